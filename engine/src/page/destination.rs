@@ -3,20 +3,36 @@
 use pulldown_cmark::{Event, LinkType, Parser, Tag, TagEnd};
 
 use super::markdown::{OPTIONS, WrittenLink, is_external};
-use super::{Link, LinkForm, front_matter};
+use super::{Link, LinkForm, front_matter, links};
 use crate::{Db, Lines, Source};
 
 /// The bytes of a link's path, without query and fragment. Those of a reference link are in its
 /// definition. `None` if the path is spelled with character references.
 pub fn link_path_range(db: &dyn Db, file: Source, link: &Link) -> Option<std::ops::Range<usize>> {
-    let text = file.text(db).ok()?;
-    let start = if link.form == LinkForm::Html {
-        link.span.start as usize
-    } else {
-        let starts = destination_starts(db, file);
-        starts[starts.binary_search_by_key(&(link.span.start as usize), |it| it.0).ok()?].1
-    };
-    path_at(text, start, link)
+    let ranges = path_ranges(db, file);
+    let [_, start, end] = ranges[ranges.binary_search_by_key(&link.span.start, |it| it[0]).ok()?];
+    Some(start as usize..end as usize)
+}
+
+/// Where each link starts, and where its path starts and ends. Sorted. It is stored, so that a page
+/// with a mendable link is not parsed again by every check.
+#[salsa::tracked(returns(deref))]
+fn path_ranges(db: &dyn Db, file: Source) -> Vec<[u32; 3]> {
+    file.stored(db, "link path ranges", || {
+        let (text, starts) = (file.text(db).unwrap_or_default(), destination_starts(db, file));
+        let range = |link: &Link| {
+            let at = link.span.start as usize;
+            let start = match link.form {
+                LinkForm::Html => at,
+                _ => starts[starts.binary_search_by_key(&at, |it| it.0).ok()?].1,
+            };
+            let range = path_at(text, start, link)?;
+            Some([at, range.start, range.end].map(|it| it as u32))
+        };
+        let mut ranges: Vec<_> = links(db, file).iter().filter_map(range).collect();
+        ranges.sort_unstable();
+        ranges
+    })
 }
 
 /// Each reference definition as a link, whether or not it is used, with the bytes of its path.
@@ -44,14 +60,13 @@ fn start_after(text: &str, from: usize, opener: &str) -> Option<usize> {
 }
 
 fn path_at(text: &str, start: usize, link: &Link) -> Option<std::ops::Range<usize>> {
-    let rest = link.written_path().chars().try_fold(&text[start..], |rest, c| {
+    let rest = link.written_path().chars().try_fold(text.get(start..)?, |rest, c| {
         rest.strip_prefix(c).or_else(|| rest.strip_prefix('\\')?.strip_prefix(c))
     })?;
     Some(start..text.len() - rest.len())
 }
 
 /// Where each link or image starts, and where its destination does. Sorted.
-#[salsa::tracked(returns(deref))]
 fn destination_starts(db: &dyn Db, file: Source) -> Vec<(usize, usize)> {
     let text = file.text(db).unwrap_or_default();
     let offset = front_matter(db, file).body_start(text);
