@@ -8,10 +8,11 @@ use rayon::prelude::*;
 use salsa::{Durability, Setter};
 
 use crate::Fault;
-use crate::files::{self, Files, worth_threads};
+use crate::files::{self, Files};
 use crate::manifest::Manifest;
 use crate::snapshot::{Snapshot, Sweep};
 use crate::taxonomy::{CONSUMER_PATH, Consumer, LOCK_PATH, Lock, Taxonomy};
+use crate::threads::{as_job, worth_threads};
 
 #[salsa::db]
 pub trait Db: salsa::Database {
@@ -179,7 +180,8 @@ impl Database {
     /// Runs a query for each item ahead of the query that gathers them, on threads if they pay.
     pub fn warm<T: Sync>(&self, items: &[T], query: impl Fn(&dyn Db, &T) + Send + Sync) {
         if worth_threads(items.len()) {
-            items.par_iter().with_min_len(16).for_each_with(self.clone(), |db, it| query(db, it));
+            let job = |db: &mut Database, it| as_job(|| query(db, it));
+            items.par_iter().with_min_len(16).for_each_with(self.clone(), job);
         }
     }
 

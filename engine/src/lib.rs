@@ -26,6 +26,7 @@ mod snapshot;
 pub mod suggest;
 pub mod taxonomy;
 mod text;
+mod threads;
 pub mod watch;
 pub mod worktrees;
 pub mod write;

@@ -42,11 +42,16 @@ pub fn normalize(written: &str) -> Result<String, Outside> {
 }
 
 pub fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(parent, _)| parent)
+    last_slash(path).map_or("", |at| &path[..at])
 }
 
 pub fn file_name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
+    last_slash(path).map_or(path, |at| &path[at + 1..])
+}
+
+/// Names are short, so a plain loop beats the searcher of `str`.
+fn last_slash(path: &str) -> Option<usize> {
+    path.bytes().rposition(|it| it == b'/')
 }
 
 pub fn join(folder: &str, name: &str) -> String {
@@ -67,9 +72,10 @@ pub fn relative(folder: &str, path: &str) -> String {
 }
 
 pub fn is_markdown(path: &str) -> bool {
-    path.rsplit_once('.').is_some_and(|(_, extension)| {
-        extension.eq_ignore_ascii_case("md") || extension.eq_ignore_ascii_case("markdown")
-    })
+    let tail = |length| path.as_bytes().get(path.len().saturating_sub(length)..);
+    [".md", ".markdown"]
+        .iter()
+        .any(|it| tail(it.len()).is_some_and(|tail| tail.eq_ignore_ascii_case(it.as_bytes())))
 }
 
 #[cfg(test)]

@@ -1,7 +1,5 @@
 //! Revisions: one digest over the paths and bytes of the files that an edge governs.
 
-use std::fmt::Write;
-
 use sha2::{Digest as _, Sha256};
 
 use crate::files::{EntryKind, entry_kind, glob_matches};
@@ -55,10 +53,12 @@ pub fn reach_of_all<'a>(
     db: &'a dyn Db,
     patterns: impl IntoIterator<Item = &'a String>,
 ) -> Vec<&'a str> {
-    let mut paths: Vec<_> =
-        patterns.into_iter().flat_map(|it| reach(db, it)).map(|it| &**it).collect();
-    paths.sort();
-    paths.dedup();
+    let reached: Vec<_> = patterns.into_iter().map(|it| reach(db, it)).collect();
+    let mut paths: Vec<_> = reached.iter().copied().flatten().map(String::as_str).collect();
+    if reached.len() > 1 {
+        paths.sort();
+        paths.dedup();
+    }
     paths
 }
 
@@ -84,15 +84,9 @@ fn revision_query<'db>(db: &'db dyn Db, patterns: Patterns<'db>) -> Revision {
     }
 
     let (mut exact, mut lf, mut is_empty) = (Sha256::new(), None::<Sha256>, true);
-    let mut line = String::new();
-    let mut append = |hasher: &mut Sha256, path: &str, digest: Digest| {
-        line.clear();
-        let _ = writeln!(line, "{path}\0{digest}");
-        hasher.update(&line);
-    };
     // What cannot be hashed is left out, so that a change to the other files still shows.
     for (path, file) in paths.iter().zip(Source::all(db, &paths)) {
-        let Some((digest, lf_digest)) = file.digest(db).zip(file.lf_digest(db)) else { continue };
+        let Some((digest, lf_digest)) = file.digests(db) else { continue };
         if lf.is_some() || lf_digest != digest {
             append(lf.get_or_insert_with(|| exact.clone()), path, lf_digest);
         }
@@ -113,8 +107,17 @@ pub fn stamp_ahead(db: &dyn Db, mut files: Vec<(String, Source, Option<String>)>
     for (path, file, text) in files {
         let edited = text.map(|it| Sha256::new_with_prefix(it.replace("\r\n", "\n")).into());
         if let Some(digest) = edited.or_else(|| file.lf_digest(db)) {
-            hasher.update(format!("{path}\0{digest}\n"));
+            append(&mut hasher, &path, digest);
         }
     }
     hasher.into()
+}
+
+/// Adds the line of one file. It runs for each governed file, so it skips the formatting machinery.
+fn append(hasher: &mut Sha256, path: &str, digest: Digest) {
+    let mut tail = [b'\n'; 73];
+    tail[..8].copy_from_slice(b"\0sha256:");
+    tail[8..72].copy_from_slice(const_hex::Buffer::<32>::new().format(&digest.0).as_bytes());
+    hasher.update(path);
+    hasher.update(tail);
 }

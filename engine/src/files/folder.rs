@@ -7,8 +7,9 @@ use std::sync::Arc;
 use camino::Utf8Path;
 use salsa::Durability;
 
-use super::{Files, map_on_threads};
+use super::Files;
 use crate::snapshot::CACHE_PATH;
+use crate::threads::map_on_threads;
 use crate::{Db, Name, path, suggest};
 
 /// What a folder holds. One that does not exist holds nothing.

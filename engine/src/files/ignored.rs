@@ -12,21 +12,24 @@ use crate::{Db, path};
 pub fn is_ignored(db: &dyn Db, path: &str, is_folder: bool) -> bool {
     let steps: Vec<_> = ancestors(path).filter(|it| !it.is_empty()).collect();
     steps.into_iter().rev().any(|step| {
-        is_ignored_in(db, Folder::at(db, path::parent(step)), step, is_folder || step != path)
+        let rules = rules_in_force(db, Folder::at(db, path::parent(step)));
+        rules.ignore(step, is_folder || step != path)
     })
-}
-
-/// The same for an entry of a folder that is known not to be ignored.
-pub(super) fn is_ignored_in(db: &dyn Db, folder: Folder, path: &str, is_folder: bool) -> bool {
-    let nearest_first = rules_in_force(db, folder).0.iter().rev();
-    let mut verdicts =
-        nearest_first.map(|(prefix, rules)| rules.matched(&path[*prefix..], is_folder));
-    verdicts.find(|it| !it.is_none()).is_some_and(|it| it.is_ignore())
 }
 
 /// Each `.gitignore` from the root down to a folder, with the length of its own folder's prefix.
 #[derive(Clone, Default)]
-struct Rules(Vec<(usize, Arc<Gitignore>)>);
+pub(super) struct Rules(Vec<(usize, Arc<Gitignore>)>);
+
+impl Rules {
+    /// Judges an entry of their folder, which is known not to be ignored itself.
+    pub(super) fn ignore(&self, path: &str, is_folder: bool) -> bool {
+        let nearest_first = self.0.iter().rev();
+        let mut verdicts =
+            nearest_first.map(|(prefix, rules)| rules.matched(&path[*prefix..], is_folder));
+        verdicts.find(|it| !it.is_none()).is_some_and(|it| it.is_ignore())
+    }
+}
 
 impl PartialEq for Rules {
     fn eq(&self, other: &Rules) -> bool {
@@ -36,7 +39,7 @@ impl PartialEq for Rules {
 }
 
 #[salsa::tracked]
-fn rules_in_force(db: &dyn Db, folder: Folder) -> Rules {
+pub(super) fn rules_in_force(db: &dyn Db, folder: Folder) -> Rules {
     const FILE_NAME: &str = ".gitignore";
     let path = folder.path(db);
     let mut rules = match path {

@@ -15,7 +15,6 @@ use std::sync::{Arc, Mutex};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use dashmap::DashMap;
-use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use salsa::Setter;
 
@@ -27,6 +26,7 @@ pub use source::Source;
 pub use walk::{glob_binds, glob_matches, walk};
 
 use crate::snapshot::{Snapshot, Sweep};
+use crate::threads::map_on_threads;
 use crate::{Database, path};
 
 type Table<T> = DashMap<Arc<str>, T, FxBuildHasher>;
@@ -166,18 +166,4 @@ fn select<T: Copy>(table: &Table<T>, wanted: impl Fn(&str) -> bool) -> Vec<(Arc<
 /// A path, the folders above it, and the root.
 fn ancestors(path: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(path), |it| (!it.is_empty()).then(|| path::parent(it)))
-}
-
-/// Threads pay only for many items. A pool thread never fans out again: while it waited, it could
-/// take up a query that blocks on the one that it is in the middle of.
-pub(crate) fn worth_threads(items: usize) -> bool {
-    items >= 128 && rayon::current_thread_index().is_none()
-}
-
-fn map_on_threads<T: Sync, U: Send>(items: &[T], f: impl Fn(&T) -> U + Send + Sync) -> Vec<U> {
-    if worth_threads(items.len()) {
-        items.par_iter().map(f).collect()
-    } else {
-        items.iter().map(f).collect()
-    }
 }

@@ -7,8 +7,8 @@ use salsa::Durability;
 
 use super::read::{self, Content, Unreadable};
 use super::stat::OpenFolder;
-use super::worth_threads;
 use crate::snapshot::{Key, Storable};
+use crate::threads::worth_threads;
 use crate::{Db, Digest, path};
 
 /// One file. Salsa cannot delete an input, so being absent is one of its states.
@@ -60,7 +60,12 @@ impl Source {
 
     /// The digest that the file would have with LF line ends.
     pub fn lf_digest(self, db: &dyn Db) -> Option<Digest> {
-        self.content(db).hashes.map(|it| it.lf.unwrap_or(it.exact))
+        Some(self.digests(db)?.1)
+    }
+
+    /// The digest as it is, and with LF line ends.
+    pub(crate) fn digests(self, db: &dyn Db) -> Option<(Digest, Digest)> {
+        self.content(db).hashes.map(|it| (it.exact, it.lf.unwrap_or(it.exact)))
     }
 
     /// The very bytes that were hashed, as text, with any byte order mark.

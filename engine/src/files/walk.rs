@@ -1,6 +1,6 @@
 //! Walks over folder listings, and the files that a glob matches.
 
-use super::ignored::{is_ignored, is_ignored_in};
+use super::ignored::{is_ignored, rules_in_force};
 use super::{EntryKind, Folder, entry_kind};
 use crate::{Db, Name, glob, path};
 
@@ -47,8 +47,11 @@ fn glob_matches_query<'db>(db: &'db dyn Db, pattern: Name<'db>) -> Vec<String> {
         return Vec::new();
     };
     let accepts = acceptor(db, pattern);
+    let mut last = None;
     let found = walk(db, start, |folder, path, kind| {
-        accepts(path, kind) && !is_ignored_in(db, folder, path, kind == EntryKind::Folder)
+        last.take_if(|(it, _)| *it != folder);
+        let (_, rules) = last.get_or_insert_with(|| (folder, rules_in_force(db, folder)));
+        accepts(path, kind) && !rules.ignore(path, kind == EntryKind::Folder)
     });
     found.into_iter().filter(|(_, kind)| *kind != EntryKind::Folder).map(|(path, _)| path).collect()
 }

@@ -62,7 +62,8 @@ impl Link {
 }
 
 fn split(destination: &str) -> (&str, &str) {
-    destination.split_at(destination.find(['?', '#']).unwrap_or(destination.len()))
+    let end = memchr::memchr2(b'?', b'#', destination.as_bytes());
+    destination.split_at(end.unwrap_or(destination.len()))
 }
 
 fn resolve(page: &str, written: &str) -> Option<String> {

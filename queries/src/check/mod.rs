@@ -54,7 +54,12 @@ pub fn check(db: &Database) -> &Report {
         rules::warm_scent(db, page);
         links(db, page);
     });
-    db.warm(pages(db), |db, &page| _ = rules::graph_findings(db, page));
+    // What spans the corpus is one long job, so it starts first, while others take the pages.
+    let jobs: Vec<_> = [None].into_iter().chain(pages(db).iter().copied().map(Some)).collect();
+    db.warm(&jobs, |db, job| match *job {
+        Some(page) => _ = rules::graph_findings(db, page),
+        None => _ = (rules::summary_findings(db), census::coverage(db), unverified_edges(db)),
+    });
     report(db)
 }
 

@@ -32,7 +32,7 @@ use headwater_engine::{Db, Source, Span, graph};
 
 use super::{Finding, Rule};
 pub(crate) use dates::day;
-pub(super) use scent::warm as warm_scent;
+pub(super) use scent::{summary_findings, warm as warm_scent};
 
 /// A typed page, as the rules that read only one page see it.
 struct Document<'db> {
@@ -125,7 +125,7 @@ pub(super) fn corpus_findings(db: &dyn Db) -> Vec<Finding> {
     configuration::check(db, &mut found);
     history::check(db, &mut found);
     cited::check(db, &mut found);
-    found.extend_from_slice(scent::summary_findings(db));
+    found.extend_from_slice(summary_findings(db));
     prose::check_outside_root(db, &mut found);
     found
 }

@@ -99,7 +99,7 @@ pub(in crate::check) fn warm(db: &dyn Db, page: Source) {
 }
 
 #[salsa::tracked(returns(deref))]
-pub(super) fn summary_findings(db: &dyn Db) -> Vec<Finding> {
+pub(in crate::check) fn summary_findings(db: &dyn Db) -> Vec<Finding> {
     let mut found = Vec::new();
     let mut note = |rule, page: Source, message: String, remedy: &str| {
         let span = summary(db, page).as_ref().map_or(Span::WHOLE_FILE, |it| it.span);
