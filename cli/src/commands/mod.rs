@@ -20,6 +20,7 @@ mod lsp;
 mod mcp;
 mod mv;
 mod new;
+mod probe;
 mod renumber;
 mod route;
 mod rule;
@@ -98,6 +99,9 @@ pub(crate) enum Verb {
     Derived(derived::Args),
     /// Write the graph or a schema for other tools, whole or through a profile's filter
     Export(export::Args),
+    /// Plan, record and grade sessions that measure whether agents use the corpus
+    #[command(subcommand)]
+    Probe(probe::Action),
     // verbs
 }
 
@@ -134,6 +138,7 @@ impl Verb {
             Verb::Generate(args) => args.run(cx),
             Verb::Derived(args) => args.run(cx),
             Verb::Export(args) => args.run(cx),
+            Verb::Probe(action) => action.run(cx),
             // dispatch
         }
     }

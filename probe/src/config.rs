@@ -1,0 +1,213 @@
+//! `.headwater/probe.yml`: the tiers with their budgets and arms, and what no session may see.
+
+use headwater_engine::yaml::{self, Node};
+use headwater_engine::{Db, Fault, Source, files, path};
+use indexmap::IndexMap;
+use serde::Deserialize;
+
+pub const CONFIG_PATH: &str = ".headwater/probe.yml";
+
+named! {
+    pub enum Tier {
+        Regression = "regression",
+        Campaign = "campaign",
+        Documentation = "documentation",
+        Additive = "additive",
+    }
+}
+
+named! {
+    pub enum Arm {
+        Present = "present",
+        Absent = "absent",
+        NoHook = "no-hook",
+        NoSkills = "no-skills",
+        NoClaudeMd = "no-claude-md",
+        Mcp = "mcp",
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Config {
+    /// Without `additive`, which cannot be planned yet.
+    pub tiers: IndexMap<Tier, Envelope>,
+    /// What every arm removes.
+    pub instrument: Vec<String>,
+    /// Files that may name a probe and still stay in a workspace.
+    pub folds: Vec<String>,
+    /// For a probe's identifier, the paths that give its answer away.
+    pub answer_keys: IndexMap<String, Vec<String>>,
+    pub sets: IndexMap<String, Vec<String>>,
+}
+
+/// What a tier may spend, and on which arms.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[non_exhaustive]
+pub struct Envelope {
+    pub budget_cents: u32,
+    pub session_cost_cents: u32,
+    pub repetitions: u32,
+    pub max_turns: Option<u32>,
+    pub arms: Vec<Arm>,
+    #[serde(default)]
+    ablation: Vec<String>,
+    #[serde(default)]
+    components: IndexMap<Arm, Vec<String>>,
+}
+
+/// How an arm's workspace differs from that of `present`. A path covers what is below it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Delta {
+    pub removed: Vec<String>,
+    pub added: Vec<String>,
+}
+
+impl Tier {
+    /// Whether it compares `present` with other arms.
+    pub fn is_paired(self) -> bool {
+        matches!(self, Tier::Campaign | Tier::Documentation)
+    }
+}
+
+impl Envelope {
+    pub fn delta(&self, arm: Arm) -> Delta {
+        let component = || self.components.get(&arm).cloned().unwrap_or_default();
+        match arm {
+            Arm::Present => Delta::default(),
+            Arm::Absent => Delta { removed: self.ablation.clone(), added: Vec::new() },
+            Arm::Mcp => Delta { removed: Vec::new(), added: component() },
+            _ => Delta { removed: component(), added: Vec::new() },
+        }
+    }
+}
+
+/// Whether a path of the configuration covers `path`.
+pub fn covers(configured: &str, path: &str) -> bool {
+    path == configured || path::is_under(path, configured)
+}
+
+pub fn config(db: &dyn Db) -> Result<Config, Fault> {
+    let read = || {
+        if files::entry_kind(db, CONFIG_PATH).is_none() {
+            let remedy = "run `headwater taxonomy add probes`, which writes one to start from";
+            return Err(Fault::new(
+                "no tier of probes is declared, as the file is missing",
+                remedy,
+            ));
+        }
+        parse(&yaml::parse(Source::at(db, CONFIG_PATH).text(db).map_err(|it| it.fault())?)?)
+    };
+    read().map_err(|fault| fault.in_file(CONFIG_PATH))
+}
+
+fn parse(file: &Node) -> Result<Config, Fault> {
+    if let Some(version) = file.get("version").filter(|it| it.text() != Some("1")) {
+        let fault = Fault::new("only version 1 of this file can be read", "upgrade Headwater");
+        return Err(fault.at(version.span));
+    }
+    let tiers = file.get("tiers").map(Node::members).unwrap_or_default();
+    if tiers.is_empty() {
+        return Err(Fault::new("no tier is declared", "add `regression:` under `tiers:`"));
+    }
+    let mut config = Config {
+        instrument: paths(file.get("instrument"))?,
+        folds: paths(file.get("folds"))?,
+        answer_keys: path_lists(file.get("answer_keys"))?,
+        sets: file.get("sets").map(sets).transpose()?.unwrap_or_default(),
+        ..Config::default()
+    };
+    for member in tiers {
+        let tier = member.key.parse().map_err(|it: Fault| it.at(member.key_span))?;
+        if tier != Tier::Additive {
+            config.tiers.insert(tier, envelope(tier, &member.value)?);
+        }
+    }
+    Ok(config)
+}
+
+fn envelope(tier: Tier, node: &Node) -> Result<Envelope, Fault> {
+    let envelope: Envelope = node.deserialize()?;
+    paths(node.get("ablation"))?;
+    path_lists(node.get("components"))?;
+    let refuse = |key: &str, message: &str, remedy: &str| {
+        Err(Fault::new(message, remedy).at(node.get(key).unwrap_or(node).span))
+    };
+    for (key, number) in
+        [("repetitions", Some(envelope.repetitions)), ("max_turns", envelope.max_turns)]
+    {
+        if number == Some(0) {
+            return refuse(key, &format!("`{key}` is 0"), "write 1 or more");
+        }
+    }
+    let arms = &envelope.arms;
+    if arms.is_empty() {
+        return refuse("arms", "the tier has no arm", "list `present`");
+    }
+    if tier.is_paired() && (!arms.contains(&Arm::Present) || arms.len() < 2) {
+        let message = format!("`{tier}` compares `present` with another arm");
+        return refuse("arms", &message, "list `present` and at least one more");
+    }
+    for &arm in Arm::ALL {
+        let (key, name) = match arm {
+            Arm::Absent => ("ablation", "ablation".to_owned()),
+            _ => ("components", format!("components.{arm}")),
+        };
+        let runs = arms.iter().filter(|&&it| it == arm).count();
+        let is_component = !matches!(arm, Arm::Present | Arm::Absent);
+        let has_delta = envelope.delta(arm) != Delta::default();
+        if runs > 1 {
+            return refuse("arms", &format!("the arm `{arm}` is listed twice"), "remove one");
+        } else if !is_component && envelope.components.contains_key(&arm) {
+            return refuse("components", &format!("`{arm}` is no component"), "remove it here");
+        } else if runs == 1 && !has_delta && arm != Arm::Present {
+            let message = format!("nothing tells the arm `{arm}` from `present`");
+            return refuse("arms", &message, &format!("list its paths under `{name}`"));
+        } else if runs == 0 && has_delta {
+            let message = format!("`{name}` is for the arm `{arm}`, which the tier does not run");
+            return refuse(key, &message, "add the arm to `arms`, or remove the paths");
+        }
+    }
+    Ok(envelope)
+}
+
+/// A workspace is cut by these, so none may lead out of it.
+fn paths(node: Option<&Node>) -> Result<Vec<String>, Fault> {
+    let Some(node) = node else { return Ok(Vec::new()) };
+    let paths: Vec<String> = node.deserialize()?;
+    for (written, item) in paths.iter().zip(node.one_or_many()) {
+        let fault = match path::normalize(written) {
+            Ok(path) if path == *written => continue,
+            Ok(path) => {
+                Fault::new(format!("`{written}` is no plain path"), format!("write `{path}`"))
+            }
+            Err(why) => Fault::new(format!("`{written}` {why}"), "write a path inside it"),
+        };
+        return Err(fault.at(item.span));
+    }
+    Ok(paths)
+}
+
+fn path_lists(node: Option<&Node>) -> Result<IndexMap<String, Vec<String>>, Fault> {
+    let Some(node) = node else { return Ok(IndexMap::new()) };
+    node.members().iter().try_for_each(|it| paths(Some(&it.value)).map(drop))?;
+    node.deserialize()
+}
+
+fn sets(node: &Node) -> Result<IndexMap<String, Vec<String>>, Fault> {
+    let sets: IndexMap<String, Vec<String>> = node.deserialize()?;
+    let mut owners = IndexMap::new();
+    for ((name, ids), member) in sets.iter().zip(node.members()) {
+        if ids.is_empty() {
+            let fault = Fault::new(format!("the set `{name}` is empty"), "list a probe in it");
+            return Err(fault.at(member.key_span));
+        }
+        for (id, item) in ids.iter().zip(member.value.one_or_many()) {
+            if let Some(other) = owners.insert(id, name) {
+                let message = format!("`{id}` is in the set `{other}` already");
+                return Err(Fault::new(message, "keep it in one set").at(item.span));
+            }
+        }
+    }
+    Ok(sets)
+}
