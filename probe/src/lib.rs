@@ -7,3 +7,4 @@ mod named;
 pub mod config;
 pub mod document;
 pub mod identity;
+pub mod plan;

@@ -15,6 +15,7 @@ pub(crate) mod kinds;
 pub(crate) mod lookup;
 pub(crate) mod new;
 mod pointer;
+pub(crate) mod probe_plan;
 pub(crate) mod route;
 pub(crate) mod rule;
 pub(crate) mod snippet;

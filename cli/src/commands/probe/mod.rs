@@ -1,16 +1,20 @@
 //! `headwater probe`: whether agents use the corpus.
 
+mod plan;
+
 use crate::context::{Context, Outcome};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Action {
+    /// Fix the sessions, identity and cost of a run, or say why it does not start
+    Plan(plan::Args),
     // verbs
 }
 
 impl Action {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
-        let _ = cx;
         match self {
+            Action::Plan(args) => args.run(cx),
             // dispatch
         }
     }
