@@ -51,6 +51,11 @@ pub fn hook_path(folder: &Utf8Path, name: &str) -> Result<String, Fault> {
     Ok(format!("{}/{name}", text(folder, &["rev-parse", "--git-path", "hooks"])?))
 }
 
+/// A place of our own in git's folder for this worktree.
+pub fn own_path(folder: &Utf8Path, name: &str) -> Result<camino::Utf8PathBuf, Fault> {
+    Ok(folder.join(text(folder, &["rev-parse", "--git-path", name])?))
+}
+
 /// The way from the top of the worktree to `folder`: empty, or with a final slash.
 pub fn prefix(folder: &Utf8Path) -> Result<String, Fault> {
     text(folder, &["rev-parse", "--show-prefix"])

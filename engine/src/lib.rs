@@ -20,6 +20,7 @@ pub mod manifest;
 pub mod page;
 pub mod path;
 pub mod plan;
+pub mod process;
 pub mod revision;
 mod shell;
 mod snapshot;

@@ -8,3 +8,4 @@ pub mod config;
 pub mod document;
 pub mod identity;
 pub mod plan;
+pub mod recorder;

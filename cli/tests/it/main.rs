@@ -27,6 +27,7 @@ mod prose;
 mod race;
 mod ranking;
 mod readme;
+mod recorder;
 mod renumber;
 mod route;
 mod rule;

@@ -1,0 +1,105 @@
+//! `.headwater/recorder.yml`: the command that starts an agent. There is no default.
+
+use std::process::Command;
+use std::time::Duration;
+use std::{env, fs, io};
+
+use camino::Utf8Path;
+use headwater_engine::yaml::{self, Node};
+use headwater_engine::{Fault, Span};
+use serde::Deserialize;
+
+use super::budget::Cost;
+
+pub(super) const AGENT_PATH: &str = ".headwater/recorder.yml";
+const VERSION: u32 = 1;
+const MAX_TURNS: &str = "{max_turns}";
+const BUDGET: &str = "{budget_usd}";
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Agent {
+    #[serde(rename = "version")]
+    _version: u32,
+    pub(super) command: Vec<String>,
+    #[serde(default = "a_quarter_of_an_hour")]
+    timeout_seconds: u32,
+}
+
+fn a_quarter_of_an_hour() -> u32 {
+    900
+}
+
+impl Agent {
+    pub(super) fn load(root: &Utf8Path, max_turns: Option<u32>) -> Result<Agent, Fault> {
+        let text = fs::read_to_string(root.join(AGENT_PATH)).map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => Fault::new(
+                "no agent command is configured, and there is no default",
+                "create this file with `version: 1` and `command: [PROGRAM, ARGUMENT, ...]`",
+            ),
+            _ => Fault::new(format!("cannot read it: {error}"), "make it a readable UTF-8 file"),
+        });
+        let agent = text.and_then(|it| Agent::read(&yaml::parse(&it)?, max_turns));
+        agent.map_err(|it| it.in_file(AGENT_PATH))
+    }
+
+    fn read(tree: &Node, max_turns: Option<u32>) -> Result<Agent, Fault> {
+        let refuse = |key, message: &str, remedy: &str| {
+            let span = tree.get(key).map_or(Span::WHOLE_FILE, |it| it.span);
+            Err(Fault::new(message, remedy).at(span))
+        };
+        // Asked first, since a later version may have keys that are unknown here.
+        let version = tree.get("version").map(Node::deserialize::<u32>).transpose()?;
+        if version.is_some_and(|it| it != VERSION) {
+            return refuse("version", "this build reads only version 1", "upgrade Headwater");
+        }
+        let agent: Agent = tree.deserialize()?;
+        let passes_cap = agent.command.iter().any(|it| it.contains(MAX_TURNS));
+        if agent.command.is_empty() {
+            refuse("command", "the command is empty", "name the program, then its arguments")
+        } else if agent.timeout_seconds == 0 {
+            refuse("timeout_seconds", "no session ends in no time", "write 1 or more")
+        } else if max_turns.is_some() && !passes_cap {
+            let message = "the tier has a turn cap, which this command does not pass on";
+            refuse("command", message, "add `--max-turns, \"{max_turns}\"` to it")
+        } else {
+            Ok(agent)
+        }
+    }
+
+    pub(super) fn timeout(&self) -> Duration {
+        Duration::from_secs(self.timeout_seconds.into())
+    }
+
+    /// The command for a session in `workspace`, which may spend what is `left`.
+    pub(super) fn command(
+        &self,
+        root: &Utf8Path,
+        workspace: &Utf8Path,
+        max_turns: Option<u32>,
+        left: Cost,
+    ) -> Command {
+        // One command serves every tier, so a tier with no cap gets one that is never reached.
+        let turns = max_turns.unwrap_or(1_000_000).to_string();
+        let fill = |it: &String| it.replace(MAX_TURNS, &turns).replace(BUDGET, &left.dollars());
+        let program = &self.command[0];
+        // The arm may lack a wrapper script, so it is run from the repository.
+        let program = if program.contains('/') { root.join(program) } else { program.into() };
+        let mut command = inside(workspace, program.as_str());
+        command.args(self.command[1..].iter().map(fill));
+        command
+    }
+}
+
+/// A program in `workspace`, without the variables that point back to the repository.
+pub(super) fn inside(workspace: &Utf8Path, program: &str) -> Command {
+    let mut command = Command::new(program);
+    for (name, _) in env::vars_os() {
+        if name.to_str().is_some_and(|it| it.starts_with("GIT_")) {
+            command.env_remove(name);
+        }
+    }
+    command.env_remove("OLDPWD").env_remove("CLAUDE_PROJECT_DIR");
+    command.current_dir(workspace).env("PWD", workspace);
+    command
+}

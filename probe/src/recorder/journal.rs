@@ -1,0 +1,248 @@
+//! What a run has paid for so far: one JSON value a line, each on disk before the next step.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+
+use camino::{Utf8Path, Utf8PathBuf};
+use headwater_engine::{Digest, Fault};
+use serde::{Deserialize, Serialize};
+
+use super::budget::Cost;
+
+const VERSION: u32 = 1;
+
+/// Everything that has to be the same for two sessions to belong to one run.
+pub(super) type Conditions = BTreeMap<String, String>;
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    version: u32,
+    #[serde(default)]
+    at: String,
+    #[serde(default)]
+    conditions: Conditions,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Entry {
+    Started { session: String, scratch: String },
+    Ended(Report),
+}
+
+/// One start of the agent. It has no report if the recorder was stopped meanwhile.
+pub(super) struct Attempt {
+    pub(super) session: String,
+    pub(super) scratch: Utf8PathBuf,
+    pub(super) report: Option<Report>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Report {
+    pub(super) ending: Ending,
+    pub(super) cost: Option<Cost>,
+    pub(super) observed: Option<Observation>,
+}
+
+/// How a session ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Ending {
+    Finished,
+    TurnCap,
+    /// Not tried again: that would keep only the quick sessions of a slow arm.
+    TimedOut,
+    /// Tried again by the next run.
+    Failed,
+}
+
+impl Ending {
+    pub fn name(self) -> &'static str {
+        match self {
+            Ending::Finished => "finished",
+            Ending::TurnCap => "turn cap",
+            Ending::TimedOut => "timed out",
+            Ending::Failed => "failed",
+        }
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Observation {
+    pub(super) model: Option<String>,
+    pub(super) served_version: Option<String>,
+    /// `None` if the stream was damaged where a call may have been.
+    pub(super) calls: Option<Vec<Call>>,
+    pub(super) produced: Vec<Artifact>,
+    pub(super) answer: Option<String>,
+    pub(super) hook_was_live: bool,
+    pub(super) skipped_lines: u32,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Call {
+    pub(super) tool: String,
+    pub(super) argument: String,
+    pub(super) result: String,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Artifact {
+    pub(super) path: String,
+    pub(super) result: String,
+    pub(super) cites: Vec<String>,
+    /// `None` if `check` could not run.
+    pub(super) findings: Option<Vec<String>>,
+}
+
+pub(super) struct Journal {
+    path: Utf8PathBuf,
+    /// Locked, so that two recorders never pay for the same session.
+    file: File,
+    /// When the run began.
+    pub(super) at: String,
+    pub(super) attempts: Vec<Attempt>,
+}
+
+impl Journal {
+    /// Takes up the run in `path`, or begins one. `restart` sets an earlier one aside.
+    pub(super) fn open(
+        path: &Utf8Path,
+        conditions: &Conditions,
+        restart: bool,
+    ) -> Result<Journal, Fault> {
+        let (file, bytes) = lock_and_read(path).map_err(|error| match error.kind() {
+            io::ErrorKind::WouldBlock => {
+                Fault::new(format!("another recorder is using {path}"), "wait until it has ended")
+            }
+            _ => unusable(path, &error),
+        })?;
+        let mut journal =
+            Journal { path: path.to_owned(), file, at: String::new(), attempts: Vec::new() };
+        let mut lines = bytes.split_inclusive(|it| *it == b'\n');
+        let Some(first) = lines.next() else { return journal.begin(conditions) };
+        if restart {
+            journal.set_aside()?;
+            return Journal::open(path, conditions, false);
+        }
+
+        let refusal = |why: String, remedy: &str| {
+            let remedy = format!("{remedy}, or pass `--restart` to pay for every session anew");
+            Fault::new(format!("the unfinished run in {path} {why}"), remedy)
+        };
+        let damaged = |line| refusal(format!("is damaged at line {line}"), "mend the line");
+        let header: Header = serde_json::from_slice(first).map_err(|_| damaged(1))?;
+        if header.version != VERSION {
+            return Err(refusal(format!("has version {}", header.version), "upgrade Headwater"));
+        }
+        journal.at = header.at;
+        for (line, number) in lines.zip(2..) {
+            let entry = serde_json::from_slice(line).map_err(|_| damaged(number))?;
+            journal.take(entry);
+        }
+        let differs = |name: &&String| header.conditions.get(*name) != conditions.get(*name);
+        let changed: Vec<_> = conditions.keys().filter(differs).map(String::as_str).collect();
+        if changed.is_empty() {
+            Ok(journal)
+        } else if journal.attempts.iter().all(Attempt::was_free) {
+            journal.attempts.clear();
+            journal.file.set_len(0).map_err(|error| unusable(path, &error))?;
+            journal.begin(conditions)
+        } else {
+            Err(refusal(format!("differs in: {}", changed.join(", ")), "undo the change"))
+        }
+    }
+
+    fn begin(mut self, conditions: &Conditions) -> Result<Journal, Fault> {
+        self.at = format!("{:.3}", jiff::Timestamp::now());
+        let at = self.at.clone();
+        self.write(&Header { version: VERSION, at, conditions: conditions.clone() })?;
+        Ok(self)
+    }
+
+    pub(super) fn start(&mut self, session: &str, scratch: &Utf8Path) -> Result<(), Fault> {
+        self.append(Entry::Started { session: session.to_owned(), scratch: scratch.to_string() })
+    }
+
+    /// Reports on the session that was started last.
+    pub(super) fn end(&mut self, report: Report) -> Result<(), Fault> {
+        self.append(Entry::Ended(report))
+    }
+
+    fn append(&mut self, entry: Entry) -> Result<(), Fault> {
+        self.write(&entry)?;
+        self.take(entry);
+        Ok(())
+    }
+
+    fn take(&mut self, entry: Entry) {
+        match (entry, self.attempts.last_mut()) {
+            (Entry::Started { session, scratch }, _) => {
+                self.attempts.push(Attempt { session, scratch: scratch.into(), report: None });
+            }
+            (Entry::Ended(report), Some(attempt)) => attempt.report = Some(report),
+            (Entry::Ended(_), None) => {}
+        }
+    }
+
+    fn write(&mut self, value: &impl Serialize) -> Result<(), Fault> {
+        let line = serde_json::to_string(value).expect("every key is text") + "\n";
+        let written = self.file.write_all(line.as_bytes()).and_then(|()| self.file.sync_data());
+        written.map_err(|error| unusable(&self.path, &error))
+    }
+
+    /// The name of a session in transcripts and the shadow log. It differs from run to run, and
+    /// tells the agent nothing of its probe or arm.
+    pub(super) fn join_key(&self, session: &str) -> String {
+        let digest = Digest::of(format!("{}\n{session}", self.at)).to_string();
+        digest[digest.len() - 12..].to_owned()
+    }
+
+    /// The report that spares a session from being run again.
+    pub(super) fn settled(&self, session: &str) -> Option<&Report> {
+        let attempts = self.attempts.iter().filter(|it| it.session == session);
+        attempts.filter_map(|it| it.report.as_ref()).find(|it| it.ending != Ending::Failed)
+    }
+
+    pub(super) fn observations(&self) -> impl Iterator<Item = &Observation> {
+        self.attempts.iter().filter_map(|it| it.report.as_ref()?.observed.as_ref())
+    }
+
+    /// Frees the name for the next run. What was paid for is never deleted.
+    pub(super) fn set_aside(self) -> Result<(), Fault> {
+        let names = (1..).map(|number| self.path.with_extension(format!("{number}.jsonl")));
+        let free = names.into_iter().find(|it| !it.exists()).expect("the names have no end");
+        fs::rename(&self.path, free).map_err(|error| unusable(&self.path, &error))
+    }
+}
+
+impl Attempt {
+    pub(super) fn cost(&self) -> Option<Cost> {
+        self.report.as_ref()?.cost
+    }
+
+    /// Whether it failed at no cost, as a mistyped command does.
+    fn was_free(&self) -> bool {
+        let report = self.report.as_ref();
+        report.is_some_and(|it| it.ending == Ending::Failed && it.cost == Some(Cost::default()))
+    }
+}
+
+/// The whole lines of the file. A last line that a kill tore is cut off.
+fn lock_and_read(path: &Utf8Path) -> io::Result<(File, Vec<u8>)> {
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    let mut file = File::options().read(true).append(true).create(true).open(path)?;
+    file.try_lock()?;
+    let mut bytes = Vec::new();
+    file.read_to_end(&mut bytes)?;
+    bytes.truncate(bytes.iter().rposition(|it| *it == b'\n').map_or(0, |at| at + 1));
+    file.set_len(bytes.len() as u64)?;
+    Ok((file, bytes))
+}
+
+fn unusable(path: &Utf8Path, error: &io::Error) -> Fault {
+    let message = format!("cannot keep the journal {path}: {error}");
+    Fault::new(message, "check the folder's permissions, or name another with `--journal`")
+}

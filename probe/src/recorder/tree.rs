@@ -1,0 +1,170 @@
+//! The files of the repository as the run found them, and copies of some of them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::{fs, io};
+
+use camino::{Utf8Path, Utf8PathBuf};
+use headwater_engine::{Digest, Fault, path};
+use memchr::memmem;
+
+use crate::config::covers;
+
+/// History and the cache both hold the text of files that an arm must not see.
+const NEVER_COPIED: [&str; 2] = [".git", ".headwater/cache"];
+
+pub(super) struct Tree {
+    pub(super) root: Utf8PathBuf,
+    pub(super) entries: BTreeMap<String, Entry>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Entry {
+    File(Digest),
+    /// Where a symbolic link leads in the end, from the root. Links that leave it are not listed.
+    Link(String),
+}
+
+impl Tree {
+    /// What no `.gitignore` covers, and the paths in `also` even if one does. `root` is canonical.
+    pub(super) fn read(root: &Utf8Path, also: &[String]) -> Result<Tree, Fault> {
+        let mut walk = ignore::WalkBuilder::new(root);
+        for start in also.iter().map(|it| root.join(it)).filter(|it| it.exists()) {
+            walk.add(start);
+        }
+        walk.standard_filters(false).git_ignore(true).require_git(false);
+        walk.filter_entry(|it| !NEVER_COPIED.iter().any(|name| it.path().ends_with(name)));
+
+        let mut entries = BTreeMap::new();
+        for found in walk.build() {
+            let found = found.map_err(|error| unreadable(root.as_str(), &error))?;
+            let Some(name) = Utf8Path::from_path(found.path()).and_then(|it| below(root, it))
+            else {
+                continue;
+            };
+            let full = root.join(&name);
+            if found.path_is_symlink() {
+                let target = full.canonicalize_utf8().ok().and_then(|it| below(root, &it));
+                entries.extend(target.map(|it| (name, Entry::Link(it))));
+            } else if found.file_type().is_some_and(|it| it.is_file()) {
+                let bytes = fs::read(full).map_err(|error| unreadable(&name, &error))?;
+                entries.insert(name, Entry::File(Digest::of(bytes)));
+            }
+        }
+        Ok(Tree { root: root.to_owned(), entries })
+    }
+
+    /// One digest over all but the files in `except`.
+    pub(super) fn digest(&self, except: &[&str]) -> Digest {
+        let line = |(name, entry): (&String, &Entry)| match entry {
+            Entry::File(digest) => format!("{name}\t{digest}\n"),
+            Entry::Link(target) => format!("{name}\t{target}\n"),
+        };
+        let entries = self.entries.iter().filter(|(name, _)| !except.contains(&name.as_str()));
+        Digest::of(entries.map(line).collect::<String>())
+    }
+
+    /// The digest of the file at `name`, or of the one that a link there leads to.
+    pub(super) fn digest_of(&self, name: &str) -> Option<Digest> {
+        match self.entries.get(&self.resolve(name))? {
+            Entry::File(digest) => Some(*digest),
+            Entry::Link(_) => None,
+        }
+    }
+
+    /// The path without the symbolic links in it.
+    pub(super) fn resolve(&self, name: &str) -> String {
+        let real = self.root.join(name).canonicalize_utf8().ok();
+        real.and_then(|it| below(&self.root, &it)).unwrap_or_else(|| name.to_owned())
+    }
+
+    /// For each group of names, the files that have one of them in their path or their bytes.
+    pub(super) fn naming(&self, groups: &[Vec<String>]) -> Result<Vec<BTreeSet<String>>, Fault> {
+        let mut found = vec![BTreeSet::new(); groups.len()];
+        for (name, entry) in &self.entries {
+            let bytes = match entry {
+                Entry::File(digest) => self.bytes(name, *digest)?,
+                Entry::Link(_) => Vec::new(),
+            };
+            for (names, found) in groups.iter().zip(&mut found) {
+                if names.iter().any(|it| mentions(name.as_bytes(), it) || mentions(&bytes, it)) {
+                    found.insert(name.clone());
+                }
+            }
+        }
+        Ok(found)
+    }
+
+    /// Copies what `keeps` accepts into an empty folder. A link comes along if its target does.
+    pub(super) fn copy(&self, to: &Utf8Path, keeps: impl Fn(&str) -> bool) -> Result<Tree, Fault> {
+        let mut entries = self.entries.clone();
+        entries.retain(|name, _| keeps(name));
+        let kept: Vec<_> = entries.keys().cloned().collect();
+        entries.retain(|_, entry| match entry {
+            Entry::File(_) => true,
+            Entry::Link(target) => kept.iter().any(|it| covers(target, it)),
+        });
+        fs::create_dir_all(to).map_err(|error| unwritable(to, &error))?;
+        for (name, entry) in &entries {
+            let copy = to.join(name);
+            let folder = fs::create_dir_all(to.join(path::parent(name)));
+            let written = match entry {
+                Entry::File(digest) => {
+                    let bytes = self.bytes(name, *digest)?;
+                    folder.and_then(|()| {
+                        fs::write(&copy, bytes)?;
+                        fs::set_permissions(&copy, self.root.join(name).metadata()?.permissions())
+                    })
+                }
+                // Always relative, or it would lead back to the repository.
+                Entry::Link(target) => {
+                    folder.and_then(|()| link(&path::relative(path::parent(name), target), &copy))
+                }
+            };
+            written.map_err(|error| unwritable(&copy, &error))?;
+        }
+        Ok(Tree { root: to.to_owned(), entries })
+    }
+
+    /// Every session has to start from the same bytes.
+    fn bytes(&self, name: &str, digest: Digest) -> Result<Vec<u8>, Fault> {
+        let bytes = fs::read(self.root.join(name)).ok().filter(|it| Digest::of(it) == digest);
+        let remedy = "undo the change, and run the command again to go on";
+        bytes.ok_or_else(|| Fault::new("the file changed during the run", remedy).in_file(name))
+    }
+}
+
+/// `full` as a repository path.
+pub(super) fn below(root: &Utf8Path, full: &Utf8Path) -> Option<String> {
+    Some(full.strip_prefix(root).ok()?.iter().collect::<Vec<_>>().join("/"))
+}
+
+/// Whether `name` stands in the text, and not as a part of a longer name.
+pub(super) fn mentions(text: &[u8], name: &str) -> bool {
+    let goes_on = |rest: &[u8]| match rest {
+        [b'-' | b'_', next, ..] | [next, ..] => next.is_ascii_alphanumeric(),
+        [] => false,
+    };
+    memmem::find_iter(text, name).any(|at| {
+        !text[..at].last().is_some_and(u8::is_ascii_alphanumeric)
+            && !goes_on(&text[at + name.len()..])
+    })
+}
+
+#[cfg(unix)]
+fn link(target: &str, at: &Utf8Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(target, at)
+}
+
+/// As git checks a link out where there are none.
+#[cfg(not(unix))]
+fn link(target: &str, at: &Utf8Path) -> io::Result<()> {
+    fs::write(at, target)
+}
+
+fn unreadable(name: &str, error: &dyn std::error::Error) -> Fault {
+    Fault::new(format!("cannot read {name}: {error}"), "make it readable, or have git ignore it")
+}
+
+pub(super) fn unwritable(path: &Utf8Path, error: &io::Error) -> Fault {
+    Fault::new(format!("cannot write {path}: {error}"), "free some space, or set TMPDIR")
+}
