@@ -4,8 +4,16 @@ pub mod transcript;
 #[macro_use]
 mod named;
 
+pub mod behaviour;
 pub mod config;
 pub mod document;
+pub mod grade;
 pub mod identity;
+pub mod intake;
+pub mod opening;
 pub mod plan;
 pub mod recorder;
+pub mod result;
+pub mod stale;
+pub mod stats;
+pub mod verdict;

@@ -73,8 +73,9 @@ impl Transcript {
 }
 
 impl Identity {
-    fn render(&self) -> String {
-        let texts = [
+    /// Every member but the cost.
+    pub(crate) fn texts(&self) -> [(&'static str, &String); 11] {
+        [
             ("model", &self.model),
             ("served_version", &self.served_version),
             ("tree", &self.tree),
@@ -86,8 +87,11 @@ impl Identity {
             ("tier", &self.tier),
             ("arm", &self.arm),
             ("at", &self.at),
-        ];
-        let lines = texts.iter().map(|(key, text)| format!("{key}: {}\n", quote(text)));
+        ]
+    }
+
+    fn render(&self) -> String {
+        let lines = self.texts().into_iter().map(|(key, text)| format!("{key}: {}\n", quote(text)));
         lines.chain([format!("cost_cents: {}\n", self.cost_cents)]).collect()
     }
 }

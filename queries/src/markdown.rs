@@ -3,7 +3,7 @@
 use pulldown_cmark::{Event, Options, Parser};
 
 /// A text on one line, escaped only if Markdown would read something into it.
-pub(crate) fn text(text: &str) -> String {
+pub fn text(text: &str) -> String {
     let words = text.split(|c: char| c.is_whitespace() || c.is_control());
     let line = words.filter(|it| !it.is_empty()).collect::<Vec<_>>().join(" ");
     let source = format!("# {line}");

@@ -1,11 +1,11 @@
-//! The front matter that makes a generated index a node of the graph.
+//! The front matter that makes a generated file a node of the graph.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use headwater_engine::corpus::page_at;
 use headwater_engine::edit::scalar;
 use headwater_engine::graph::{Half, incoming};
-use headwater_engine::page::{fields, outline, role_value};
+use headwater_engine::page::{fields, outline};
 use headwater_engine::taxonomy::{End, Identity, Placement, Role, Stage};
 use headwater_engine::{Db, Fault, Source, yaml};
 use indexmap::IndexMap;
@@ -16,8 +16,8 @@ use crate::check::day;
 pub(super) struct Node<'a> {
     pub(super) identity: &'a Identity,
     pub(super) path: &'a str,
-    /// The shelf that it lists, which need not be the one that it lies on.
-    pub(super) shelf: &'a str,
+    pub(super) summary: &'a str,
+    /// The documents that it is made from, which give it its dates.
     pub(super) listed: &'a [Source],
     pub(super) headings: &'a FxHashSet<&'a str>,
 }
@@ -80,12 +80,7 @@ impl Node<'_> {
                 set.or_else(|| others.filter_map(date).max()).map(|it| it.to_string())
             }
             Role::Freshness => others.filter_map(date).min().map(|it| it.to_string()),
-            Role::Scent => {
-                let shelf = format!("`{}`", self.shelf);
-                let old = page_at(db, self.path).and_then(|it| role_value(db, it, Role::Scent));
-                let ours = format!("What the {shelf} shelf holds, in reading order.");
-                Some(yaml::quote(old.filter(|it| it.contains(&shelf)).unwrap_or(&ours)))
-            }
+            Role::Scent => Some(yaml::quote(self.summary)),
             _ => None,
         }
     }

@@ -1,5 +1,6 @@
 //! `shelf_index` and `shelf_sections`: a shelf as a list, or with a heading for each document.
 
+use headwater_engine::corpus::page_at;
 use headwater_engine::page::{fields, outline, role_value};
 use headwater_engine::taxonomy::{Projection, Role, Stage};
 use headwater_engine::{Db, Fault, Source, path};
@@ -70,8 +71,12 @@ fn file(db: &dyn Db, projection: &Projection, shelf: &str, path: &str) -> Result
     let head = match &projection.identity {
         None => format!("<!-- {} {} -->\n", marker::KEY, marker::text(&projection.kind)),
         Some(identity) => {
+            let shelf = format!("`{shelf}`");
+            let old = page_at(db, path).and_then(|it| role_value(db, it, Role::Scent));
+            let ours = format!("What the {shelf} shelf holds, in reading order.");
+            let summary = old.filter(|it| it.contains(&shelf)).unwrap_or(&ours);
             let node =
-                identity::Node { identity, path, shelf, listed: &listed, headings: &headings };
+                identity::Node { identity, path, summary, listed: &listed, headings: &headings };
             format!("---\n{}{}---\n", marker::member(&projection.kind), node.front_matter(db)?)
         }
     };

@@ -7,6 +7,7 @@ mod identity;
 mod index;
 mod marker;
 mod nav;
+mod results;
 mod rule_files;
 mod shelves;
 
@@ -21,12 +22,13 @@ use headwater_engine::{Change, Database, Db, Fault, Source, path};
 
 pub use derived::{Derived, DerivedFile, Shape, derived, rebuilt_by};
 pub use exports::plan_exports;
+pub use results::{Grader, ProbeResult};
 pub use rule_files::budget_faults;
 pub(crate) use rule_files::overruns;
 
 const MAX_PASSES: usize = 4;
 /// The reference engine writes these, so a file of such a kind is no orphan.
-const NOT_BUILT: [&str; 3] = ["verb_index", "consumer_surface", "probe_result"];
+const NOT_BUILT: [&str; 2] = ["verb_index", "consumer_surface"];
 
 #[derive(Debug, Default)]
 #[non_exhaustive]
@@ -49,8 +51,17 @@ type Output = (String, Result<String, Fault>);
 /// Works out every generated file, and writes nothing. Afterwards the files that it tried are read
 /// from disk again.
 pub fn plan(db: &mut Database) -> Result<Generated, Fault> {
+    plan_with(db, None)
+}
+
+/// The same with the probe results, which only the crate that grades can word.
+pub fn plan_with_results(db: &mut Database, grader: Grader) -> Result<Generated, Fault> {
+    plan_with(db, Some(grader))
+}
+
+fn plan_with(db: &mut Database, grader: Option<Grader>) -> Result<Generated, Fault> {
     let mut buffered = Vec::new();
-    let generated = settle(db, &mut buffered);
+    let generated = settle(db, grader, &mut buffered);
     db.apply(buffered.into_iter().map(|path| Change::Buffer(path, None)))?;
     generated
 }
@@ -61,10 +72,14 @@ pub fn plan_rule_files(db: &Database) -> Result<Generated, Fault> {
 }
 
 /// Generated files can feed each other, so passes repeat until one changes nothing.
-fn settle(db: &mut Database, buffered: &mut Vec<String>) -> Result<Generated, Fault> {
+fn settle(
+    db: &mut Database,
+    grader: Option<Grader>,
+    buffered: &mut Vec<String>,
+) -> Result<Generated, Fault> {
     let mut all = db.answer(plan_rule_files)?;
     for number in 1.. {
-        let Generated { plan, outputs, declined, .. } = db.answer(pass)?;
+        let Generated { plan, outputs, declined, .. } = db.answer(|db| pass(db, grader))?;
         let Some((first, _)) = plan.files().next() else {
             all.outputs.extend(outputs);
             all.declined = declined;
@@ -82,17 +97,17 @@ fn settle(db: &mut Database, buffered: &mut Vec<String>) -> Result<Generated, Fa
         db.apply(plan.files().map(|(path, it)| Change::Buffer(path.to_owned(), it.new.clone())))?;
     }
     all.outputs.sort();
-    all.orphans = db.answer(|db| orphans(db, &all.outputs));
+    all.orphans = db.answer(|db| orphans(db, &all.outputs, grader.is_some()));
     Ok(all)
 }
 
-fn pass(db: &Database) -> Result<Generated, Fault> {
+fn pass(db: &Database, grader: Option<Grader>) -> Result<Generated, Fault> {
     db.warm(pages(db), |db, &page| _ = outline(db, page));
     let db: &dyn Db = db;
     let mut generated = Generated::default();
     let mut texts = BTreeMap::from([(descriptor::PATH.to_owned(), descriptor::render(db))]);
     for projection in db.taxonomy().projections.iter().filter(|it| it.is_committed()) {
-        for (path, text) in render(db, projection) {
+        for (path, text) in render(db, projection, grader) {
             match text {
                 Err(why) => generated.declined.push(why.in_file(path)),
                 Ok(_) if texts.contains_key(&path) => {
@@ -112,9 +127,12 @@ fn pass(db: &Database) -> Result<Generated, Fault> {
     Ok(generated)
 }
 
-fn render(db: &dyn Db, projection: &Projection) -> Vec<Output> {
+fn render(db: &dyn Db, projection: &Projection, grader: Option<Grader>) -> Vec<Output> {
     let text = match projection.kind.as_str() {
         "shelf_index" | "shelf_sections" => return index::render(db, projection),
+        results::KIND if let Some(grader) = grader => {
+            return results::render(db, projection, grader);
+        }
         "site_nav" => nav::render(db, projection),
         "graph_export" => crate::export::render(db, projection, None),
         "agent_rules" => Err(Fault::new(
@@ -171,7 +189,8 @@ impl Generated {
     }
 }
 
-fn orphans(db: &dyn Db, outputs: &[String]) -> Vec<Fault> {
+fn orphans(db: &dyn Db, outputs: &[String], has_grader: bool) -> Vec<Fault> {
+    let is_built = |kind: &str| !NOT_BUILT.contains(&kind) && (has_grader || kind != results::KIND);
     let marked = pages(db).iter().filter(|&&it| outline(db, it).class == Class::Generated);
     let others = skipped(db).iter().filter(|(_, why)| *why == Skipped::NotMarkdown);
     let others = others.map(|(path, _)| path.as_str()).filter(|it| marker::fits(it));
@@ -180,7 +199,7 @@ fn orphans(db: &dyn Db, outputs: &[String]) -> Vec<Fault> {
         outputs.binary_search_by(|it| it.as_str().cmp(path)).is_err()
             && !rule_files::is_in_place(path)
             && !uncommitted.any(|it| output_path(&it.output) == *path)
-            && existing(db, path).and_then(marker::kind).is_some_and(|it| !NOT_BUILT.contains(&it))
+            && existing(db, path).and_then(marker::kind).is_some_and(is_built)
     };
     let orphan = |path| {
         let message = "this file is marked as generated, but no projection produces it";

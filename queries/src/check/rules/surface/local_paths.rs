@@ -26,7 +26,7 @@ pub(super) fn root_of<'a>(surface: &'a Surface, token: &str, bare_counts: bool) 
 fn without_variable(token: &str) -> Option<&str> {
     let (variable, rest) = token.strip_prefix('$')?.split_once('/')?;
     let name = variable.strip_prefix('{').and_then(|it| it.strip_suffix('}')).unwrap_or(variable);
-    (super::shell::is_name(name) && name != "HOME").then_some(rest)
+    (crate::shell::is_name(name) && name != "HOME").then_some(rest)
 }
 
 fn is_program(surface: &Surface, name: &str) -> bool {

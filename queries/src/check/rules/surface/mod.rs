@@ -1,7 +1,6 @@
 //! A page for adopters shows only the paths and programs that an adopter has.
 
 mod local_paths;
-mod shell;
 
 use std::ops::Range;
 
@@ -11,7 +10,7 @@ use headwater_engine::{Lines, Span, glob};
 use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
 
 use super::{Document, Finding, Rule};
-use shell::{Dialect, Run};
+use crate::shell::{self, Dialect, Run};
 
 pub(super) fn check(document: &Document<'_>, found: &mut Vec<Finding>) {
     let Document { db, taxonomy, page, fields, .. } = *document;

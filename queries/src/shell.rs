@@ -1,4 +1,4 @@
-//! The programs that a shell block runs.
+//! The programs that shell code runs, and the words that it gives them. Nothing is expanded.
 
 use std::collections::VecDeque;
 use std::iter::Peekable;
@@ -11,14 +11,14 @@ const RESERVED: &[&str] =
     &["fi", "done", "for", "in", "case", "esac", "select", "function", "}", "[[", "]]"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Dialect {
+pub(crate) enum Dialect {
     Script,
     /// Lines without a prompt are output.
     Console,
 }
 
 impl Dialect {
-    pub(super) fn of(info: &str) -> Option<Dialect> {
+    pub(crate) fn of(info: &str) -> Option<Dialect> {
         match info.split_whitespace().next()? {
             "sh" | "shell" | "bash" => Some(Dialect::Script),
             "console" => Some(Dialect::Console),
@@ -28,14 +28,14 @@ impl Dialect {
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub(super) enum Run {
+pub(crate) enum Run {
     Program(String),
     /// A quote or substitution is open at the end of the line, and reading stops.
     Unclosed,
 }
 
 /// Each run, with the index of the line that names it.
-pub(super) fn runs<'a>(
+pub(crate) fn runs<'a>(
     dialect: Dialect,
     lines: impl Iterator<Item = &'a str>,
 ) -> Vec<(usize, Run)> {
@@ -75,7 +75,32 @@ pub(super) fn runs<'a>(
     runs
 }
 
-pub(super) fn is_name(text: &str) -> bool {
+/// The words of each simple command. Comments, here-documents and the targets of output
+/// redirections are left out.
+pub fn commands(script: &str) -> Vec<Vec<String>> {
+    let (mut scanner, mut lines) = (Scanner::default(), script.lines());
+    while let Some(line) = lines.next() {
+        scanner.feed(line);
+        if line.ends_with('\\') {
+            continue;
+        }
+        if scanner.level.quote.is_some() {
+            scanner.level.word.push('\n');
+            continue;
+        }
+        scanner.end_command();
+        for delimiter in mem::take(&mut scanner.delimiters) {
+            lines.find(|it| it.trim() == delimiter);
+        }
+    }
+    while !scanner.outer.is_empty() {
+        scanner.close();
+    }
+    scanner.end_command();
+    scanner.commands
+}
+
+pub(crate) fn is_name(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
         && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
@@ -88,6 +113,7 @@ struct Scanner {
     /// How many continued lines are behind.
     line: usize,
     programs: Vec<(usize, String)>,
+    commands: Vec<Vec<String>>,
     /// What ends each here-document that the line opens.
     delimiters: Vec<String>,
 }
@@ -100,6 +126,8 @@ struct Level {
     /// The open word, without its quotes.
     word: String,
     word_line: usize,
+    /// The words before it in the open command.
+    command: Vec<String>,
     role: Role,
 }
 
@@ -110,11 +138,20 @@ enum Role {
     Program,
     Argument,
     Delimiter,
+    /// Where output goes, or the text of a here-string.
+    Redirected,
 }
 
 impl Scanner {
     /// Returns whether everything that the line opens is closed.
     fn scan(&mut self, line: &str) -> bool {
+        self.feed(line);
+        self.end_word();
+        // A subshell may span lines, and it leaves no `$` in the word around it.
+        self.level.quote.is_none() && self.outer.iter().all(|it| !it.word.ends_with('$'))
+    }
+
+    fn feed(&mut self, line: &str) {
         let mut rest = line.chars().peekable();
         while let Some(c) = rest.next() {
             if self.level.word.is_empty() {
@@ -136,9 +173,6 @@ impl Scanner {
                 (None, _) => self.unquoted(c, &mut rest),
             }
         }
-        self.end_word();
-        // A subshell may span lines, and it leaves no `$` in the word around it.
-        self.level.quote.is_none() && self.outer.iter().all(|it| !it.word.ends_with('$'))
     }
 
     fn unquoted(&mut self, c: char, rest: &mut Peekable<Chars<'_>>) {
@@ -163,14 +197,14 @@ impl Scanner {
                 self.end_word();
                 let more = std::iter::from_fn(|| rest.next_if_eq(&c)).count();
                 rest.next_if(|it| matches!(it, '&' | '|' | '-'));
-                let is_document = c == '<' && more == 1;
-                self.level.role = if is_document { Role::Delimiter } else { Role::Argument };
+                self.level.role = match (c, more) {
+                    ('<', 0) => Role::Argument,
+                    ('<', 1) => Role::Delimiter,
+                    _ => Role::Redirected,
+                };
             }
             '&' if rest.peek() == Some(&'>') => self.end_word(),
-            '|' | '&' | ';' => {
-                self.end_word();
-                self.level.role = Role::Program;
-            }
+            '|' | '&' | ';' => self.end_command(),
             _ if c.is_whitespace() => self.end_word(),
             _ => self.level.word.push(c),
         }
@@ -184,8 +218,14 @@ impl Scanner {
     }
 
     fn close(&mut self) {
-        self.end_word();
+        self.end_command();
         self.level = self.outer.pop().unwrap_or_default();
+    }
+
+    fn end_command(&mut self) {
+        self.end_word();
+        self.level.role = Role::Program;
+        self.commands.extend(Some(mem::take(&mut self.level.command)).filter(|it| !it.is_empty()));
     }
 
     fn end_word(&mut self) {
@@ -197,9 +237,11 @@ impl Scanner {
             Role::Program if !word.starts_with('$') && !RESERVED.contains(&word.as_str()) => {
                 let name = headwater_engine::path::file_name(&word).to_owned();
                 self.programs.push((self.level.word_line, name));
+                self.level.command.push(word);
             }
+            Role::Program | Role::Argument => self.level.command.push(word),
             Role::Delimiter => self.delimiters.push(word),
-            _ => {}
+            Role::Redirected => {}
         }
         self.level.role = Role::Argument;
     }

@@ -1,0 +1,45 @@
+//! `headwater probe power`: how many sessions it takes to show an effect.
+
+use std::process::ExitCode;
+
+use headwater_engine::Fault;
+use headwater_probes::stats::sessions_per_arm;
+use serde_json::json;
+
+use crate::context::{Context, Outcome};
+use crate::report;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The rate that you expect in the control arm, from 0 to 1
+    control: f64,
+    /// The rate that you expect in the treated arm
+    treated: f64,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub(crate) fn run(self, cx: &Context) -> Outcome {
+        let Args { control, treated, json } = self;
+        let sessions = sessions_per_arm(control, treated).ok_or_else(|| {
+            let message = format!("{control} against {treated} is no effect to look for");
+            Fault::new(message, "give two different rates from 0 to 1, such as `0.5 0.75`")
+        })?;
+        cx.print(match json {
+            true => report::json(&json!({
+                "control": control,
+                "treated": treated,
+                "power": 0.8,
+                "level": 0.05,
+                "sessions_per_arm": sessions,
+            })),
+            false => format!(
+                "{sessions} sessions per arm tell {control} from {treated}, \
+                 with 80% power at a two-sided 5% level\n"
+            ),
+        })?;
+        Ok(ExitCode::SUCCESS)
+    }
+}

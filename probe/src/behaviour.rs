@@ -1,0 +1,147 @@
+//! How sessions moved through the corpus, and whether they moved alike.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use headwater_engine::graph::{Target, outgoing};
+use headwater_engine::{Database, Db, Source};
+use headwater_queries::route::route;
+use indexmap::IndexSet;
+use serde::Serialize;
+
+use crate::config::{Config, covers};
+use crate::intake::{Run, Session};
+use crate::stats::Rate;
+use crate::verdict::Verdict;
+
+/// As many pointers as the hook offers.
+const BUDGET: usize = 5;
+
+/// What came of the ways on that sessions were offered. One sufficed if its session was satisfied.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Scent {
+    /// Over the lists that were offered.
+    pub precision: Rate,
+    /// Over their items.
+    pub abandonment: Rate,
+}
+
+/// Pairs that share a session are not independent, so there is no interval.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Agreement {
+    pub same: usize,
+    pub pairs: usize,
+}
+
+/// Over pairs of sessions of one probe.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Consistency {
+    pub opened: Agreement,
+    pub cited: Agreement,
+    pub answered: Agreement,
+}
+
+impl Scent {
+    fn count(
+        &mut self,
+        session: &Session<'_>,
+        is_taken: bool,
+        abandoned: impl Iterator<Item = bool>,
+    ) {
+        if let Some(sufficed) = Verdict::of(session).is_satisfied() {
+            self.precision.count(is_taken && sufficed);
+        }
+        abandoned.for_each(|it| self.abandonment.count(it));
+    }
+}
+
+/// A transcript holds no pointers, so each task is routed again, on the corpus as it is today. A
+/// probe whose phrasings get different pointers is left out, as is an arm without the hook.
+pub fn routing(db: &Database, config: &Config, run: &Run<'_>) -> Scent {
+    let mut scent = Scent::default();
+    if matches!(run.transcript.identity.arm.as_str(), "absent" | "no-hook") {
+        return scent;
+    }
+    let offer = |task: &String| -> Vec<_> {
+        let paths = route(db, task, usize::MAX).pointers.into_iter().map(|it| it.pointer.path);
+        let kept = paths.filter(|path| !config.instrument.iter().any(|it| covers(it, path)));
+        kept.take(BUDGET).map(|it| Source::at(db, &it)).collect()
+    };
+    for probe in &run.selection {
+        let offers: IndexSet<_> = probe.phrasings.iter().map(offer).collect();
+        let Some(offered) = offers.first().filter(|it| offers.len() == 1 && !it.is_empty()) else {
+            continue;
+        };
+        for session in run.sessions_of(probe) {
+            let Some(opened) = session.opened(db) else { continue };
+            let abandoned = offered.iter().map(|it| !opened.contains(it));
+            scent.count(session, opened.contains(&offered[0]), abandoned);
+        }
+    }
+    scent
+}
+
+/// Each opened document offers the targets of its own relations that the session had not yet read.
+pub(crate) fn traversal(db: &dyn Db, run: &Run<'_>) -> Scent {
+    let mut scent = Scent::default();
+    for session in &run.sessions {
+        let opened = session.opened(db).unwrap_or_default();
+        for (step, &page) in opened.iter().enumerate() {
+            let targets = outgoing(db, page).filter_map(|it| match it.target(db) {
+                Target::Node(target) => Some(*target),
+                _ => None,
+            });
+            let offered: IndexSet<_> =
+                targets.filter(|it| opened.get_index_of(it).is_none_or(|at| at > step)).collect();
+            if !offered.is_empty() {
+                let is_taken = offered.iter().any(|it| opened.contains(it));
+                scent.count(session, is_taken, offered.iter().map(|it| !opened.contains(it)));
+            }
+        }
+    }
+    scent
+}
+
+/// Among the sessions of a run, or between them and those of another.
+pub(crate) fn consistency<'a>(db: &dyn Db, run: &Run<'a>, other: Option<&Run<'a>>) -> Consistency {
+    Consistency {
+        opened: agreement(run, other, |it| {
+            Some(it.opened(db)?.iter().map(|it| it.path(db)).collect::<BTreeSet<_>>())
+        }),
+        cited: agreement(run, other, |it| {
+            let produced = it.produced().filter(|it| !it.is_empty())?;
+            Some(
+                produced
+                    .iter()
+                    .flat_map(|(_, it)| it.cites.iter().flatten())
+                    .collect::<BTreeSet<_>>(),
+            )
+        }),
+        answered: agreement(run, other, |it| it.answer()?.1),
+    }
+}
+
+fn agreement<'a, T: Ord>(
+    run: &Run<'a>,
+    other: Option<&Run<'a>>,
+    observe: impl Fn(&Session<'a>) -> Option<T>,
+) -> Agreement {
+    let observed = |run: &Run<'a>| -> Vec<_> {
+        run.sessions.iter().filter_map(|it| Some((it.probe.id.as_str(), observe(it)?))).collect()
+    };
+    let mut seen = BTreeMap::<_, BTreeMap<T, usize>>::new();
+    for (probe, value) in other.map(observed).unwrap_or_default() {
+        *seen.entry(probe).or_default().entry(value).or_default() += 1;
+    }
+    let mut agreement = Agreement::default();
+    for (probe, value) in observed(run) {
+        let counts = seen.entry(probe).or_default();
+        agreement.same += counts.get(&value).unwrap_or(&0);
+        agreement.pairs += counts.values().sum::<usize>();
+        if other.is_none() {
+            *counts.entry(value).or_default() += 1;
+        }
+    }
+    agreement
+}

@@ -1,0 +1,185 @@
+//! The verdicts of a run, and what its rate shows beside other runs.
+
+use headwater_engine::Db;
+use serde::Serialize;
+
+use crate::behaviour::{self, Consistency, Scent};
+use crate::intake::Run;
+use crate::stats::{Estimate, Movement, Rate};
+use crate::transcript::Identity;
+use crate::verdict::{GRADER_VERSION, Refusal, Verdict};
+
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Grade<'a> {
+    pub grader: &'static str,
+    pub identity: &'a Identity,
+    pub verdicts: Vec<Graded<'a>>,
+    pub rate: Rate,
+    /// How many verdicts were withheld. They are in neither part of the rate.
+    pub refused: usize,
+    /// Empty if no run is its counterfactual.
+    pub effects: Vec<Effect<'a>>,
+    pub rerun: Option<Rerun<'a>>,
+    pub consistency: Consistency,
+    pub traversal: Scent,
+}
+
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Graded<'a> {
+    pub probe: &'a str,
+    pub expects: String,
+    /// There is none for a probe that no event names.
+    pub session: Option<&'a str>,
+    #[serde(flatten)]
+    pub verdict: Verdict,
+}
+
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Effect<'a> {
+    pub claim: Claim,
+    pub treated: Side<'a>,
+    pub control: Side<'a>,
+    pub difference: Estimate,
+    /// Whether the whole interval is above zero.
+    pub is_supported: bool,
+}
+
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Side<'a> {
+    pub transcript: &'a str,
+    pub tier: &'a str,
+    pub arm: &'a str,
+    pub rate: Rate,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Claim {
+    Governance,
+    Documents,
+    DocumentsAndGovernance,
+    Hook,
+    Skills,
+    Instructions,
+    Mcp,
+}
+
+/// Against the latest earlier run of the same probes, tier and arm.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Rerun<'a> {
+    pub earlier: Side<'a>,
+    pub movement: Movement,
+    /// The members of the identity that differ, which is where to look for the cause of drift.
+    pub changed: Vec<&'static str>,
+    pub consistency: Consistency,
+}
+
+/// `all` may hold the run itself.
+pub fn grade<'a>(db: &dyn Db, run: &Run<'a>, all: &[Run<'a>]) -> Grade<'a> {
+    let mut verdicts = Vec::new();
+    for probe in &run.selection {
+        let expects = probe.expectation.form();
+        let graded = |session, verdict| Graded {
+            probe: &probe.id,
+            expects: expects.to_string(),
+            session,
+            verdict,
+        };
+        let before = verdicts.len();
+        verdicts.extend(run.sessions_of(probe).map(|it| graded(Some(it.name), Verdict::of(it))));
+        if verdicts.len() == before {
+            verdicts.push(graded(None, Verdict::NoVerdict { refusal: Refusal::NeverNamed }));
+        }
+    }
+    let rate = Side::of(run).rate;
+    Grade {
+        grader: GRADER_VERSION,
+        identity: &run.transcript.identity,
+        refused: verdicts.len() - rate.of,
+        verdicts,
+        rate,
+        effects: all.iter().filter_map(|it| effect(run, it).or_else(|| effect(it, run))).collect(),
+        rerun: rerun(db, run, all),
+        consistency: behaviour::consistency(db, run, None),
+        traversal: behaviour::traversal(db, run),
+    }
+}
+
+impl<'a> Side<'a> {
+    fn of(run: &Run<'a>) -> Side<'a> {
+        let Identity { tier, arm, .. } = &run.transcript.identity;
+        let rate = run.sessions.iter().filter_map(|it| Verdict::of(it).is_satisfied()).collect();
+        Side { transcript: run.name, tier, arm, rate }
+    }
+}
+
+fn effect<'a>(treated: &Run<'a>, control: &Run<'a>) -> Option<Effect<'a>> {
+    let claim = Claim::between(&treated.transcript.identity, &control.transcript.identity)?;
+    let (treated, control) = (Side::of(treated), Side::of(control));
+    let difference = treated.rate.minus(control.rate)?;
+    Some(Effect { claim, treated, control, difference, is_supported: difference.low > 0.0 })
+}
+
+impl Claim {
+    fn between(treated: &Identity, control: &Identity) -> Option<Claim> {
+        let is_paired = |it: &Identity| matches!(&*it.tier, "campaign" | "documentation");
+        let is_one_batch = !differences(treated, control)
+            .any(|it| matches!(it, "selection" | "model" | "served_version" | "tree"));
+        if !(is_paired(treated) && is_paired(control) && is_one_batch) {
+            return None;
+        }
+        Some(match (&*treated.arm, &*control.arm, &*control.tier) {
+            ("present", "absent", "campaign") => Claim::Governance,
+            ("present", "absent", _) => Claim::DocumentsAndGovernance,
+            ("absent", "absent", "documentation") if treated.tier == "campaign" => Claim::Documents,
+            ("present", "no-hook", _) => Claim::Hook,
+            ("present", "no-skills", _) => Claim::Skills,
+            ("present", "no-claude-md", _) => Claim::Instructions,
+            ("mcp", "present", _) => Claim::Mcp,
+            _ => return None,
+        })
+    }
+
+    pub fn sentence(self) -> &'static str {
+        match self {
+            Claim::Governance => "The governance helps an agent",
+            Claim::Documents => "The documents help an agent",
+            Claim::DocumentsAndGovernance => {
+                "The documents and the governance together help an agent"
+            }
+            Claim::Hook => "The hook helps an agent",
+            Claim::Skills => "The skills help an agent",
+            Claim::Instructions => "The instruction file helps an agent",
+            Claim::Mcp => "The MCP server helps an agent",
+        }
+    }
+}
+
+fn rerun<'a>(db: &dyn Db, run: &Run<'a>, all: &[Run<'a>]) -> Option<Rerun<'a>> {
+    let now = &run.transcript.identity;
+    let repeats = all.iter().filter(|it| {
+        let then = &it.transcript.identity;
+        then.at < now.at
+            && !differences(now, then).any(|it| matches!(it, "selection" | "tier" | "arm"))
+    });
+    let latest = repeats.max_by_key(|it| &it.transcript.identity.at)?;
+    let earlier = Side::of(latest);
+    Some(Rerun {
+        movement: Side::of(run).rate.movement_from(earlier.rate)?,
+        earlier,
+        changed: differences(now, &latest.transcript.identity).collect(),
+        consistency: behaviour::consistency(db, run, Some(latest)),
+    })
+}
+
+/// The time and the cost differ between any two runs.
+fn differences(a: &Identity, b: &Identity) -> impl Iterator<Item = &'static str> {
+    let pairs = a.texts().into_iter().zip(b.texts());
+    pairs.filter(|(a, b)| a != b && a.0 != "at").map(|((key, _), _)| key)
+}

@@ -1,0 +1,143 @@
+//! A grade as Markdown.
+//!
+//! A generated result reads transcripts, probes and the relations of the documents that a session
+//! opened. It leaves out routing and staleness, or an edit to any document could outdate it.
+
+use headwater_engine::{Db, Fault};
+use headwater_queries::generate::ProbeResult;
+use headwater_queries::markdown::text;
+
+use crate::behaviour::{Agreement, Consistency, Scent};
+use crate::document::probes;
+use crate::grade::{Effect, Grade, Rerun, Side, grade};
+use crate::intake::{Run, transcripts};
+use crate::stats::Movement;
+
+/// One for each transcript. A refused one gets a result that says so, or its old rate would stand.
+pub fn results(db: &dyn Db) -> Vec<ProbeResult> {
+    let (probes, transcripts) = (probes(db), transcripts(db));
+    let (mut runs, mut pages, mut results) = (Vec::new(), Vec::new(), Vec::new());
+    let result = |transcript: headwater_engine::Source, body: String| {
+        let name = transcript.path(db);
+        let summary = format!("What the grader makes of the sessions in {name}.");
+        ProbeResult { transcript, summary, body: format!("# Result of {}\n\n{body}", text(name)) }
+    };
+    for (page, transcript) in &transcripts {
+        let admit = || -> Result<_, Fault> {
+            let probes = probes.as_ref().map_err(|faults| faults[0].clone())?;
+            Run::admit(db, probes, page.path(db), transcript.as_ref().map_err(Fault::clone)?)
+        };
+        match admit() {
+            Ok(run) => {
+                runs.push(run);
+                pages.push(*page);
+            }
+            Err(fault) => {
+                let why = text(&fault.to_string());
+                results.push(result(*page, format!("## Claim\n\nEvery claim is unmeasured, as the transcript was not graded: {why}.\n")));
+            }
+        }
+    }
+    let graded = pages.iter().zip(&runs);
+    results.extend(graded.map(|(page, run)| result(*page, grade(db, run, &runs).markdown(None))));
+    results
+}
+
+impl Grade<'_> {
+    pub fn markdown(&self, routing: Option<Scent>) -> String {
+        let verdicts = self.verdicts.iter().map(|it| {
+            let session = it.session.map(|it| format!(", session {it}")).unwrap_or_default();
+            format!("{} ({}){session}: {}", it.probe, it.expects, it.verdict)
+        });
+        let mut rate = vec![
+            format!("Satisfied, with a 95% Wilson interval: {}", self.rate),
+            format!("Without a verdict, and outside the rate: {}", self.refused),
+        ];
+        rate.extend(self.rerun.iter().flat_map(rerun));
+        let mut behaviour = Vec::from_iter(routing.into_iter().flat_map(|it| scent("Routing", it)));
+        behaviour.extend(scent("Traversal", self.traversal));
+        behaviour
+            .push(format!("Consistency among its sessions: {}", consistency(self.consistency)));
+        let cents = self.identity.cost_cents;
+        let identity = self.identity.texts().map(|(key, value)| format!("{key}: {value}"));
+        let cost = format!("cost: ${}.{:02}", cents / 100, cents % 100);
+        let sections = [
+            section("Claim", self.claims()),
+            section("Rate", rate),
+            section("Verdicts", verdicts),
+            section("Behaviour", behaviour),
+            section("Run", identity.into_iter().chain([cost, format!("grader: {}", self.grader)])),
+        ];
+        sections.join("\n")
+    }
+
+    fn claims(&self) -> Vec<String> {
+        if !self.effects.is_empty() {
+            return self.effects.iter().map(effect).collect();
+        }
+        let claim = match self.identity.tier.as_str() {
+            "campaign" => "The governance claim",
+            "documentation" => "The documentation claim",
+            tier => {
+                return vec![format!(
+                    "Every claim is unmeasured: the {tier} tier has no counterfactual."
+                )];
+            }
+        };
+        vec![format!(
+            "{claim} is unmeasured. It needs verdicts in this arm and in its counterfactual, \
+             with the same selection, model, served version and tree."
+        )]
+    }
+}
+
+fn section(title: &str, lines: impl IntoIterator<Item = String>) -> String {
+    let items: String = lines.into_iter().map(|it| format!("- {}\n", text(&it))).collect();
+    format!("## {title}\n\n{items}")
+}
+
+fn effect(effect: &Effect<'_>) -> String {
+    let standing = match effect.is_supported {
+        true => "supported",
+        false if effect.difference.high < 0.0 => "contradicted",
+        false => "not shown",
+    };
+    format!(
+        "{}: {standing}. The difference, with a 95% Newcombe interval, is {}. Treated: {}. Control: {}.",
+        effect.claim.sentence(),
+        effect.difference.points(),
+        side(&effect.treated),
+        side(&effect.control),
+    )
+}
+
+fn side(Side { transcript, tier, arm, rate }: &Side<'_>) -> String {
+    format!("{rate} in the {arm} arm of the {tier} tier, from {transcript}")
+}
+
+fn rerun(rerun: &Rerun<'_>) -> [String; 3] {
+    let movement = match rerun.movement {
+        Movement::Variance => "variance, as the intervals overlap",
+        Movement::Drift => "drift, as the intervals do not overlap",
+    };
+    let changed =
+        if rerun.changed.is_empty() { "nothing".into() } else { rerun.changed.join(", ") };
+    [
+        format!("The run before: {}", side(&rerun.earlier)),
+        format!("Since then: {movement}. Changed in the identity: {changed}"),
+        format!("Consistency with that run: {}", consistency(rerun.consistency)),
+    ]
+}
+
+fn scent(name: &str, Scent { precision, abandonment }: Scent) -> [String; 2] {
+    [format!("{name} precision: {precision}"), format!("{name} abandonment: {abandonment}")]
+}
+
+fn consistency(Consistency { opened, cited, answered }: Consistency) -> String {
+    let parts = [(opened, "documents opened"), (cited, "citations"), (answered, "answer")];
+    let word = |(Agreement { same, pairs }, what)| {
+        (pairs > 0).then(|| format!("the same {what} in {same} of {pairs} pairs"))
+    };
+    let parts: Vec<_> = parts.into_iter().filter_map(word).collect();
+    if parts.is_empty() { "unmeasured".to_owned() } else { parts.join(", ") }
+}
