@@ -23,6 +23,7 @@ mod lsp;
 mod mcp;
 mod mv;
 mod new;
+mod probe_grade;
 mod prose;
 mod race;
 mod ranking;

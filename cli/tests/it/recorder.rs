@@ -195,7 +195,10 @@ fn artifacts_are_checked_even_where_the_arm_has_no_taxonomy() {
     let event = campaign.events(&run, 1).remove(0);
     let [spec, code] = &event.produced.unwrap()[..] else { panic!("two files were written") };
     assert_eq!((&*spec.path, &*code.path), ("docs/specs/holds.md", "src/holds.py"));
-    assert_eq!(spec.findings.as_ref().unwrap(), &["link.path.unresolved", "relation.target.suspect"]);
+    assert_eq!(
+        spec.findings.as_ref().unwrap(),
+        &["link.path.unresolved", "relation.target.suspect"]
+    );
     assert_eq!(code.findings, Some(vec![]));
     assert_eq!(code.cites, Some(vec!["LIB-DEC-0002".to_owned()]));
     assert_eq!(event.calls.unwrap()[1].result, code.result);
