@@ -2,6 +2,7 @@
 
 #[cfg(test)]
 mod agreement;
+mod bundles;
 mod commands;
 mod context;
 mod install;

@@ -17,3 +17,4 @@ pub mod result;
 pub mod stale;
 pub mod stats;
 pub mod verdict;
+pub mod sweep;

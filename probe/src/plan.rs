@@ -1,6 +1,7 @@
 //! Fixes a run before it starts: which sessions, against which corpus, at what cost.
 
 use headwater_engine::{Db, Digest, Fault, suggest};
+use headwater_queries::author::new::UNWRITTEN;
 
 use crate::config::{Arm, CONFIG_PATH, Config, Delta, Envelope, Tier, covers};
 use crate::document::{Category, Probe, probes};
@@ -218,7 +219,7 @@ pub fn find<'a>(probes: &'a [Probe], id: &str) -> Result<&'a Probe, Fault> {
 
 /// Why the sessions of a probe would measure nothing.
 fn unfit(probe: &Probe, config: &Config, arms: &[(Arm, Delta)]) -> Option<Fault> {
-    if probe.phrasings.is_empty() {
+    if probe.phrasings.first().is_none_or(|it| it == UNWRITTEN) {
         let fault = Fault::new("the probe has no task", "write the prompt under `## Task`");
         return Some(fault.in_file(&probe.path));
     }

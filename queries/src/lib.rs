@@ -2,6 +2,7 @@
 //! terminals, protocols or hosts.
 
 pub mod author;
+pub mod bundle;
 pub mod capture;
 pub mod check;
 pub mod citations;

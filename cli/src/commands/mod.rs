@@ -25,6 +25,7 @@ mod renumber;
 mod route;
 mod rule;
 mod show;
+mod sweep;
 mod taxonomy;
 mod watch;
 mod writing;
@@ -41,7 +42,7 @@ pub(crate) enum Verb {
     Check(check::Args),
     /// Record what differs from a git revision, for `check --change`
     Change(change::Args),
-    /// Resolve or validate the taxonomy, or list its kinds
+    /// Resolve or validate the taxonomy, add a bundle to it, or list its kinds
     #[command(subcommand)]
     Taxonomy(taxonomy::Action),
     /// Say which documents to read before a task
@@ -102,6 +103,9 @@ pub(crate) enum Verb {
     /// Plan, record and grade sessions that measure whether agents use the corpus
     #[command(subcommand)]
     Probe(probe::Action),
+    /// Brief an agent to read for contradictions, and verify what it reports
+    #[command(subcommand)]
+    Sweep(sweep::Action),
     // verbs
 }
 
@@ -139,6 +143,7 @@ impl Verb {
             Verb::Derived(args) => args.run(cx),
             Verb::Export(args) => args.run(cx),
             Verb::Probe(action) => action.run(cx),
+            Verb::Sweep(action) => action.run(cx),
             // dispatch
         }
     }

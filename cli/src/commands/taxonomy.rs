@@ -4,9 +4,13 @@ use std::process::ExitCode;
 
 use camino::Utf8PathBuf;
 use headwater_engine::taxonomy::{self, LOCK_PATH, Resolution};
+use headwater_queries::bundle;
 use headwater_queries::generate::budget_faults;
 use headwater_queries::kinds::kinds;
+use serde_json::json;
 
+use super::writing::Writing;
+use crate::bundles::BUNDLES;
 use crate::context::{Context, Outcome, Refusal};
 use crate::report;
 
@@ -20,6 +24,12 @@ pub(crate) enum Action {
     },
     /// Check the sources, and their path patterns against the repository's files
     Validate,
+    /// Select a bundle, such as `probes`, and resolve the lock
+    Add {
+        bundle: String,
+        #[command(flatten)]
+        writing: Writing,
+    },
     /// List the kinds that a document can be, and what each needs
     Kinds {
         /// Print JSON
@@ -52,6 +62,7 @@ pub(crate) fn run(action: Action, cx: &Context) -> Outcome {
             }
             "the taxonomy is valid\n".to_owned()
         }
+        Action::Add { bundle, writing } => return add(cx, &bundle, &writing),
         Action::Kinds { json } => {
             let kinds = cx.ask(|db| kinds(db))?;
             match json {
@@ -62,6 +73,21 @@ pub(crate) fn run(action: Action, cx: &Context) -> Outcome {
     };
     cx.print(output)?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn add(cx: &Context, name: &str, writing: &Writing) -> Outcome {
+    let root = cx.root()?;
+    let plan = bundle::add(&root, name, BUNDLES)?;
+    writing.commit(&root, &plan)?;
+    let account = if plan.is_empty() {
+        format!("The bundle `{name}` is in the taxonomy already.")
+    } else {
+        let title = format!("Added the bundle `{name}`, in:");
+        let next = BUNDLES.iter().filter(|it| it.name == name).flat_map(|it| it.next);
+        report::listing(&title, plan.files().map(|(path, _)| path))
+            + &report::listing("Try next:", next)
+    };
+    writing.report(cx, &plan, &account, json!({"bundle": name}))
 }
 
 fn resolve(cx: &Context) -> Result<(Utf8PathBuf, Resolution), Refusal> {

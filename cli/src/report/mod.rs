@@ -19,6 +19,7 @@ pub(crate) mod probe_plan;
 pub(crate) mod route;
 pub(crate) mod rule;
 pub(crate) mod snippet;
+pub(crate) mod sweep;
 
 use std::fmt::Display;
 

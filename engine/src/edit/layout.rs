@@ -12,7 +12,7 @@ pub(super) struct Layout<'a> {
     text: &'a str,
     lines: Lines<'a>,
     pub(super) fields: Node,
-    /// The end of the last line above the closing `---`.
+    /// The end of the last line, above any closing `---`.
     end: usize,
     newline: &'a str,
 }
@@ -42,6 +42,13 @@ impl<'a> Layout<'a> {
         let end = lines.range(lines.line_of(body_start - 1) - 1).end;
         let newline = &text[lines.range(1).end..lines.range(2).start];
         Ok(Layout { text, lines, fields, end, newline })
+    }
+
+    /// A file that is YAML throughout.
+    pub(super) fn of_file(text: &'a str) -> Result<Layout<'a>, Fault> {
+        let (fields, lines) = (yaml::parse(text)?, Lines::new(text));
+        let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
+        Ok(Layout { text, lines, fields, end: text.trim_end().len(), newline })
     }
 
     pub(super) fn root(&self) -> Place<'_> {
@@ -86,9 +93,10 @@ impl<'a> Layout<'a> {
     }
 
     /// Adds an item to a list, or makes a list of a lone entry and the item.
-    pub(super) fn push(&self, list: Place<'_>, target: &str) -> TextEdit {
+    pub(super) fn push(&self, list: Place<'_>, item: &Data) -> TextEdit {
         let (node, range) = (list.node, self.range(list.node));
-        let in_flow = Data::text(target).flow();
+        let in_flow = item.flow();
+        let in_block = if let Data::Text(text) = item { scalar(text) } else { item.flow() };
         match &node.value {
             Value::List(items) if self.is_flow(list) => {
                 self.append_in_brackets(node, items.last().map(|it| self.range(it)), &in_flow)
@@ -97,15 +105,15 @@ impl<'a> Layout<'a> {
                 let line = self.lines.text(node.span.line);
                 let indent = line.len() - line.trim_start().len();
                 let gap = line[indent..].bytes().skip(1).take_while(|&it| it == b' ').count();
-                let item = format!("{}-{}", self.line(indent), " ".repeat(gap.max(1)));
-                TextEdit::insert(self.line_end(range.end), item + &scalar(target))
+                let dash = format!("{}-{}", self.line(indent), " ".repeat(gap.max(1)));
+                TextEdit::insert(self.line_end(range.end), dash + &in_block)
             }
             Value::Map(members) if !self.is_flow(list) => {
                 let range = range.start..self.line_end(range.end);
                 let deeper = format!("{}  ", self.newline);
                 let first = self.text[range.clone()].replace(self.newline, &deeper);
                 let line = self.line(members.first().map_or(0, indent_of));
-                TextEdit::new(range, format!("- {first}{line}- {}", scalar(target)))
+                TextEdit::new(range, format!("- {first}{line}- {in_block}"))
             }
             _ => TextEdit::new(range, format!("[{}, {in_flow}]", self.as_flow(node))),
         }

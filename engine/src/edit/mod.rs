@@ -4,6 +4,7 @@
 
 mod data;
 mod layout;
+pub mod settings;
 #[cfg(test)]
 mod tests;
 
@@ -79,7 +80,7 @@ pub fn add_entry(text: &str, key: &str, target: &str) -> Result<TextEdit, Fault>
             return Err(Fault::new(message, remedy).at(block.node.span));
         }
         Some(block) => match layout.child(block, key) {
-            Some(entries) => layout.push(entries, target),
+            Some(entries) => layout.push(entries, &Data::text(target)),
             None => layout.put(block, key, &list),
         },
     };

@@ -27,10 +27,10 @@ use jiff::civil::Date;
 
 use crate::check::{check, infer};
 
-const PACKAGE: &str = "starter";
+pub(crate) const PACKAGE: &str = "starter";
 const MANIFEST_PATH: &str = ".headwater/packages/starter/package.yml";
 const PACKAGE_PATH: &str = ".headwater/packages/starter/taxonomy.yml";
-const OVERLAY_PATH: &str = ".headwater/overlay.yml";
+pub(crate) const OVERLAY_PATH: &str = ".headwater/overlay.yml";
 const ATTRIBUTES_PATH: &str = ".headwater/.gitattributes";
 /// Two branches may both append to a log. The lock holds a digest, which no merge gets right.
 const ATTRIBUTES: &str = "*.jsonl merge=union\ntaxonomy.lock -merge\n";

@@ -31,6 +31,7 @@ use crate::{Fault, Span};
 pub struct Resolution {
     pub taxonomy: Taxonomy,
     consumer: Consumer,
+    package: Package,
     merged: Node,
     founded: Vec<Founding>,
     sources: Sources,
@@ -50,6 +51,28 @@ impl Resolution {
     pub fn consumer(&self) -> &Consumer {
         &self.consumer
     }
+
+    pub fn package_name(&self) -> &str {
+        &self.consumer.selection.package
+    }
+
+    pub fn manifest_path(&self) -> &str {
+        &self.package.manifest_path
+    }
+
+    /// The source of each bundle that the package has, selected or not, by its name.
+    pub fn bundle_paths(&self, root: &Utf8Path) -> BTreeMap<String, String> {
+        self.package.bundle_paths(root)
+    }
+
+    /// All that [`lock_for`] needs to give the lock again, with any of the package's bundles.
+    pub fn files(&self, root: &Utf8Path) -> Result<BTreeMap<String, String>, Fault> {
+        let applied = self.applied.iter().map(|span| self.sources.holding(*span).path.clone());
+        let fixed = [CONSUMER_PATH, super::LOCK_PATH, self.manifest_path()].map(str::to_owned);
+        let paths = applied.chain(fixed).chain(self.bundle_paths(root).into_values());
+        let read = |path: String| Some(source::read(root, &path).transpose()?.map(|it| (path, it)));
+        paths.filter_map(read).collect()
+    }
 }
 
 /// Reads, merges and validates the sources under a repository root. It writes nothing.
@@ -59,25 +82,27 @@ impl Resolution {
 pub fn resolve(root: &Utf8Path) -> Result<Resolution, Vec<Fault>> {
     let consumer = read_consumer(root).map_err(|fault| vec![fault])?;
     let mut sources = Sources::default();
-    let (package, layers) = load(root, &consumer, &mut sources).map_err(|it| sources.place(it))?;
+    let package = Package::find(root, &consumer).map_err(|it| sources.place(it))?;
+    let (base, layers) =
+        load(root, &consumer, &package, &mut sources).map_err(|it| sources.place(it))?;
     let stop_on = |faults: Vec<Fault>| match faults.is_empty() {
         true => Ok(()),
         false => Err(sources.place(faults)),
     };
 
     let layers = order::sort(layers).map_err(|fault| sources.place(vec![fault]))?;
-    stop_on([order::conflicts(&layers, &sources), order::unmet_needs(&layers, &package)].concat())?;
+    stop_on([order::conflicts(&layers, &sources), order::unmet_needs(&layers, &base)].concat())?;
 
     let mut faults = Vec::new();
-    let (merged, founded) = merge::merge(&package, &layers, &mut faults);
+    let (merged, founded) = merge::merge(&base, &layers, &mut faults);
     stop_on(faults)?;
     stop_on(shape::faults(&merged, &language::TAXONOMY, merged.span))?;
 
     let taxonomy = merged.deserialize().map_err(|fault| sources.place(vec![fault]))?;
     stop_on([shape::undeclared_names(&merged), validate::faults(&taxonomy, &merged)].concat())?;
 
-    let applied = std::iter::once(package.span).chain(layers.iter().map(|it| it.span)).collect();
-    Ok(Resolution { taxonomy, consumer, merged, founded, sources, applied })
+    let applied = std::iter::once(base.span).chain(layers.iter().map(|it| it.span)).collect();
+    Ok(Resolution { taxonomy, consumer, package, merged, founded, sources, applied })
 }
 
 /// The lock that some sources would give, each by its path from the root. They are resolved in a
@@ -107,9 +132,9 @@ fn read_consumer(root: &Utf8Path) -> Result<Consumer, Fault> {
 fn load(
     root: &Utf8Path,
     consumer: &Consumer,
+    package: &Package,
     sources: &mut Sources,
 ) -> Result<(Node, Vec<Layer>), Vec<Fault>> {
-    let package = Package::find(root, consumer)?;
     let mut faults = package.mismatches(consumer);
 
     let in_manifest = |fault| package.place(&["contents", "taxonomy"], fault);

@@ -1,5 +1,7 @@
 //! Finds the package that the consumer names, and the files in it.
 
+use std::collections::BTreeMap;
+
 use camino::Utf8Path;
 use serde::Deserialize;
 
@@ -12,13 +14,14 @@ use crate::{Fault, path, suggest};
 
 const PACKAGES: &str = ".headwater/packages";
 
+#[derive(Debug)]
 pub(super) struct Package {
-    manifest_path: String,
+    pub(super) manifest_path: String,
     tree: Node,
     manifest: Manifest,
 }
 
-#[derive(Deserialize)]
+#[derive(Debug, Deserialize)]
 struct Manifest {
     package: String,
     version: String,
@@ -26,7 +29,7 @@ struct Manifest {
     requires_engine: Option<Range>,
 }
 
-#[derive(Deserialize)]
+#[derive(Debug, Deserialize)]
 struct Contents {
     taxonomy: String,
     bundles: Option<String>,
@@ -113,18 +116,20 @@ impl Package {
         self.path_of(&self.manifest.contents.taxonomy)
     }
 
+    /// The source of each bundle, by its name.
+    pub(super) fn bundle_paths(&self, root: &Utf8Path) -> BTreeMap<String, String> {
+        let Some(folder) = &self.manifest.contents.bundles else { return BTreeMap::new() };
+        let folder = self.path_of(folder);
+        let names = entries(&root.join(&folder)).into_iter();
+        names.map(|name| (name.clone(), format!("{folder}/{name}/bundle.yml"))).collect()
+    }
+
     pub(super) fn bundle_path(&self, root: &Utf8Path, name: &str) -> Result<String, Fault> {
-        let folder = self.manifest.contents.bundles.as_ref().map(|it| self.path_of(it));
-        let names = folder.as_ref().map(|it| entries(&root.join(it))).unwrap_or_default();
-        match folder {
-            Some(folder) if names.iter().any(|it| it == name) => {
-                Ok(format!("{folder}/{name}/bundle.yml"))
-            }
-            _ => Err(Fault::new(
-                format!("the package has no bundle `{name}`"),
-                suggest::one_of(name, names.iter().map(String::as_str)),
-            )),
-        }
+        let mut paths = self.bundle_paths(root);
+        paths.remove(name).ok_or_else(|| {
+            let remedy = suggest::one_of(name, paths.keys().map(String::as_str));
+            Fault::new(format!("the package has no bundle `{name}`"), remedy)
+        })
     }
 
     pub(super) fn place(&self, keys: &[&str], fault: Fault) -> Fault {

@@ -6,6 +6,8 @@ mod place;
 mod text;
 mod trial;
 
+pub use text::UNWRITTEN;
+
 use headwater_engine::claims::{claim_path, is_claimed};
 use headwater_engine::graph::holders;
 use headwater_engine::plan::Plan;

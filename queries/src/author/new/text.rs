@@ -5,6 +5,9 @@ use headwater_engine::edit::scalar;
 use super::facets::Field;
 use crate::markdown;
 
+/// What stands under each heading of a new document.
+pub const UNWRITTEN: &str = "TODO: write this section.";
+
 const MAX_SLUG: usize = 64;
 
 /// Lower-case ASCII words joined by `-`. A long one is cut between words.
@@ -28,10 +31,6 @@ pub(super) fn document(
     text.extend(id.map(|id| format!("id: {}\n", scalar(id))));
     text.extend(fields.iter().map(|it| format!("{}: {}\n", scalar(it.name), it.yaml())));
     text += &format!("provenance:\n  warrant: asserted\n---\n\n# {}\n", markdown::text(title));
-    text.extend(
-        sections
-            .iter()
-            .map(|it| format!("\n## {}\n\nTODO: write this section.\n", markdown::text(it))),
-    );
+    text.extend(sections.iter().map(|it| format!("\n## {}\n\n{UNWRITTEN}\n", markdown::text(it))));
     text
 }

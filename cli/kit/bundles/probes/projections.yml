@@ -1,0 +1,1 @@
+- {kind: probe_result, output: "{docs}/probe-results/{run}.md"}

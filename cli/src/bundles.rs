@@ -1,0 +1,16 @@
+//! The bundles of the starter taxonomy that this binary carries.
+
+use headwater_probes::config::CONFIG_PATH;
+use headwater_queries::bundle::Bundle;
+
+pub(crate) const BUNDLES: &[Bundle] = &[Bundle {
+    name: "probes",
+    source: include_str!("../kit/bundles/probes/bundle.yml"),
+    projections: include_str!("../kit/bundles/probes/projections.yml"),
+    files: &[(CONFIG_PATH, include_str!("../kit/bundles/probes/probe.yml"))],
+    next: &[
+        "headwater new probe --title TITLE --facet probe_category=discovery \
+         --facet expectation=opened --relates examines=ID",
+        "headwater probe plan",
+    ],
+}];

@@ -1,0 +1,64 @@
+//! `headwater sweep`: brief an agent on a slice, and verify what it brings back.
+
+use std::process::ExitCode;
+
+use camino::Utf8PathBuf;
+use headwater_engine::Fault;
+use headwater_probes::sweep::{intake, slice};
+
+use crate::context::{Context, Outcome};
+use crate::report::{self, sweep};
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Action {
+    /// Print the briefing: what to read, what is declared, and the file to return
+    Plan {
+        /// Only the documents at or below this path, from the repository's root
+        #[arg(long, value_name = "PATH", default_value = ".")]
+        under: String,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Verify the quotations and proposals in a returned file
+    Report {
+        file: Utf8PathBuf,
+        #[arg(long, value_enum, default_value = "text")]
+        format: Format,
+        /// The same as `--format json`
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Format {
+    Text,
+    Json,
+}
+
+impl Action {
+    pub(crate) fn run(self, cx: &Context) -> Outcome {
+        cx.print(match self {
+            Action::Plan { under, json } => {
+                let slice = cx.ask(|db| slice(db, &under))?;
+                if json {
+                    report::json(&sweep::slice_value(&slice))
+                } else {
+                    sweep::briefing(&slice)
+                }
+            }
+            Action::Report { file, format, json } => {
+                let text = std::fs::read_to_string(&file).map_err(|error| {
+                    Fault::new(format!("cannot read {file}: {error}"), "name the sweep's YAML file")
+                })?;
+                let intake = cx.ask(|db| intake(db, &text))?;
+                match json || format == Format::Json {
+                    true => report::json(&sweep::intake_value(&intake)),
+                    false => sweep::intake_text(&intake),
+                }
+            }
+        })?;
+        Ok(ExitCode::SUCCESS)
+    }
+}

@@ -1,0 +1,52 @@
+//! Edits of a whole YAML file that keep every other byte. Each gives the new text.
+
+use super::TextEdit;
+use super::data::Data;
+use super::layout::{Layout, Place};
+use crate::Fault;
+use crate::yaml::{self, Node};
+
+/// Sets the value under some keys, and adds the mappings that are missing on the way.
+pub fn set_text(text: &str, keys: &[&str], value: &str) -> Result<String, Fault> {
+    let layout = Layout::of_file(text)?;
+    let mut meant = Data::of(&layout.fields);
+    *slot(&mut meant, keys) = Data::text(value);
+    confirm(text, &put(&layout, layout.root(), keys, Data::text(value)), &meant)
+}
+
+/// Adds an item to the list under some keys, which is made if it is missing.
+pub fn push_item(text: &str, keys: &[&str], item: &Node) -> Result<String, Fault> {
+    let layout = Layout::of_file(text)?;
+    let mut meant = Data::of(&layout.fields);
+    slot(&mut meant, keys).push(Data::of(item));
+    let edit = match keys.iter().try_fold(layout.root(), |map, key| layout.child(map, key)) {
+        Some(list) => layout.push(list, &Data::of(item)),
+        None => put(&layout, layout.root(), keys, Data::List(vec![Data::of(item)])),
+    };
+    confirm(text, &edit, &meant)
+}
+
+fn slot<'a>(data: &'a mut Data, keys: &[&str]) -> &'a mut Data {
+    keys.iter().fold(data, |data, key| data.slot(key))
+}
+
+fn put(layout: &Layout<'_>, map: Place<'_>, keys: &[&str], value: Data) -> TextEdit {
+    let (key, rest) = keys.split_first().expect("there is a key");
+    match layout.child(map, key).filter(|it| !rest.is_empty() && !it.node.members().is_empty()) {
+        Some(inner) => put(layout, inner, rest, value),
+        None => {
+            let nest = |inner, key: &&str| Data::Map(vec![((*key).to_owned(), inner)]);
+            layout.put(map, key, &rest.iter().rfold(value, nest))
+        }
+    }
+}
+
+fn confirm(text: &str, edit: &TextEdit, meant: &Data) -> Result<String, Fault> {
+    let edited = edit.apply(text);
+    if yaml::parse(&edited).is_ok_and(|it| Data::of(&it) == *meant) {
+        return Ok(edited);
+    }
+    let message = "the file is laid out in a way that cannot be edited safely";
+    let span = crate::Lines::new(text).span(edit.range.clone());
+    Err(Fault::new(message, "make this change by hand").at(span))
+}
