@@ -38,6 +38,7 @@ fn every_command_runs() {
     repo.git(&["commit", "-qm", "Start"]);
 
     let (scratch, manifest) = (outside.root().join("c"), outside.root().join("c/manifest"));
+    let findings = outside.write("sweep.yml", "findings: []\n").root().join("sweep.yml");
     let commands: Vec<_> = code_spans().filter_map(|it| it.strip_prefix("headwater ")).collect();
     assert!(commands.len() > 20);
     for command in commands {
@@ -48,6 +49,8 @@ fn every_command_runs() {
             "PATH" => "src/b.py",
             "DESTINATION" => "docs/guides/moved.md",
             "RULE" => "link.path.unresolved",
+            "FOLDER" => "docs/guides",
+            "FINDINGS" => findings.as_str(),
             "BASE" => "HEAD",
             "SCRATCH" => scratch.as_str(),
             "MANIFEST" => manifest.as_str(),

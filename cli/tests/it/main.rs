@@ -1,5 +1,6 @@
 //! Runs the binary as a user would. One test binary for all verbs keeps linking quick.
 
+mod bundle;
 mod capture;
 mod change;
 mod check;
@@ -24,6 +25,7 @@ mod mcp;
 mod mv;
 mod new;
 mod probe_grade;
+mod probe_plan;
 mod prose;
 mod race;
 mod ranking;
@@ -34,5 +36,6 @@ mod route;
 mod rule;
 mod settings;
 mod support;
+mod sweep;
 mod tutorial;
 mod watch;
