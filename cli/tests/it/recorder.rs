@@ -40,8 +40,7 @@ impl Campaign {
     fn new() -> Campaign {
         let (repo, desk) = (Repo::library(), Repo::empty());
         repo.append(".headwater/overlay.yml", include_str!("inputs/probe-kinds.yml"));
-        let resolved = repo.run(&["taxonomy", "resolve"]);
-        assert_eq!(resolved.status, 0, "{resolved}");
+        succeed(&repo, &[&["taxonomy", "resolve"]]);
         let probe = |name: &str, facets: &str, body: &str| {
             let text = format!(
                 "---\nid: PROBE-{name}\ntitle: Probe {name}\nstatus: active\n\
@@ -74,6 +73,9 @@ impl Campaign {
 
     fn run(&self, flags: &[&str]) -> Output {
         let mut command = self.repo.command(&RUN);
+        command
+            .env("XDG_CONFIG_HOME", self.desk.root())
+            .env("CLAUDE_PROJECT_DIR", self.repo.root());
         self.repo.output(command.args(flags).env_remove("HEADWATER_SHADOW_LOG_DIR"))
     }
 
@@ -89,8 +91,7 @@ impl Campaign {
     fn completes(&self, flags: &[&str]) -> Value {
         let output = self.run(&[flags, &["--json"]].concat());
         assert_eq!(output.status, 0, "{output}");
-        let checked = self.repo.run(&["check", "--strict"]);
-        assert_eq!(checked.status, 0, "{checked}");
+        succeed(&self.repo, &[&["check", "--strict"]]);
         serde_json::from_str(&output.stdout).unwrap()
     }
 
@@ -104,6 +105,14 @@ impl Campaign {
 
     fn events(&self, run: &Value, arm: usize) -> Vec<Event> {
         Transcript::parse(&self.text(run, arm)).unwrap().events
+    }
+}
+
+#[track_caller]
+fn succeed(repo: &Repo, commands: &[&[&str]]) {
+    for args in commands {
+        let output = repo.run(args);
+        assert_eq!(output.status, 0, "{args:?}\n{output}");
     }
 }
 
@@ -133,7 +142,34 @@ fn a_campaign_runs_from_plan_to_result() {
     assert_eq!(read.result, Digest::of(repo.read(DECISION)).to_string());
     let given = format!("{}\n7\n1.00\n-Is a late member's $HOME fined?\n", first.session);
     assert_eq!(campaign.desk.read("given.1"), given);
-    // RESULT
+
+    let path = run["transcripts"][0]["path"].as_str().unwrap();
+    let recorded = repo.run(&["probe", "record", path]);
+    assert!(recorded.status == 0 && !recorded.stdout.contains("refused"), "{recorded}");
+    assert_eq!(repo.run(&["generate", "--check"]).status, 1);
+    succeed(repo, &[&["generate"], &["generate", "--check"], &["check", "--strict"]]);
+    let result = repo.read(&path.replace("probe-runs", "probe-results"));
+    assert!(result.contains(": supported."), "{result}");
+}
+
+#[test]
+fn the_starter_bundle_has_a_place_for_run_after_run() {
+    let Campaign { repo: library, desk } = Campaign::new();
+    let repo = Repo::empty();
+    repo.write(DECISION, "# No fines\n\nA late member pays nothing.\n")
+        .write("CLAUDE.md", "Read.\n");
+    repo.write(".headwater/recorder.yml", library.read(".headwater/recorder.yml"));
+    repo.git(&["init", "-q"]);
+    let facets = ["--facet=probe_category=discovery", "--facet=expectation=opened"];
+    let new = ["new", "probe", "--title=Fines", "--relates=examines=ADR-0002"];
+    succeed(&repo, &[&["init"], &["taxonomy", "add", "probes"], &[&new[..], &facets].concat()]);
+    repo.replace("docs/probes/fines.md", "TODO: write this section.", "Charge for lateness.");
+
+    let campaign = Campaign { repo, desk };
+    let runs = [(); 2].map(|()| campaign.completes(&["--repetitions", "1"]));
+    assert_ne!(campaign.events(&runs[0], 0)[0].session, campaign.events(&runs[1], 0)[0].session);
+    succeed(&campaign.repo, &[&["generate"], &["generate", "--check"], &["check", "--strict"]]);
+    assert_eq!(campaign.repo.root().join("docs/probe-results").read_dir().unwrap().count(), 4);
 }
 
 #[test]

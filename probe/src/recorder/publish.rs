@@ -42,7 +42,7 @@ pub(super) fn write(
 ) -> Result<Vec<Written>, Fault> {
     if journal.observations().next().is_none() {
         let message = "no session was observed, so there is nothing to write";
-        return Err(Fault::new(message, "run the sessions with `--restart`"));
+        return Err(Fault::new(message, "leave out `--finish`, or begin again with `--restart`"));
     }
     let root = (db as &dyn Db).root().to_owned();
     let _turn = Turn::wait(&root)?;

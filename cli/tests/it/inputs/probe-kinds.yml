@@ -51,3 +51,4 @@
     to: [document, code]
     created_by: agent
   identifier_schemes.run: {pattern: "{namespace}-{seq:04d}", namespace: RUN, allocation: reconcile-first}
+  projections: [{kind: probe_result, output: "docs/probe-results/{run}.md"}]
