@@ -16,5 +16,5 @@ pub mod recorder;
 pub mod result;
 pub mod stale;
 pub mod stats;
-pub mod verdict;
 pub mod sweep;
+pub mod verdict;

@@ -35,8 +35,6 @@ use workspace::{SETTINGS, Workspaces};
 pub struct Options {
     /// The folder of the journals, in place of the one in git's own.
     pub journal: Option<Utf8PathBuf>,
-    /// Where to keep the lines that the intent hook logs, in place of the journal's folder.
-    pub shadow_log: Option<Utf8PathBuf>,
     /// Set an unfinished run aside.
     pub restart: bool,
     /// Start no session, and write what an unfinished run has observed.
@@ -102,7 +100,7 @@ pub fn record(
             ceiling: Cost::from_cents(plan.budget_cents.into()),
             declared: Cost::from_cents(plan.session_cost_cents.into()),
         },
-        shadow_log: options.shadow_log.clone().unwrap_or_else(|| folder.join("shadow-log")),
+        shadow_log: folder.join("shadow-log"),
         journal,
     };
     let resumed = plan.sessions().filter(|it| recorder.journal.settled(&it.name).is_some()).count();

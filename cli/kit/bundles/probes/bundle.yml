@@ -26,6 +26,7 @@ add:
   facets.oracle: {type: string, volatility: stable}
 
   identifier_schemes.probe: {pattern: "{namespace}-{slug}", namespace: PROBE, allocation: minted-once}
+  identifier_schemes.probe_transcript: {pattern: "{namespace}-{slug}", namespace: TRANSCRIPT, allocation: minted-once}
 
   kinds.probe:
     is_a: document
@@ -38,6 +39,7 @@ add:
     is_a: document
     purpose: measurement
     write_when: Never by hand. The recorder writes it.
+    identifier: {scheme: probe_transcript}
     sections: {require: [Run identity, Events]}
   kinds.probe_result:
     is_a: document
