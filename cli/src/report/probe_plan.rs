@@ -59,7 +59,8 @@ fn probe_text(probe: &Probe) -> String {
         format!("category: {}", probe.category),
         format!("expects: {}", probe.expectation.form()),
     ];
-    let examined: Vec<_> = probe.examines.paths().collect();
+    let documents = probe.examines.documents.iter().map(|it| format!("{} at {}", it.id, it.path));
+    let examined: Vec<_> = documents.chain(probe.examines.anchors.clone()).collect();
     facts.extend((!examined.is_empty()).then(|| format!("examines: {}", examined.join(", "))));
     match &probe.expectation {
         Expectation::Patched { oracle } => facts.push(format!("oracle: {oracle}")),

@@ -192,6 +192,7 @@ fn proposal_value(proposal: &Proposal) -> Value {
         "to": proposal.to,
         "path": proposal.from_path,
         "owed": proposal.owed.as_ref().map(owed),
-        "declared": proposal.is_half_declared,
+        // A proposal that is declared already refuses its finding.
+        "declared": false,
     })
 }

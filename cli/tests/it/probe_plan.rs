@@ -68,6 +68,7 @@ fn the_text_has_the_markers_that_recorders_parse() {
         "\ntier: campaign\narms: [present, absent, mcp]\n",
         "\n- PROBE-ask (docs/probes/ask.md)\n    category: consistency\n    expects: answered\n",
         "\n    answers: yes, no\n    expected: no\n",
+        "\n    examines: GUIDE-retry at docs/guides/retry.md, src/retry.rs\n",
         "12 sessions, at a declared $0.20 each",
         "$2.40, against a ceiling of $90.00.",
         "stops at a turn cap of 40",

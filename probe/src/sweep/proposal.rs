@@ -23,10 +23,8 @@ pub struct Proposal {
     /// The paths of the two ends.
     pub from_path: String,
     pub to_path: String,
-    /// The relation that `to` has to declare in return, unless it does.
+    /// The relation that `to` has to declare in return.
     pub owed: Option<String>,
-    /// Whether `to` declares its half already.
-    pub is_half_declared: bool,
 }
 
 pub(super) fn verify(db: &dyn Db, written: Written) -> Result<Proposal, Fault> {
@@ -51,9 +49,8 @@ pub(super) fn verify(db: &dyn Db, written: Written) -> Result<Proposal, Fault> {
     if declares(db, near, name, end, far) || (is_symmetric && are_joined(db, name, [near, far])) {
         return Err(Fault::new(format!("`{from} {key} {to}` is declared already"), "drop it"));
     }
-    let is_half_declared = declares(db, far, name, end.other(), near);
     let other_half = if end == End::From { relation.inverse.as_deref() } else { Some(name) };
-    let owed = other_half.filter(|_| relation.needs_both_halves() && !is_half_declared);
+    let owed = other_half.filter(|_| relation.needs_both_halves());
     Ok(Proposal {
         relation: key.clone(),
         from,
@@ -61,7 +58,6 @@ pub(super) fn verify(db: &dyn Db, written: Written) -> Result<Proposal, Fault> {
         from_path: near.path(db).to_owned(),
         to_path: far.path(db).to_owned(),
         owed: owed.map(str::to_owned),
-        is_half_declared,
     })
 }
 

@@ -78,11 +78,11 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
-        cx.print(cx.ask(|db| self.answer(db))??)?;
+        cx.print(cx.ask(|db| self.answer(cx, db))??)?;
         Ok(ExitCode::SUCCESS)
     }
 
-    fn answer(&self, db: &dyn Db) -> Result<String, Refusal> {
+    fn answer(&self, cx: &Context, db: &dyn Db) -> Result<String, Refusal> {
         let config = config(db)?;
         let paths = |paths: &[String]| match self.json {
             true => report::json(&json!({"paths": paths})),
@@ -93,11 +93,11 @@ impl Args {
         } else if self.folds {
             paths(&config.folds)
         } else if let Some(id) = &self.answer_keys {
-            // A mistyped identifier must not read as a probe with nothing to hide.
-            match config.answer_keys.get(id) {
-                Some(keys) => paths(keys),
-                None => plan::find(&probes(db)?, id).map(|_| paths(&[]))?,
+            // A mistyped identifier must not pass for a probe with nothing to hide.
+            if let Some(unknown) = probes(db).ok().and_then(|it| plan::find(&it, id).err()) {
+                cx.warn(&unknown);
             }
+            paths(config.answer_keys.get(id).map_or(&[], Vec::as_slice))
         } else if let Some(arm) = self.selection.arm.filter(|_| self.delta) {
             let delta = plan::delta(&config, self.selection.tier, arm)?;
             match self.json {
