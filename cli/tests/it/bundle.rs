@@ -79,7 +79,10 @@ fn a_bundle_that_cannot_be_added_changes_nothing() {
     let output = repo.run(&["taxonomy", "add", "probe"]);
     assert!(output.status == 1 && output.stderr.contains("did you mean `probes`?"), "{output}");
 
-    repo.write(OVERLAY, "add:\n  facets.oracle: {type: string, volatility: stable}\n");
+    repo.write(
+        OVERLAY,
+        "add:\n  shelves.probe: {path: docs/p/**, homogeneous: true, kind: guide}\n",
+    );
     let output = repo.run(ADD);
     assert!(output.status == 1 && output.stderr.contains("conflicts with"), "{output}");
     assert!(!repo.root().join(".headwater/packages/starter/bundles").exists());

@@ -218,7 +218,11 @@ impl<'a> Layout<'a> {
     }
 
     fn is_bracketed(&self, node: &Node) -> bool {
-        node.scalar().is_none() && self.text[node.span.range()].starts_with(['[', '{'])
+        // A list whose dashes are not indented starts where its first item does.
+        let first = node.list().and_then(<[_]>::first);
+        node.scalar().is_none()
+            && first.is_none_or(|it| it.span.start != node.span.start)
+            && self.text[node.span.range()].starts_with(['[', '{'])
     }
 
     /// The bytes of a node, without the blank lines that end a block scalar.
