@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use camino::Utf8Path;
+use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::Fault;
 
@@ -52,8 +52,13 @@ pub fn hook_path(folder: &Utf8Path, name: &str) -> Result<String, Fault> {
 }
 
 /// A place of our own in git's folder for this worktree.
-pub fn own_path(folder: &Utf8Path, name: &str) -> Result<camino::Utf8PathBuf, Fault> {
+pub fn own_path(folder: &Utf8Path, name: &str) -> Result<Utf8PathBuf, Fault> {
     Ok(folder.join(text(folder, &["rev-parse", "--git-path", name])?))
+}
+
+/// The git folder that every worktree of a clone shares.
+pub fn common_folder(folder: &Utf8Path) -> Result<Utf8PathBuf, Fault> {
+    Ok(folder.join(text(folder, &["rev-parse", "--git-common-dir"])?))
 }
 
 /// The way from the top of the worktree to `folder`: empty, or with a final slash.

@@ -32,8 +32,8 @@ impl Turn {
             file.and_then(|file| file.lock().map(|()| Turn { _lock: file }))
         };
         // A sandbox may let a process write the checkout but not git's own folder.
-        let common = git::text(root, &["rev-parse", "--git-common-dir"]).ok();
-        if let Some(turn) = common.and_then(|it| lock(root.join(it)).ok()) {
+        let common = git::common_folder(root).ok();
+        if let Some(turn) = common.and_then(|it| lock(it).ok()) {
             return Ok(turn);
         }
         lock(root.join(".headwater/cache")).map_err(|error| {

@@ -3,7 +3,7 @@
 # A hook gets the host and its event as arguments. Where it cannot decide, it exits 0 in silence.
 exec 2>/dev/null
 export NO_COLOR=1
-host=$1 event=$2
+host=$1 event=$2 replied=false
 payload=$(cat)
 
 # Sets $value to a scalar of the payload. The pattern spares a process when the key is absent.
@@ -73,9 +73,10 @@ explain() {
 }
 
 # Prints $text as a JSON string between two halves of an object, and ends the hook.
+# shellcheck disable=SC2034 # The intent hook logs $replied.
 reply() {
     [ -n "$text" ] && quoted=$(printf %s "$text" | headwater json quote) &&
-        printf '%s%s%s\n' "$1" "$quoted" "$2"
+        printf '%s%s%s\n' "$1" "$quoted" "$2" && replied=true
     exit 0
 }
 

@@ -19,11 +19,13 @@ mod lookup;
 mod lsp;
 mod mcp;
 mod mv;
+mod neighbors;
 mod new;
 mod probe;
 mod renumber;
 mod route;
 mod rule;
+mod shadow;
 mod show;
 mod sweep;
 mod taxonomy;
@@ -106,6 +108,11 @@ pub(crate) enum Verb {
     /// Brief an agent to read for contradictions, and verify what it reports
     #[command(subcommand)]
     Sweep(sweep::Action),
+    /// Rank documents by how near their summaries are to a task in meaning, with a local model
+    Neighbors(neighbors::Args),
+    /// Log what `route` and `neighbors` make of your prompts, and compare them
+    #[command(subcommand)]
+    Shadow(shadow::Action),
     // verbs
 }
 
@@ -144,6 +151,8 @@ impl Verb {
             Verb::Export(args) => args.run(cx),
             Verb::Probe(action) => action.run(cx),
             Verb::Sweep(action) => action.run(cx),
+            Verb::Neighbors(args) => args.run(cx),
+            Verb::Shadow(action) => action.run(cx),
             // dispatch
         }
     }

@@ -9,13 +9,15 @@ use headwater_queries::route::route;
 use crate::context::{Context, Outcome};
 use crate::report;
 
+pub(super) const BUDGET: NonZeroUsize = NonZeroUsize::new(5).unwrap();
+
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// The task in your own words, with any paths that it touches. `-` reads standard input
     #[arg(required = true, value_name = "WORD")]
     words: Vec<String>,
     /// How many documents to offer. Those that the task names or that govern its paths are never cut
-    #[arg(long, value_name = "N", default_value = "5")]
+    #[arg(long, value_name = "N", default_value_t = BUDGET)]
     budget: NonZeroUsize,
     /// Offer only what this export profile lets out
     #[arg(long, value_name = "NAME")]

@@ -13,11 +13,13 @@ pub(crate) mod impact;
 pub(crate) mod infer;
 pub(crate) mod kinds;
 pub(crate) mod lookup;
+pub(crate) mod neighbors;
 pub(crate) mod new;
 mod pointer;
 pub(crate) mod probe_plan;
 pub(crate) mod route;
 pub(crate) mod rule;
+pub(crate) mod shadow;
 pub(crate) mod snippet;
 pub(crate) mod sweep;
 

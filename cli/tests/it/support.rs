@@ -67,11 +67,14 @@ impl Repo {
         report["findings"].as_array().unwrap().iter().map(line).collect()
     }
 
-    /// A program that sees nothing of the user's git set-up or colour settings.
+    /// A program that sees nothing of the user's git set-up, shadow log or colour settings.
     pub(crate) fn isolated(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         for (name, _) in env::vars_os() {
-            if name.to_str().is_some_and(|it| it.starts_with("GIT_") || it.contains("COLOR")) {
+            if name.to_str().is_some_and(|it| {
+                ["GIT_", "HEADWATER_"].iter().any(|start| it.starts_with(start))
+                    || it.contains("COLOR")
+            }) {
                 command.env_remove(name);
             }
         }

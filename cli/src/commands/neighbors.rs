@@ -1,0 +1,59 @@
+//! `headwater neighbors`: the documents whose summaries are nearest to a task in meaning.
+
+use std::num::NonZeroUsize;
+use std::process::ExitCode;
+
+use camino::Utf8PathBuf;
+use headwater_engine::Fault;
+use headwater_probes::neighbors::{Model, Pin, Summaries, model_folder};
+use indicatif::ProgressBar;
+
+use crate::context::{Context, Outcome};
+use crate::report;
+
+pub(super) const TOP: NonZeroUsize = NonZeroUsize::new(10).unwrap();
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The task in your own words. `-` reads standard input
+    #[arg(required_unless_present = "fetch_script", value_name = "WORD")]
+    words: Vec<String>,
+    /// The folder of the model's files [default: $HEADWATER_MODEL_DIR, or .headwater/models]
+    #[arg(long, value_name = "DIR")]
+    model: Option<Utf8PathBuf>,
+    /// How many documents to list
+    #[arg(long, value_name = "N", default_value_t = TOP)]
+    top: NonZeroUsize,
+    /// Print a script that downloads the pinned model, to pipe into `sh`
+    #[arg(long, conflicts_with_all = ["words", "json"])]
+    fetch_script: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub(crate) fn run(self, cx: &Context) -> Outcome {
+        let root = cx.root()?;
+        let folder = self.model.unwrap_or_else(|| model_folder(&root));
+        if self.fetch_script {
+            cx.print(Pin::of(&root)?.fetch_script(&folder))?;
+            return Ok(ExitCode::SUCCESS);
+        }
+        let task =
+            if self.words == ["-"] { super::json::read_input()? } else { self.words.join(" ") };
+        if task.trim().is_empty() {
+            return Err(Fault::new("the task is empty", "say it in a few words").into());
+        }
+        let summaries = cx.ask(|db| Summaries::of(db))?;
+        let bar = ProgressBar::no_length();
+        let ranking = Model::load(&root, &folder)?.rank(&summaries, &task, |done, total| {
+            bar.set_length(total as u64);
+            bar.set_position(done as u64);
+        });
+        bar.finish_and_clear();
+        let print = if self.json { report::neighbors::json } else { report::neighbors::text };
+        cx.print(print(&ranking?, self.top.get()))?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
