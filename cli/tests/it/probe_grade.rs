@@ -161,6 +161,7 @@ fn a_result_claims_only_what_its_counterfactual_shows() {
     assert!(text.contains("+60.0 points (+17.1 to +80.9)"), "{text}");
 
     repo.append(OTHER, "More.\n").write("docs/guides/new.md", "---\ntitle: Retry delay\n---\n");
+    assert_eq!(result(), text);
     assert!(is_proved());
     repo.replace(RESULT, "9 of 10", "10 of 10");
     assert!(!is_proved());
