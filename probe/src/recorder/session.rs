@@ -15,6 +15,7 @@ use super::journal::{Call, Ending, Observation, Report};
 use super::produced::Judge;
 use super::stream::{Stream, ToolUse, answer};
 use super::tree::{Tree, below, unwritable};
+use crate::shadow::Log;
 
 const SCRATCH_PREFIX: &str = "headwater-session-";
 const WRITING_TOOLS: [&str; 4] = ["Write", "Edit", "MultiEdit", "NotebookEdit"];
@@ -171,15 +172,7 @@ impl Sitting<'_> {
             serde_json::from_str::<Value>(line).is_ok_and(|it| it["probe_session"] == self.key)
         };
         let files = self.scratch.shadow_log().read_dir_utf8().into_iter().flatten().flatten();
-        let mut was_live = false;
-        for file in files {
-            if fs::read_to_string(file.path()).is_ok_and(|it| it.lines().any(is_ours)) {
-                was_live = true;
-                // No verdict rests on the log, so losing it stops nothing.
-                let _ = fs::create_dir_all(self.shadow_log)
-                    .and_then(|()| fs::copy(file.path(), self.shadow_log.join(file.file_name())));
-            }
-        }
-        was_live
+        let kept = Log::at(self.shadow_log.to_owned());
+        files.filter(|it| kept.adopt(it.path(), |text| text.lines().any(is_ours))).count() > 0
     }
 }

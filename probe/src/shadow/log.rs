@@ -136,6 +136,17 @@ impl Log {
         write().map_err(|it| self.unwritable(&it))
     }
 
+    /// Takes over a file of another log if `wanted` accepts its text, and tells whether it did.
+    pub(crate) fn adopt(&self, path: &Utf8Path, wanted: impl Fn(&str) -> bool) -> bool {
+        // The lock waits for a line that is still under way.
+        let read = File::open(path).and_then(|it| it.lock_shared().and(io::read_to_string(it)));
+        let Some(text) = read.ok().filter(|it| wanted(it)) else { return false };
+        // No verdict rests on the log, so losing it stops nothing.
+        let name = path.file_name().unwrap_or_default();
+        let _ = self.open(name).and_then(|mut it| it.write_all(text.as_bytes()));
+        true
+    }
+
     pub(super) fn files(&self) -> Result<Vec<Utf8PathBuf>, Fault> {
         match self.is_named || self.folder.exists() {
             true => jsonl_files(&self.folder),
