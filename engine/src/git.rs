@@ -8,7 +8,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use crate::Fault;
 
 /// The standard output of a git command that has to succeed.
-pub(crate) fn run(folder: &Utf8Path, args: &[&str], input: &[u8]) -> Result<Vec<u8>, Fault> {
+pub fn run(folder: &Utf8Path, args: &[&str], input: &[u8]) -> Result<Vec<u8>, Fault> {
     let cannot_run = |error| {
         Fault::new(format!("cannot run git: {error}"), "install git, and put it on the PATH")
     };
@@ -37,7 +37,7 @@ pub(crate) fn run(folder: &Utf8Path, args: &[&str], input: &[u8]) -> Result<Vec<
 }
 
 /// The output of a command as text, without its final line end.
-pub(crate) fn text(folder: &Utf8Path, args: &[&str]) -> Result<String, Fault> {
+pub fn text(folder: &Utf8Path, args: &[&str]) -> Result<String, Fault> {
     Ok(String::from_utf8_lossy(&run(folder, args, b"")?).trim_end_matches(['\r', '\n']).to_owned())
 }
 

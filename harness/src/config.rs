@@ -1,0 +1,43 @@
+//! `.headwater/harness.yml`, the one configuration file of the harness.
+
+use headwater_engine::files::entry_kind;
+use headwater_engine::{Db, Fault, Source, yaml};
+use serde::Deserialize;
+
+use crate::guard::Guard;
+
+pub const CONFIG_PATH: &str = ".headwater/harness.yml";
+const VERSION: u32 = 1;
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Config {
+    #[serde(rename = "version")]
+    _version: u32,
+    /// The guards that run when none is named.
+    #[serde(default = "Guard::all")]
+    pub guards: Vec<Guard>,
+}
+
+impl Config {
+    /// Without the file, every setting has its default.
+    pub fn load(db: &dyn Db) -> Result<Config, Fault> {
+        let text = match entry_kind(db, CONFIG_PATH) {
+            Some(_) => Source::at(db, CONFIG_PATH).text(db).map_err(|it| it.fault()),
+            None => Ok("version: 1"),
+        };
+        text.and_then(Config::parse).map_err(|it| it.in_file(CONFIG_PATH))
+    }
+
+    pub(crate) fn parse(text: &str) -> Result<Config, Fault> {
+        let tree = yaml::parse(text)?;
+        // Asked first, since a later version may have keys that are unknown here.
+        if let Some(version) = tree.get("version")
+            && version.deserialize::<u32>()? != VERSION
+        {
+            let message = format!("this build reads only version {VERSION} of this file");
+            return Err(Fault::new(message, "upgrade Headwater").at(version.span));
+        }
+        tree.deserialize()
+    }
+}

@@ -1,0 +1,4 @@
+//! How agents work in a repository. Whatever can be mechanical is a check or a verb here.
+
+pub mod config;
+pub mod guard;
