@@ -1,0 +1,89 @@
+//! The source folders on disk, and the areas that own them.
+
+use headwater_engine::corpus::pages;
+use headwater_engine::files::{EntryKind, Folder, is_ignored};
+use headwater_engine::graph::outgoing;
+use headwater_engine::page::outline;
+use headwater_engine::{Db, Source, glob, path};
+
+/// The extensions of programming languages. Data, markup and configuration are no source.
+const EXTENSIONS: &str = "asm astro bash c cc cjs clj cljs cpp cs cts cu cxx dart el elm erl ex \
+    exs f90 fs go groovy h hh hpp hs java jl js jsx kt kts lisp lua m mjs ml mm mts nim php pl pm \
+    proto ps1 py pyi pyx r rb rs scala scm sh sol sql svelte swift tf ts tsx v vue zig zsh";
+
+/// A part of the repository with its own design and its own history.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Area {
+    /// The name of the folder that holds the overview.
+    pub name: String,
+    pub overview: Source,
+    /// The ledger beside the overview.
+    pub ledger: Option<Source>,
+    /// The paths and globs that the overview governs.
+    pub patterns: Vec<String>,
+}
+
+impl Area {
+    /// Whether the overview governs this file or folder, or a folder above it.
+    pub fn owns(&self, path: &str) -> bool {
+        self.patterns.iter().any(|it| glob::matches(it, path) || path::is_under(path, it))
+    }
+}
+
+/// One for each overview, sorted by its path.
+pub fn areas(db: &dyn Db) -> Vec<Area> {
+    let ledgers = documents_of_kind(db, "ledger");
+    let area = |overview: Source| {
+        let folder = path::parent(overview.path(db));
+        let governing = outgoing(db, overview).filter(|it| it.entry(db).governs(db.taxonomy()));
+        // As written, so that an area still owns a folder that a change has just deleted.
+        let written = governing.flat_map(|it| &it.entry(db).targets);
+        Area {
+            name: path::file_name(folder).to_owned(),
+            overview,
+            ledger: ledgers.iter().copied().find(|it| path::parent(it.path(db)) == folder),
+            patterns: written.filter_map(|it| path::normalize(it).ok()).collect(),
+        }
+    };
+    documents_of_kind(db, "overview").into_iter().map(area).collect()
+}
+
+/// Sorted by path.
+pub fn documents_of_kind(db: &dyn Db, kind: &str) -> Vec<Source> {
+    let is_of_kind = |page: &Source| outline(db, *page).kind.as_deref() == Some(kind);
+    pages(db).iter().copied().filter(is_of_kind).collect()
+}
+
+/// The top-level folders that hold source, sorted. Hidden folders, what git ignores and the folder
+/// of the documents do not count.
+pub fn source_folders(db: &dyn Db) -> Vec<String> {
+    let holds_source = |&(name, kind): &(&str, EntryKind)| {
+        kind == EntryKind::Folder && name != documents_folder(db) && is_source(db, name, kind)
+    };
+    Folder::at(db, "").entries(db).filter(holds_source).map(|(name, _)| name.to_owned()).collect()
+}
+
+/// The folder that holds the shelves of the harness.
+pub fn documents_folder(db: &dyn Db) -> &str {
+    Some(db.consumer().root.as_str()).filter(|it| !it.is_empty()).unwrap_or("docs")
+}
+
+/// Whether this is a source file, or a folder with one below it.
+fn is_source(db: &dyn Db, path: &str, kind: EntryKind) -> bool {
+    let name = path::file_name(path);
+    match kind {
+        _ if name.starts_with('.') => false,
+        EntryKind::Folder => {
+            let mut entries = Folder::at(db, path).entries(db);
+            !is_ignored(db, path, true)
+                && entries.any(|(name, kind)| is_source(db, &path::join(path, name), kind))
+        }
+        EntryKind::File => {
+            let extension = name.rsplit_once('.').map_or("", |(_, it)| it);
+            EXTENSIONS.split(' ').any(|it| it.eq_ignore_ascii_case(extension))
+                && !is_ignored(db, path, false)
+        }
+        _ => false,
+    }
+}
