@@ -14,6 +14,8 @@ const VERSION: u32 = 1;
 pub struct Config {
     #[serde(rename = "version")]
     _version: u32,
+    /// The revision that a branch is compared with, in place of the default branch.
+    pub(crate) base: Option<String>,
     /// The guards that run when none is named.
     #[serde(default = "Guard::all")]
     pub guards: Vec<Guard>,

@@ -11,6 +11,7 @@ mod export;
 mod fix;
 mod generate;
 mod graph;
+mod guard;
 mod infer;
 mod init;
 mod install;
@@ -96,6 +97,8 @@ pub(crate) enum Verb {
     Uninstall(install::UninstallArgs),
     /// Say what is installed, and whether each hook answers
     Doctor(install::DoctorArgs),
+    /// Judge the record that agents keep: map, ledgers, plans, reach, hazards and addresses
+    Guard(guard::Args),
     /// Write the indexes, the site navigation, the corpus descriptor and the rule files
     Generate(generate::Args),
     /// List the files that a command rebuilds, and check how git merges them
@@ -146,6 +149,7 @@ impl Verb {
             Verb::Install(args) => args.run(cx),
             Verb::Uninstall(args) => args.run(cx),
             Verb::Doctor(args) => args.run(cx),
+            Verb::Guard(args) => args.run(cx),
             Verb::Generate(args) => args.run(cx),
             Verb::Derived(args) => args.run(cx),
             Verb::Export(args) => args.run(cx),

@@ -32,13 +32,14 @@ impl Args {
 
 fn find(id: &str) -> Result<Rule, Fault> {
     const LIST: &str = "run `headwater rule` to list the rules";
-    Rule::from_id(id).ok_or_else(|| {
+    let rules = || Rule::ALL.iter().chain(Rule::GUARDS).copied();
+    rules().find(|it| it.id() == id).ok_or_else(|| {
         if Rule::NOT_IMPLEMENTED.contains(&id) {
             let message =
                 format!("`{id}` is a rule of the reference engine that is not implemented");
             return Fault::new(message, LIST);
         }
-        let ids = Rule::ALL.iter().map(|it| it.id());
+        let ids = rules().map(Rule::id);
         let containing: Vec<_> = ids.clone().filter(|it| it.contains(id)).collect();
         let near = suggest::nearest(id, ids.chain(Rule::NOT_IMPLEMENTED));
         let meant = near.map_or(containing, |it| vec![it]);

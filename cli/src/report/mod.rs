@@ -9,6 +9,7 @@ pub(crate) mod edges;
 pub(crate) mod explain;
 pub(crate) mod fix;
 pub(crate) mod graph;
+pub(crate) mod guard;
 pub(crate) mod impact;
 pub(crate) mod infer;
 pub(crate) mod kinds;

@@ -1,6 +1,15 @@
 //! The guards, which judge the record that agents keep.
 
+mod context;
+
+use std::str::FromStr;
+
+use headwater_engine::{Db, Fault, suggest};
+use headwater_queries::check::{Finding, Rule};
 use serde::Deserialize;
+
+use crate::config::{CONFIG_PATH, Config};
+use context::Context;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -18,4 +27,55 @@ impl Guard {
         use Guard::*;
         vec![Map, Ledger, Plan, Reach, Hazards, Local]
     }
+
+    pub fn name(self) -> &'static str {
+        self.rule().id().trim_start_matches("guard.")
+    }
+
+    pub fn rule(self) -> Rule {
+        match self {
+            Guard::Map => Rule::GuardMap,
+            Guard::Ledger => Rule::GuardLedger,
+            Guard::Plan => Rule::GuardPlan,
+            Guard::Reach => Rule::GuardReach,
+            Guard::Hazards => Rule::GuardHazards,
+            Guard::Local => Rule::GuardLocal,
+        }
+    }
+
+    fn check(self, cx: &Context<'_>) -> Result<Vec<Finding>, Fault> {
+        match self {
+            Guard::Map => Err(Fault::new("this build lacks it", "upgrade Headwater")),
+            Guard::Ledger => Err(Fault::new("this build lacks it", "upgrade Headwater")),
+            Guard::Plan => Err(Fault::new("this build lacks it", "upgrade Headwater")),
+            Guard::Reach => Err(Fault::new("this build lacks it", "upgrade Headwater")),
+            Guard::Hazards => Err(Fault::new("this build lacks it", "upgrade Headwater")),
+            Guard::Local => Err(Fault::new("this build lacks it", "upgrade Headwater")),
+        }
+    }
+
+    fn cannot_run(self, fault: Fault) -> Finding {
+        let message = format!("the {} guard cannot run: {}", self.name(), fault.message);
+        let path = fault.path.as_deref().unwrap_or(CONFIG_PATH);
+        Finding::new(self.rule(), path, fault.span, message, fault.remedy)
+    }
+}
+
+impl FromStr for Guard {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Guard, String> {
+        let named = Guard::all().into_iter().find(|it| it.name().eq_ignore_ascii_case(name));
+        let names = || suggest::alternatives(Guard::all().into_iter().map(Guard::name));
+        named.ok_or_else(|| format!("a guard is one of {}", names()))
+    }
+}
+
+/// The findings of some guards, sorted. A guard that cannot run gives an error, so it fails closed.
+pub fn run(db: &dyn Db, config: &Config, guards: &[Guard], base: Option<&str>) -> Vec<Finding> {
+    let cx = Context { db, config, base };
+    let judge = |guard: &Guard| guard.check(&cx).unwrap_or_else(|it| vec![guard.cannot_run(it)]);
+    let mut findings: Vec<_> = guards.iter().flat_map(judge).collect();
+    findings.sort_by(|a, b| a.sort_key().cmp(&b.sort_key()));
+    findings
 }

@@ -61,7 +61,7 @@ pub enum Fix {
 }
 
 impl Finding {
-    pub(super) fn new(
+    pub fn new(
         rule: Rule,
         path: &str,
         span: Span,
@@ -81,11 +81,11 @@ impl Finding {
         }
     }
 
-    pub(super) fn from_fault(rule: Rule, path: &str, fault: &Fault) -> Finding {
+    pub fn from_fault(rule: Rule, path: &str, fault: &Fault) -> Finding {
         Finding::new(rule, path, fault.span, &fault.message, &fault.remedy)
     }
 
-    pub(super) fn with_severity(self, severity: Severity) -> Finding {
+    pub fn with_severity(self, severity: Severity) -> Finding {
         Finding { severity, ..self }
     }
 
@@ -93,7 +93,7 @@ impl Finding {
         Finding { fix, ..self }
     }
 
-    pub(super) fn sort_key(&self) -> impl Ord {
+    pub fn sort_key(&self) -> impl Ord {
         (&self.path, self.span.line, self.span.column, self.rule.id(), &self.message)
     }
 }

@@ -10,7 +10,7 @@ pub(crate) mod text;
 pub(crate) mod watch;
 
 use headwater_engine::Db;
-use headwater_queries::check::{Finding, Report, Severity};
+use headwater_queries::check::{Finding, Report, Rule, Severity};
 
 use super::{Palette, one_line};
 
@@ -41,7 +41,7 @@ pub(crate) fn render(db: &dyn Db, report: &Report, style: Style) -> String {
     let is_shown = |it: &&Finding| it.escape.is_none() || style.detail != Detail::Quiet;
     let shown = || report.findings.iter().filter(is_shown).collect::<Vec<_>>();
     match style.format {
-        Format::Sarif => sarif::render(db, &shown()),
+        Format::Sarif => sarif::render(db, Rule::ALL, &shown()),
         Format::Markdown => markdown::render(&shown(), &text::summary(report, Palette::new(false))),
         Format::Text => text::render(db, report, style.detail, style.palette),
         Format::Json => json::render(db, report),

@@ -14,7 +14,7 @@ use super::severity_word;
 const RESERVED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
-pub(crate) fn render(db: &dyn Db, findings: &[&Finding]) -> String {
+pub(crate) fn render(db: &dyn Db, rules: &[Rule], findings: &[&Finding]) -> String {
     let mut files = Files { db, lines: HashMap::new() };
     let results: Vec<_> = findings.iter().map(|it| result(&mut files, it)).collect();
     let mut log = json!({
@@ -24,7 +24,7 @@ pub(crate) fn render(db: &dyn Db, findings: &[&Finding]) -> String {
             "tool": {"driver": {
                 "name": "headwater",
                 "semanticVersion": env!("CARGO_PKG_VERSION"),
-                "rules": Vec::from_iter(Rule::ALL.iter().copied().map(descriptor)),
+                "rules": Vec::from_iter(rules.iter().copied().map(descriptor)),
             }},
             "columnKind": "unicodeCodePoints",
             "newlineSequences": ["\r\n", "\n", "\r"],

@@ -1,0 +1,44 @@
+//! `headwater guard`.
+
+use headwater_harness::config::Config;
+use headwater_harness::guard::{self, Guard};
+use headwater_queries::check::Severity;
+
+use crate::context::{self, Context, Outcome, Refusal};
+use crate::report;
+use crate::report::check::Format;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// map, ledger, plan, reach, hazards or local [default: those of .headwater/harness.yml]
+    #[arg(value_name = "NAME")]
+    names: Vec<Guard>,
+    /// Compare with the merge base of this revision [default: `base`, or the default branch]
+    #[arg(long, value_name = "REV")]
+    base: Option<String>,
+    /// The form of the report
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    /// The same as --format json
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
+}
+
+impl Args {
+    pub(crate) fn run(self, cx: &Context) -> Outcome {
+        let format = if self.json { Format::Json } else { self.format };
+        let (output, passes) = cx.ask(|db| {
+            let config = Config::load(db)?;
+            let mut guards =
+                if self.names.is_empty() { &config.guards } else { &self.names }.clone();
+            guards.sort();
+            guards.dedup();
+            let findings = guard::run(db, &config, &guards, self.base.as_deref());
+            let passes = findings.iter().all(|it| it.severity != Severity::Error);
+            let output = report::guard::render(db, &guards, &findings, format, cx.palette());
+            Ok::<_, Refusal>((output, passes))
+        })??;
+        cx.print(output)?;
+        Ok(context::status(passes))
+    }
+}
