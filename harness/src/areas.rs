@@ -70,7 +70,7 @@ pub fn documents_folder(db: &dyn Db) -> &str {
 }
 
 /// Whether this is a source file, or a folder with one below it.
-fn is_source(db: &dyn Db, path: &str, kind: EntryKind) -> bool {
+pub(crate) fn is_source(db: &dyn Db, path: &str, kind: EntryKind) -> bool {
     let name = path::file_name(path);
     match kind {
         _ if name.starts_with('.') => false,

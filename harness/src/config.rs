@@ -14,6 +14,12 @@ const VERSION: u32 = 1;
 pub struct Config {
     #[serde(rename = "version")]
     _version: u32,
+    /// By the noun that a ledger row counts.
+    #[serde(default)]
+    pub(crate) measurements: indexmap::IndexMap<String, crate::guard::Measurement>,
+    /// Whether the running program has a verb, for the checks that a hazard names.
+    #[serde(skip)]
+    pub is_verb: Option<fn(&str) -> bool>,
     /// The revision that a branch is compared with, in place of the default branch.
     pub(crate) base: Option<String>,
     /// The guards that run when none is named.

@@ -28,7 +28,8 @@ impl Args {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
         let format = if self.json { Format::Json } else { self.format };
         let (output, passes) = cx.ask(|db| {
-            let config = Config::load(db)?;
+            let mut config = Config::load(db)?;
+            config.is_verb = Some(<super::Verb as clap::Subcommand>::has_subcommand);
             let mut guards =
                 if self.names.is_empty() { &config.guards } else { &self.names }.clone();
             guards.sort();

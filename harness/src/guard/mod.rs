@@ -1,6 +1,11 @@
 //! The guards, which judge the record that agents keep.
 
+mod branch;
 mod context;
+mod hazards;
+mod ledger;
+mod plan;
+mod record;
 
 use std::str::FromStr;
 
@@ -10,6 +15,8 @@ use serde::Deserialize;
 
 use crate::config::{CONFIG_PATH, Config};
 use context::Context;
+pub(crate) use ledger::Measurement;
+pub use plan::CONTRACT;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -46,10 +53,10 @@ impl Guard {
     fn check(self, cx: &Context<'_>) -> Result<Vec<Finding>, Fault> {
         match self {
             Guard::Map => Err(Fault::new("this build lacks it", "upgrade Headwater")),
-            Guard::Ledger => Err(Fault::new("this build lacks it", "upgrade Headwater")),
-            Guard::Plan => Err(Fault::new("this build lacks it", "upgrade Headwater")),
+            Guard::Ledger => ledger::check(cx),
+            Guard::Plan => plan::check(cx),
             Guard::Reach => Err(Fault::new("this build lacks it", "upgrade Headwater")),
-            Guard::Hazards => Err(Fault::new("this build lacks it", "upgrade Headwater")),
+            Guard::Hazards => hazards::check(cx),
             Guard::Local => Err(Fault::new("this build lacks it", "upgrade Headwater")),
         }
     }

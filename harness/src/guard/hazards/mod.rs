@@ -1,0 +1,76 @@
+//! The hazards guard: no row looks better protected than it is.
+
+mod command;
+
+use headwater_engine::files::entry_kind;
+use headwater_engine::page::{Link, anchors, links};
+use headwater_engine::{Db, Fault, Source, Span, path};
+use headwater_queries::check::{Finding, Rule};
+
+use super::Context;
+use super::record::{Record, Text, words};
+use crate::areas::documents_of_kind;
+
+pub(super) fn check(cx: &Context<'_>) -> Result<Vec<Finding>, Fault> {
+    let (db, lists) = (cx.db, documents_of_kind(cx.db, "hazards"));
+    if lists.is_empty() {
+        let remedy = "run `headwater install harness`, or mend the list's front matter";
+        return Err(Fault::new("no document has the kind `hazards`", remedy));
+    }
+    let mut found = Vec::new();
+    for page in lists {
+        let mut faults: Vec<_> =
+            links(db, page).iter().filter_map(|it| check_link(db, it)).collect();
+        match Record::read(db, page)?.rows(["Hazard", "Cost", "Check"]) {
+            Ok(rows) => faults
+                .extend(rows.into_iter().flat_map(|(row, cells)| check_row(cx, row.span, cells))),
+            Err(fault) => faults.push(fault),
+        }
+        found.extend(
+            faults.iter().map(|it| Finding::from_fault(Rule::GuardHazards, page.path(db), it)),
+        );
+    }
+    Ok(found)
+}
+
+fn check_row(cx: &Context<'_>, span: Span, [hazard, cost, check]: [&Text; 3]) -> Vec<Fault> {
+    const CHECK: &str = "give the command that catches it in a code span, or write None";
+    let mut faults = Vec::new();
+    if is_blank(hazard) {
+        faults.push(Fault::new("a row names no hazard", "say what went wrong"));
+    }
+    if is_blank(cost) {
+        faults.push(Fault::new("a hazard has no cost", "say what it cost, such as the time lost"));
+    }
+    let says_none = words(&check.plain).next().is_some_and(|it| it.eq_ignore_ascii_case("none"));
+    if check.code.iter().all(|it| it.trim().is_empty()) && !says_none {
+        faults.push(Fault::new("a hazard has no check, and does not say so", CHECK));
+    }
+    for code in check.code.iter().filter(|it| !it.eq_ignore_ascii_case("none")) {
+        let missing = command::missing(cx, code);
+        faults.extend(
+            missing.map(|it| Fault::new(format!("the check `{code}` cannot run: {it}"), CHECK)),
+        );
+    }
+    faults.into_iter().map(|it| it.at(span)).collect()
+}
+
+fn is_blank(cell: &Text) -> bool {
+    words(&cell.plain).all(|it| ["tbd", "todo"].contains(&it.to_lowercase().as_str()))
+}
+
+fn check_link(db: &dyn Db, link: &Link) -> Option<Fault> {
+    let mut paths = link.undecoded_path.iter().chain(&link.path);
+    let has_fragment = |target: &str| {
+        link.fragment().filter(|_| path::is_markdown(target)).is_none_or(|fragment| {
+            anchors(db, Source::at(db, target))
+                .rendered
+                .iter()
+                .any(|it| it.to_lowercase() == fragment.to_lowercase())
+        })
+    };
+    let resolves =
+        paths.any(|it| it.is_empty() || (entry_kind(db, it).is_some() && has_fragment(it)));
+    let message = format!("the link to `{}` does not resolve", link.destination);
+    (!resolves).then(|| Fault::new(message, "correct it, or remove it").at(link.span))
+}

@@ -1,0 +1,207 @@
+//! The ledger guard: code does not change without a dated, cited row in the right ledger.
+
+mod claims;
+
+use std::collections::HashSet;
+
+use headwater_engine::corpus::pages;
+use headwater_engine::files::{EntryKind, Folder, entry_kind, glob_binds};
+use headwater_engine::page::{links, outline};
+use headwater_engine::suggest::fold;
+use headwater_engine::{Db, Fault, Source, Span, glob, parse_day, path};
+use headwater_queries::check::{Finding, Rule};
+
+use super::branch::{Branch, Versions};
+use super::record::{Record, Row, Text, words};
+use super::{Context, plan};
+use crate::areas::{Area, areas, documents_of_kind, is_source, source_folders};
+pub(crate) use claims::Measurement;
+use claims::Meter;
+
+const COLUMNS: [&str; 4] = ["Date", "Identifier", "What landed", "Proof"];
+
+type Entry<'a> = (&'a Row, [&'a Text; 4]);
+
+pub(super) fn check(cx: &Context<'_>) -> Result<Vec<Finding>, Fault> {
+    let (db, branch, areas) = (cx.db, Branch::new(cx)?, areas(cx.db));
+    let Versions { present, gone } = branch.versions("ledger")?;
+    let mut found = check_owners(db, &areas);
+    found.extend(gone.iter().map(|path| {
+        finding(
+            path,
+            Span::WHOLE_FILE,
+            "this ledger is gone, and its old rows with it",
+            "restore it",
+        )
+    }));
+
+    let (changed, known, mut meter) = (branch.changed()?, known_identifiers(db)?, Meter::new(cx));
+    for (page, earlier) in present {
+        let (path, record) = (page.path(db), Record::read(db, page)?);
+        let rows = match record.rows(COLUMNS) {
+            Ok(rows) => rows,
+            Err(fault) => {
+                found.push(Finding::from_fault(Rule::GuardLedger, path, &fault));
+                continue;
+            }
+        };
+        let old = earlier.as_ref().and_then(|it| it.rows(COLUMNS).ok()).unwrap_or_default();
+        let new = match new_rows(&rows, &old) {
+            Ok(new) => new,
+            Err(fault) => {
+                found.push(Finding::from_fault(Rule::GuardLedger, path, &fault));
+                continue;
+            }
+        };
+        let owners: Vec<_> = areas.iter().filter(|it| it.ledger == Some(page)).collect();
+        let touched =
+            changed.iter().find(|file| *file != path && owners.iter().any(|it| it.owns(file)));
+        let mut faults: Vec<_> =
+            new.iter().flat_map(|it| check_row(db, page, &known, it)).collect();
+        faults.extend(meter.check(new));
+        if let Some(file) = touched.filter(|_| new.is_empty()) {
+            let message = format!("`{file}` changed, and this ledger has no new row");
+            let remedy =
+                "add a first row with the date, an identifier, what landed and a path as proof";
+            faults.push(
+                Fault::new(message, remedy)
+                    .at(rows.first().map_or(Span::WHOLE_FILE, |it| it.0.span)),
+            );
+        } else if branch.is_committing()
+            && (touched.is_some() || changed.contains(path))
+            && !branch.staged(path).is_some_and(|it| has_rows(&it, &rows))
+        {
+            faults.push(Fault::new("the rows of this ledger are not staged", "`git add` it"));
+        }
+        found.extend(faults.iter().map(|it| Finding::from_fault(Rule::GuardLedger, path, it)));
+    }
+    Ok(found)
+}
+
+fn finding(path: &str, span: Span, message: impl Into<String>, remedy: &str) -> Finding {
+    Finding::new(Rule::GuardLedger, path, span, message, remedy)
+}
+
+fn has_rows(record: &Record, rows: &[Entry<'_>]) -> bool {
+    record.rows(COLUMNS).is_ok_and(|it| it.iter().map(|it| it.0).eq(rows.iter().map(|it| it.0)))
+}
+
+fn check_owners(db: &dyn Db, areas: &[Area]) -> Vec<Finding> {
+    let mut found = Vec::new();
+    for folder in source_folders(db) {
+        if let Some(file) = first_unowned(db, areas, &folder, EntryKind::Folder) {
+            let message = format!("the source folder `{folder}` has no owner for `{file}`");
+            let remedy = "add it to `governs` in an overview, or run `headwater install harness` to give it an area";
+            found.push(finding(&file, Span::WHOLE_FILE, message, remedy));
+        }
+    }
+    for area in areas.iter().filter(|it| it.ledger.is_none()) {
+        let message = format!("the area `{}` has no ledger", area.name);
+        found.push(finding(
+            area.overview.path(db),
+            Span::WHOLE_FILE,
+            message,
+            "write one beside this overview",
+        ));
+    }
+    found
+}
+
+/// Several areas may share a folder, so it is its source files that need an owner.
+fn first_unowned(db: &dyn Db, areas: &[Area], at: &str, kind: EntryKind) -> Option<String> {
+    if areas.iter().any(|it| it.owns(at)) || !is_source(db, at, kind) {
+        None
+    } else if kind == EntryKind::Folder {
+        let mut entries = Folder::at(db, at).entries(db);
+        entries.find_map(|(name, kind)| first_unowned(db, areas, &path::join(at, name), kind))
+    } else {
+        Some(at.to_owned())
+    }
+}
+
+/// The ids of documents and the items of catalogs, case-folded.
+fn known_identifiers(db: &dyn Db) -> Result<HashSet<String>, Fault> {
+    let ids = pages(db).iter().filter_map(|&it| outline(db, it).id.as_deref());
+    let mut known: HashSet<_> = ids.map(|it| fold(it).into_owned()).collect();
+    for master in documents_of_kind(db, "master_plan") {
+        known.extend(plan::identifiers(&Record::read(db, master)?).map(|it| fold(it).into_owned()));
+    }
+    Ok(known)
+}
+
+/// The rows above the old ones, which have to end the table as they were.
+fn new_rows<'a>(rows: &'a [Entry<'a>], old: &[Entry<'_>]) -> Result<&'a [Entry<'a>], Fault> {
+    let mut from_the_end = rows.iter().rev();
+    for (before, [date, id, ..]) in old.iter().rev() {
+        let row = from_the_end.next().map(|it| it.0);
+        if row == Some(*before) {
+            continue;
+        }
+        let is_displaced = rows.iter().any(|it| it.0 == *before);
+        let fault = if is_displaced {
+            Fault::new(
+                "this row stands below an old one",
+                "put new rows first, and keep the order of the old",
+            )
+        } else {
+            let message =
+                format!("the old row of {} for `{}` was changed or removed", date.plain, id.plain);
+            Fault::new(message, "restore it, and correct it in a new row")
+        };
+        return Err(fault.at(row.map_or(Span::WHOLE_FILE, |it| it.span)));
+    }
+    Ok(&rows[..rows.len() - old.len()])
+}
+
+fn check_row(
+    db: &dyn Db,
+    ledger: Source,
+    known: &HashSet<String>,
+    entry: &Entry<'_>,
+) -> Vec<Fault> {
+    const KNOWN: &str = "name an item of a master's catalog, or the id of a document";
+    let (row, [date, identifiers, landed, proof]) = entry;
+    let mut faults = Vec::new();
+    let mut report =
+        |message: String, remedy| faults.push(Fault::new(message, remedy).at(row.span));
+    if parse_day(&date.plain).is_none() {
+        report(format!("a new row has `{}` for its date", date.plain), "write a day as YYYY-MM-DD");
+    }
+    let named: Vec<_> =
+        words(&identifiers.plain).filter(|it| !it.eq_ignore_ascii_case("and")).collect();
+    if named.is_empty() {
+        report("a new row has no identifier".to_owned(), KNOWN);
+    }
+    for id in named.into_iter().filter(|it| !known.contains(&*fold(it))) {
+        report(format!("`{id}` is no known identifier"), KNOWN);
+    }
+    if landed.plain.is_empty() {
+        report("a new row does not say what landed".to_owned(), "say it in a few words");
+    }
+    if ![proof, landed].iter().any(|it| cites_a_path(db, ledger, it)) {
+        let remedy = "name a file or folder, from the root in a code span or as a link";
+        report("a new row cites no path that resolves".to_owned(), remedy);
+    }
+    faults
+}
+
+fn cites_a_path(db: &dyn Db, ledger: Source, cell: &Text) -> bool {
+    let resolves = |written: &str| {
+        // A line, a test or a heading may follow the path.
+        let written = written.split([':', '#']).next().unwrap_or_default();
+        path::normalize(written).is_ok_and(|it| {
+            entry_kind(db, &it).is_some() || (glob::has_wildcard(&it) && glob_binds(db, &it))
+        })
+    };
+    // Among other words, only a slash or a dot tells a path from a word that a folder is named for.
+    let words = cell.plain.split_whitespace().map(|it| {
+        it.trim_start_matches(['(', '"', '\'']).trim_end_matches([')', '"', '\'', ',', ';', '.'])
+    });
+    let whole = cell.code.iter().chain([&cell.plain]).map(String::as_str);
+    let linked =
+        links(db, ledger).iter().filter(|it| cell.span.range().contains(&it.span.range().start));
+    let mut linked =
+        linked.filter(|it| !it.written_path().is_empty()).filter_map(|it| it.path.as_deref());
+    whole.chain(words.filter(|it| it.contains(['/', '.']))).any(resolves)
+        || linked.any(|it| entry_kind(db, it).is_some())
+}
