@@ -130,3 +130,19 @@ fn a_claimed_number_has_to_equal_its_measurement() {
     fails(&repo, "ledger", "claims 1205 tests");
     passes(measure("echo 1205"), "ledger");
 }
+
+#[test]
+fn a_hook_sees_a_root_below_the_top_of_a_linked_worktree() {
+    let (repo, inner) = (Repo::empty(), branched());
+    for path in inner.git(&["ls-files"]).lines() {
+        repo.write(&format!("shop/{path}"), inner.read(path));
+    }
+    repo.git(&["init", "-q", "-b", "main"]);
+    commit(&repo);
+    repo.git(&["worktree", "add", "-q", "linked"]);
+    repo.write("linked/shop/src/a.rs", "").git(&["-C", "linked", "add", "-A"]);
+    let own = repo.root().join(".git/worktrees/linked");
+    let mut hook = repo.command(&["guard", "ledger", "--root", "linked/shop"]);
+    let output = repo.output(hook.env("GIT_DIR", &own).env("GIT_INDEX_FILE", own.join("index")));
+    assert!(output.stdout.contains("`src/a.rs` changed"), "{output}");
+}

@@ -5,7 +5,7 @@ use std::env;
 
 use headwater_engine::page::{FrontMatter, classify, outline};
 use headwater_engine::taxonomy::Placement;
-use headwater_engine::{Fault, Source, git, path};
+use headwater_engine::{Fault, Source, path};
 
 use super::Context;
 use super::record::Record;
@@ -89,6 +89,6 @@ impl<'a> Branch<'a> {
     }
 
     fn list(&self, args: &[&str]) -> Result<BTreeSet<String>, Fault> {
-        Ok(git::text(self.cx.db.root(), args)?.split_terminator('\0').map(str::to_owned).collect())
+        Ok(self.cx.git(args)?.split_terminator('\0').map(str::to_owned).collect())
     }
 }

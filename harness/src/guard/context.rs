@@ -1,5 +1,7 @@
 //! What every guard is given: the repository, the configuration and the base of the branch.
 
+use std::env;
+
 use headwater_engine::{Db, Fault, git};
 
 use crate::config::{CONFIG_PATH, Config};
@@ -48,10 +50,9 @@ impl Context<'_> {
         (!listed.is_empty()).then(|| self.text_at(&base, path)).transpose()
     }
 
-    /// The text of a file that a commit has.
+    /// The text of a file that a commit has, without its last line end.
     pub(super) fn text_at(&self, commit: &str, path: &str) -> Result<String, Fault> {
-        let args = ["cat-file", "blob", &format!("{commit}:./{path}")];
-        Ok(String::from_utf8_lossy(&git::run(self.db.root(), &args, b"")?).into_owned())
+        self.git(&["cat-file", "blob", &format!("{commit}:./{path}")])
     }
 
     fn default_branch(&self) -> Result<String, Fault> {
@@ -73,7 +74,13 @@ impl Context<'_> {
         self.git(&["rev-parse", "--verify", "--quiet", "--end-of-options", &name]).ok()
     }
 
-    fn git(&self, args: &[&str]) -> Result<String, Fault> {
-        git::text(self.db.root(), args)
+    pub(super) fn git(&self, args: &[&str]) -> Result<String, Fault> {
+        let root = self.db.root();
+        // A hook in a linked worktree gets GIT_DIR alone, so git would take the root for the top.
+        let lacks_top = env::var_os("GIT_DIR").is_some() && env::var_os("GIT_WORK_TREE").is_none();
+        match root.ancestors().find(|it| lacks_top && it.join(".git").exists()) {
+            Some(top) => git::text(root, &[&["--work-tree", top.as_str()], args].concat()),
+            None => git::text(root, args),
+        }
     }
 }
