@@ -3,3 +3,4 @@
 pub mod areas;
 pub mod config;
 pub mod guard;
+pub mod orient;

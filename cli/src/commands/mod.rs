@@ -22,6 +22,7 @@ mod mcp;
 mod mv;
 mod neighbors;
 mod new;
+mod orient;
 mod probe;
 mod renumber;
 mod route;
@@ -116,6 +117,9 @@ pub(crate) enum Verb {
     /// Log what `route` and `neighbors` make of your prompts, and compare them
     #[command(subcommand)]
     Shadow(shadow::Action),
+    /// Hold an agent back until it has read the map, the inventory and the hazards
+    #[command(subcommand)]
+    Orient(orient::Action),
     // verbs
 }
 
@@ -157,6 +161,7 @@ impl Verb {
             Verb::Sweep(action) => action.run(cx),
             Verb::Neighbors(args) => args.run(cx),
             Verb::Shadow(action) => action.run(cx),
+            Verb::Orient(action) => action.run(cx),
             // dispatch
         }
     }

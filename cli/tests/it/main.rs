@@ -29,6 +29,7 @@ mod mcp;
 mod mv;
 mod neighbors;
 mod new;
+mod orient;
 mod probe_grade;
 mod probe_plan;
 mod prose;

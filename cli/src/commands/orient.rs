@@ -1,0 +1,165 @@
+//! `headwater orient`: the gate that has an agent read before it works.
+
+use std::process::ExitCode;
+use std::{env, io};
+
+use camino::Utf8Path;
+use headwater_engine::{Database, Fault, Options, Sweep, path};
+use headwater_harness::orient::{self, SWITCH, Standing, Verdict};
+use serde_json::{Value, json};
+
+use crate::context::{Context, Outcome, finish, today};
+use crate::report::{self, one_line};
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Action {
+    /// Print the reads that open the gate, one path a line, in order
+    Required {
+        /// Add the overview and the ledger of the area that owns this path
+        #[arg(long = "for", value_name = "PATH")]
+        paths: Vec<String>,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Say which reads each conversation still owes on this branch
+    Status(Selection),
+    /// Open the gate from your own terminal, until the next session start or branch change
+    Open(Selection),
+    /// Answer an agent host's event on standard input
+    Hook {
+        host: Host,
+        /// The event that the hook is registered for [default: the one that the payload names]
+        event: Option<String>,
+        // The answer is JSON either way.
+        #[arg(long = "json", hide = true)]
+        _json: bool,
+    },
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Selection {
+    /// Only this conversation
+    #[arg(long, value_name = "ID")]
+    session: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(crate) enum Host {
+    ClaudeCode,
+    Codex,
+    Cursor,
+    Copilot,
+}
+
+impl Action {
+    pub(crate) fn run(self, cx: &Context) -> Outcome {
+        cx.print(match self {
+            Action::Required { paths, json } => required(cx, &paths, json)?,
+            Action::Status(selection) => status(cx, &selection)?,
+            Action::Open(selection) => open(cx, &selection)?,
+            Action::Hook { host, event, .. } => hook(cx, host, event.as_deref())?,
+        })?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn required(cx: &Context, paths: &[String], json: bool) -> Result<String, Fault> {
+    let mut reads = cx.ask(|db| orient::required(db))?;
+    if reads.is_empty() {
+        let message = "there is no map, inventory or hazards list, so the gate asks for nothing";
+        cx.warn(&Fault::new(message, "run `headwater install harness`"));
+    }
+    let root = cx.root()?;
+    for written in paths {
+        let full = root.join(cx.subfolder().unwrap_or_default()).join(written);
+        let inside = full.strip_prefix(&root).ok().and_then(|it| path::normalize(it.as_str()).ok());
+        let mut more = match inside {
+            Some(path) => cx.ask(|db| orient::area_reads(db, &path))?,
+            None => Vec::new(),
+        };
+        if more.is_empty() {
+            cx.warn(&Fault::new(format!("no area owns `{written}`"), "the map lists the areas"));
+        }
+        more.retain(|it| !reads.contains(it));
+        reads.extend(more);
+    }
+    Ok(if json {
+        report::json(&json!({"required": reads}))
+    } else {
+        reads.iter().map(|it| one_line(it) + "\n").collect()
+    })
+}
+
+fn status(cx: &Context, Selection { session, json }: &Selection) -> Result<String, Fault> {
+    let required = cx.ask(|db| orient::required(db))?;
+    let mut standings = orient::standings(&cx.root()?, &required)?;
+    if let Some(session) = session {
+        let known = standings.into_iter().find(|it| it.conversation == *session);
+        standings =
+            vec![known.unwrap_or(Standing { conversation: session.clone(), pending: required })];
+    }
+    let value = |it: &Standing| json!({"session": it.conversation, "open": it.pending.is_empty(), "pending": it.pending});
+    let line = |it: &Standing| {
+        let state = match it.pending.as_slice() {
+            [] => "open".to_owned(),
+            pending => format!("closed until it reads {}", pending.join(", ")),
+        };
+        one_line(&format!("{}: {state}", it.conversation)) + "\n"
+    };
+    Ok(if *json {
+        report::json(&json!({"sessions": standings.iter().map(value).collect::<Value>()}))
+    } else if standings.is_empty() {
+        "The gate has seen no conversation in this worktree.\n".to_owned()
+    } else {
+        standings.iter().map(line).collect()
+    })
+}
+
+fn open(cx: &Context, Selection { session, json }: &Selection) -> Result<String, Fault> {
+    let opened = orient::open(&cx.root()?, session.as_deref())?;
+    Ok(if *json {
+        report::json(&json!({"opened": opened}))
+    } else if opened.is_empty() {
+        "No such conversation waits at the gate on this branch.\n".to_owned()
+    } else {
+        opened.iter().map(|it| format!("{}: open\n", one_line(it))).collect()
+    })
+}
+
+fn hook(cx: &Context, host: Host, event: Option<&str>) -> Result<String, Fault> {
+    // Input that cannot be read is denied like any other malformed event.
+    let payload = io::read_to_string(io::stdin()).unwrap_or_default();
+    if env::var(SWITCH).is_ok_and(|it| it == "off") {
+        return Ok(String::new());
+    }
+    let required = |root: &Utf8Path| {
+        let mut db = Database::open(root, Options::new(today(), true))?;
+        let reads = db.answer(|db| orient::required(db));
+        finish(db, Sweep::Partial);
+        Ok(reads)
+    };
+    let answer = match (orient::judge(&cx.root()?, event, payload.as_bytes(), required), host) {
+        // An explicit `allow` would skip the host's own permission prompt.
+        (Verdict::Pass, _) => return Ok(String::new()),
+        (Verdict::Point(text), Host::Cursor) => json!({"additional_context": text}),
+        (Verdict::Point(text), Host::Copilot) => json!({"additionalContext": text}),
+        (Verdict::Point(text), _) => json!({"hookSpecificOutput": {
+            "hookEventName": "SessionStart",
+            "additionalContext": text,
+        }}),
+        (Verdict::Deny(text), Host::Cursor) => json!({"permission": "deny", "agent_message": text}),
+        (Verdict::Deny(text), Host::Copilot) => {
+            json!({"permissionDecision": "deny", "permissionDecisionReason": text})
+        }
+        (Verdict::Deny(text), _) => json!({"hookSpecificOutput": {
+            "hookEventName": "PreToolUse",
+            "permissionDecision": "deny",
+            "permissionDecisionReason": text,
+        }}),
+    };
+    Ok(report::json(&answer))
+}

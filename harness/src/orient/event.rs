@@ -1,0 +1,101 @@
+//! What a host's payload asks for. The keys tell the hosts apart, since some run another's hooks.
+
+use std::fs;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use headwater_engine::Fault;
+use serde_json::Value;
+
+use super::shell;
+
+pub(super) struct Event {
+    pub(super) conversation: String,
+    pub(super) cwd: Utf8PathBuf,
+    pub(super) action: Action,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Action {
+    Start,
+    Read { file: Utf8PathBuf, lines: Window },
+    /// A read through the shell, for hosts that have no read tool.
+    Cat(Vec<Utf8PathBuf>),
+    Harmless,
+    /// Whatever is not known to be one of the others.
+    Work,
+}
+
+/// The lines that a read asks for, from 1.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct Window {
+    first: u64,
+    count: Option<u64>,
+}
+
+impl Window {
+    fn of(input: &Value) -> Window {
+        let number = |it: &Value| it.as_u64().or_else(|| it.as_str()?.parse().ok());
+        let either = |key: &str, end: usize| number(&input[key]).or(number(&input["view_range"][end]));
+        Window { first: either("offset", 0).unwrap_or(1), count: either("limit", 1) }
+    }
+
+    pub(super) fn cover(&self, file: &Utf8Path) -> bool {
+        let fits = |count| fs::read_to_string(file).is_ok_and(|it| it.lines().count() as u64 <= count);
+        self.first <= 1 && self.count.is_none_or(fits)
+    }
+}
+
+impl Event {
+    /// `None` is an event that the gate has no part in.
+    pub(super) fn parse(
+        payload: &[u8],
+        registered: Option<&str>,
+        project: &Utf8Path,
+    ) -> Result<Option<Event>, Fault> {
+        let payload: Value = serde_json::from_slice(payload).map_err(|_| malformed("is not JSON"))?;
+        let conversation = text(&payload, &["conversation_id", "session_id", "sessionId"])
+            .ok_or_else(|| malformed("names no conversation"))?;
+        let cwd = text(&payload, &["cwd"]).or(payload["workspace_roots"][0].as_str());
+        let cwd = project.join(cwd.unwrap_or_default());
+        let name = registered.or(text(&payload, &["hook_event_name"]));
+        let action = match name {
+            Some("SessionStart" | "sessionStart") => Action::Start,
+            // Copilot does not name its events.
+            Some("PreToolUse" | "preToolUse") | None => tool_call(&payload, &cwd)?,
+            Some(_) => return Ok(None),
+        };
+        Ok(Some(Event { conversation: conversation.to_owned(), cwd, action }))
+    }
+}
+
+fn tool_call(payload: &Value, cwd: &Utf8Path) -> Result<Action, Fault> {
+    let tool = text(payload, &["tool_name", "toolName"]).ok_or_else(|| malformed("names no tool"))?;
+    let input = match payload.get("tool_input").or(payload.get("toolArgs")) {
+        Some(input @ Value::Object(_)) => input.clone(),
+        // The text holds JSON, or a bare patch.
+        Some(Value::String(text)) => serde_json::from_str(text).unwrap_or_default(),
+        _ => return Err(malformed("has no input for its tool")),
+    };
+    Ok(match tool {
+        "Read" | "view" => match text(&input, &["file_path", "path"]) {
+            Some(path) => Action::Read { file: cwd.join(path), lines: Window::of(&input) },
+            None => Action::Work,
+        },
+        "Bash" | "bash" | "Shell" => {
+            let folder = text(&input, &["workdir", "working_directory", "cwd"]).unwrap_or_default();
+            let command = text(&input, &["command"]).ok_or_else(|| malformed("has no command"))?;
+            shell::action(command, &cwd.join(folder))
+        }
+        // These speak to the person, and touch nothing.
+        "AskUserQuestion" | "TodoWrite" | "ask_user" | "report_intent" => Action::Harmless,
+        _ => Action::Work,
+    })
+}
+
+fn text<'a>(object: &'a Value, keys: &[&str]) -> Option<&'a str> {
+    keys.iter().find_map(|key| object[key].as_str().filter(|it| !it.is_empty()))
+}
+
+fn malformed(problem: &str) -> Fault {
+    Fault::new(format!("The host's event {problem}"), "report this with the host's version")
+}
