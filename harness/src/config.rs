@@ -25,6 +25,9 @@ pub struct Config {
     /// The guards that run when none is named.
     #[serde(default = "Guard::all")]
     pub guards: Vec<Guard>,
+    /// The service addresses that have to be loopback.
+    #[serde(default)]
+    pub(crate) local: crate::guard::local::Addresses,
 }
 
 impl Config {

@@ -70,8 +70,7 @@ impl Action {
 fn required(cx: &Context, paths: &[String], json: bool) -> Result<String, Fault> {
     let mut reads = cx.ask(|db| orient::required(db))?;
     if reads.is_empty() {
-        let message = "there is no map, inventory or hazards list, so the gate asks for nothing";
-        cx.warn(&Fault::new(message, "run `headwater install harness`"));
+        return Err(orient::nothing_to_read());
     }
     let root = cx.root()?;
     for written in paths {
@@ -96,6 +95,9 @@ fn required(cx: &Context, paths: &[String], json: bool) -> Result<String, Fault>
 
 fn status(cx: &Context, Selection { session, json }: &Selection) -> Result<String, Fault> {
     let required = cx.ask(|db| orient::required(db))?;
+    if required.is_empty() {
+        return Err(orient::nothing_to_read());
+    }
     let mut standings = orient::standings(&cx.root()?, &required)?;
     if let Some(session) = session {
         let known = standings.into_iter().find(|it| it.conversation == *session);

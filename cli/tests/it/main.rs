@@ -15,6 +15,7 @@ mod graph;
 mod guard;
 mod guard_hazards;
 mod guard_ledger;
+mod guard_local;
 mod guard_plan;
 mod hooks;
 mod infer;

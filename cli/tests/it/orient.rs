@@ -26,12 +26,15 @@ fn gated() -> Repo {
             "  kinds.{kind}: {{is_a: document, purpose: behavior}}\n  \
              shelves.{kind}: {{path: docs/{kind}.md, homogeneous: true, kind: {kind}}}\n"
         );
-        repo.write(&format!("docs/{kind}.md"), "# Title\n\nText.\n");
+        repo.write(&format!("docs/{kind}.md"), "---\ntitle: Title\n---\n");
     }
-    repo.write("docs/overview.md", "---\nrelations:\n  governs: [src/**]\n---\n# Source\n")
-        .write(".headwater/overlay.yml", overlay)
-        .write(".headwater/harness.yml", "version: 1\n")
-        .write(SCRIPT, include_str!("../../kit/hooks/orient.sh"));
+    repo.write(
+        "docs/overview.md",
+        "---\nid: GUIDE-source\nrelations:\n  governs: [src/**]\n---\n# Source\n",
+    )
+    .write(".headwater/overlay.yml", overlay)
+    .write(".headwater/harness.yml", "version: 1\n")
+    .write(SCRIPT, include_str!("../../kit/hooks/orient.sh"));
     let resolved = repo.run(&["taxonomy", "resolve"]);
     assert_eq!(resolved.status, 0, "{resolved}");
     repo.git(&["add", "."]);
@@ -206,6 +209,16 @@ fn it_fails_closed() {
     assert_eq!(write(&repo), None, "an oriented agent may mend what it broke");
     repo.git(&["checkout", "-qb", "topic"]);
     assert!(write(&repo).unwrap().contains("cannot decide"));
+}
+
+#[test]
+fn losing_the_documents_does_not_lift_it() {
+    let repo = gated();
+    for path in READS {
+        repo.remove(path);
+    }
+    assert!(write(&repo).unwrap().contains("there is no document"));
+    assert_eq!(repo.run(&["orient", "required"]).status, 1);
 }
 
 #[test]

@@ -1,9 +1,11 @@
 //! The guards, which judge the record that agents keep.
 
+mod address;
 mod branch;
 mod context;
 mod hazards;
 mod ledger;
+pub(crate) mod local;
 mod plan;
 mod record;
 
@@ -57,7 +59,7 @@ impl Guard {
             Guard::Plan => plan::check(cx),
             Guard::Reach => Err(Fault::new("this build lacks it", "upgrade Headwater")),
             Guard::Hazards => hazards::check(cx),
-            Guard::Local => Err(Fault::new("this build lacks it", "upgrade Headwater")),
+            Guard::Local => local::check(cx),
         }
     }
 

@@ -17,7 +17,10 @@ pub(super) struct Event {
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Action {
     Start,
-    Read { file: Utf8PathBuf, lines: Window },
+    Read {
+        file: Utf8PathBuf,
+        lines: Window,
+    },
     /// A read through the shell, for hosts that have no read tool.
     Cat(Vec<Utf8PathBuf>),
     Harmless,
@@ -35,12 +38,14 @@ pub(super) struct Window {
 impl Window {
     fn of(input: &Value) -> Window {
         let number = |it: &Value| it.as_u64().or_else(|| it.as_str()?.parse().ok());
-        let either = |key: &str, end: usize| number(&input[key]).or(number(&input["view_range"][end]));
+        let either =
+            |key: &str, end: usize| number(&input[key]).or(number(&input["view_range"][end]));
         Window { first: either("offset", 0).unwrap_or(1), count: either("limit", 1) }
     }
 
     pub(super) fn cover(&self, file: &Utf8Path) -> bool {
-        let fits = |count| fs::read_to_string(file).is_ok_and(|it| it.lines().count() as u64 <= count);
+        let fits =
+            |count| fs::read_to_string(file).is_ok_and(|it| it.lines().count() as u64 <= count);
         self.first <= 1 && self.count.is_none_or(fits)
     }
 }
@@ -52,7 +57,8 @@ impl Event {
         registered: Option<&str>,
         project: &Utf8Path,
     ) -> Result<Option<Event>, Fault> {
-        let payload: Value = serde_json::from_slice(payload).map_err(|_| malformed("is not JSON"))?;
+        let payload: Value =
+            serde_json::from_slice(payload).map_err(|_| malformed("is not JSON"))?;
         let conversation = text(&payload, &["conversation_id", "session_id", "sessionId"])
             .ok_or_else(|| malformed("names no conversation"))?;
         let cwd = text(&payload, &["cwd"]).or(payload["workspace_roots"][0].as_str());
@@ -69,7 +75,8 @@ impl Event {
 }
 
 fn tool_call(payload: &Value, cwd: &Utf8Path) -> Result<Action, Fault> {
-    let tool = text(payload, &["tool_name", "toolName"]).ok_or_else(|| malformed("names no tool"))?;
+    let tool =
+        text(payload, &["tool_name", "toolName"]).ok_or_else(|| malformed("names no tool"))?;
     let input = match payload.get("tool_input").or(payload.get("toolArgs")) {
         Some(input @ Value::Object(_)) => input.clone(),
         // The text holds JSON, or a bare patch.
@@ -97,5 +104,5 @@ fn text<'a>(object: &'a Value, keys: &[&str]) -> Option<&'a str> {
 }
 
 fn malformed(problem: &str) -> Fault {
-    Fault::new(format!("The host's event {problem}"), "report this with the host's version")
+    Fault::new(format!("the host's event {problem}"), "report this with the host's version")
 }

@@ -18,7 +18,19 @@ pub const SWITCH: &str = "HEADWATER_ORIENT";
 /// The reads that open the gate, in order, as paths from the root.
 pub fn required(db: &dyn Db) -> Vec<String> {
     let kinds = ["map", "inventory", "hazards"];
-    kinds.into_iter().flat_map(|kind| documents_of_kind(db, kind)).map(|it| it.path(db).to_string()).collect()
+    kinds
+        .into_iter()
+        .flat_map(|kind| documents_of_kind(db, kind))
+        .map(|it| it.path(db).to_string())
+        .collect()
+}
+
+/// Why a gate without documents stays closed: losing them must not lift it unseen.
+pub fn nothing_to_read() -> Fault {
+    Fault::new(
+        "there is no document of the kind `map`, `inventory` or `hazards`",
+        "restore them with their front matter, or run `headwater install harness`",
+    )
 }
 
 /// The overview and the ledger of the area that owns a path.
@@ -52,7 +64,7 @@ pub fn judge(
     });
     verdict.unwrap_or_else(|fault| {
         Verdict::Deny(format!(
-            "Denied: the orientation gate cannot decide, so it stays closed. {fault}.\n\
+            "Denied: the orientation gate cannot decide, so it stays closed: {fault}.\n\
              A person can restart the agent host with {SWITCH}=off in its environment."
         ))
     })
@@ -81,6 +93,9 @@ fn decide(
     }
 
     let required = required(root)?;
+    if required.is_empty() {
+        return Err(nothing_to_read());
+    }
     let document = |file: &Utf8Path| {
         let file = file.canonicalize().ok()?;
         required.iter().find(|it| root.join(it).canonicalize().is_ok_and(|it| it == file))

@@ -58,7 +58,8 @@ impl Store {
 
     /// The latest first.
     pub(super) fn all(&self) -> Vec<Record> {
-        let mut files: Vec<_> = fs::read_dir(&self.folder).into_iter().flatten().flatten().collect();
+        let mut files: Vec<_> =
+            fs::read_dir(&self.folder).into_iter().flatten().flatten().collect();
         files.sort_by_cached_key(|it| Reverse(it.metadata().and_then(|it| it.modified()).ok()));
         files.iter().filter_map(|it| read(&it.path())).collect()
     }
