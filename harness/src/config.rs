@@ -28,6 +28,7 @@ pub struct Config {
     /// The service addresses that have to be loopback.
     #[serde(default)]
     pub(crate) local: crate::guard::local::Addresses,
+    pub(crate) reach: Option<crate::guard::reach::Settings>,
 }
 
 impl Config {

@@ -17,6 +17,7 @@ mod guard_hazards;
 mod guard_ledger;
 mod guard_local;
 mod guard_plan;
+mod guard_reach;
 mod hooks;
 mod infer;
 mod init;

@@ -7,6 +7,7 @@ mod hazards;
 mod ledger;
 pub(crate) mod local;
 mod plan;
+pub mod reach;
 mod record;
 
 use std::str::FromStr;
@@ -57,7 +58,7 @@ impl Guard {
             Guard::Map => Err(Fault::new("this build lacks it", "upgrade Headwater")),
             Guard::Ledger => ledger::check(cx),
             Guard::Plan => plan::check(cx),
-            Guard::Reach => Err(Fault::new("this build lacks it", "upgrade Headwater")),
+            Guard::Reach => reach::check(cx),
             Guard::Hazards => hazards::check(cx),
             Guard::Local => local::check(cx),
         }

@@ -1,0 +1,112 @@
+//! The repository's own files, and what their paths say about them.
+
+use std::collections::BTreeSet;
+
+use headwater_engine::files::{EntryKind, Folder, is_ignored, walk};
+use headwater_engine::{Db, Fault, Source, glob, path};
+
+pub(super) struct Files<'db> {
+    db: &'db dyn Db,
+    paths: BTreeSet<String>,
+}
+
+impl<'db> Files<'db> {
+    pub(super) fn list(db: &'db dyn Db) -> Files<'db> {
+        // These mark another repository, a virtual environment and a tool's cache.
+        const FOREIGN: [&str; 3] = [".git", "pyvenv.cfg", "CACHEDIR.TAG"];
+        let found = walk(db, "", |_, path, kind| match kind {
+            EntryKind::Folder => {
+                !matches!(path::file_name(path), ".git" | "node_modules")
+                    && !is_ignored(db, path, true)
+                    && FOREIGN.iter().all(|it| Folder::at(db, path).kind_of(db, it).is_none())
+            }
+            _ => kind.is_file() && !is_ignored(db, path, false),
+        });
+        let paths = found.into_iter().filter(|(_, kind)| kind.is_file()).map(|(path, _)| path);
+        Files { db, paths: paths.collect() }
+    }
+
+    pub(super) fn has(&self, path: &str) -> bool {
+        self.paths.contains(path)
+    }
+
+    pub(super) fn all(&self) -> impl Iterator<Item = &str> {
+        self.paths.iter().map(String::as_str)
+    }
+
+    pub(super) fn starting(&self, prefix: &str) -> impl Iterator<Item = &str> {
+        let from = self.paths.range(prefix.to_owned()..).map(String::as_str);
+        from.take_while(move |it| it.starts_with(prefix))
+    }
+
+    pub(super) fn matching(&self, pattern: &str) -> Vec<String> {
+        let near = self.starting(glob::literal_prefix(pattern));
+        near.filter(|it| glob::matches(pattern, it)).map(str::to_owned).collect()
+    }
+
+    /// The manifests with one of these names. One among the fixtures is data, and starts nothing.
+    pub(super) fn manifests(&self, names: &[&str]) -> Vec<&str> {
+        self.all().filter(|it| names.contains(&path::file_name(it)) && !is_test(it)).collect()
+    }
+
+    pub(super) fn text(&self, path: &str) -> Result<&'db str, Fault> {
+        let text =
+            Source::at(self.db, path).text(self.db).map_err(|it| it.fault().in_file(path))?;
+        Ok(text.trim_start_matches('\u{feff}'))
+    }
+
+    pub(super) fn toml(&self, path: &str) -> Result<toml::Value, Fault> {
+        let table = toml::from_str(self.text(path)?);
+        table.map(toml::Value::Table).map_err(|it| bad_manifest(path, it.message()))
+    }
+}
+
+pub(super) fn bad_manifest(path: &str, error: impl std::fmt::Display) -> Fault {
+    let message = format!("the entry points cannot be read from this manifest: {error}");
+    Fault::new(message, "correct its syntax").in_file(path)
+}
+
+/// Where a relative path leads from a folder. Outside the repository, that is a path of no file.
+pub(super) fn resolve(folder: &str, written: &str) -> String {
+    match path::normalize(&format!("./{folder}/{written}")) {
+        Ok(path) => path,
+        Err(path::Outside::Empty) => String::new(),
+        Err(_) => "..".to_owned(),
+    }
+}
+
+/// The folders above a path, nearest first.
+pub(super) fn folders_above(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path::parent(path)), |it| (!it.is_empty()).then(|| path::parent(it)))
+}
+
+pub(super) fn extension(path: &str) -> &str {
+    path::file_name(path).rsplit_once('.').map_or("", |(_, it)| it)
+}
+
+pub(super) fn without_extension(path: &str) -> &str {
+    path.strip_suffix(extension(path)).and_then(|it| it.strip_suffix('.')).unwrap_or(path)
+}
+
+/// Whether a file is a test or a test's data, by the names that test runners go by.
+pub(super) fn is_test(path: &str) -> bool {
+    let is_test_folder = |name: &str| {
+        let last_word = name.trim_matches('_').rsplit(['-', '_']).next().unwrap_or(name);
+        matches!(last_word, "test" | "tests" | "fixtures" | "mocks" | "testdata" | "e2e")
+            || matches!(name, "spec" | "cypress")
+    };
+    let stem = without_extension(path::file_name(path));
+    path::parent(path).split('/').any(is_test_folder)
+        || match extension(path) {
+            "rs" => false,
+            "py" => {
+                stem.starts_with("test_")
+                    || stem.ends_with("_test")
+                    || matches!(stem, "conftest" | "test" | "tests")
+            }
+            _ => {
+                matches!(stem, "test" | "setupTests")
+                    || matches!(extension(stem), "test" | "spec" | "test-d" | "cy" | "stories")
+            }
+        }
+}

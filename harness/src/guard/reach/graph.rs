@@ -1,0 +1,79 @@
+//! The walk from the entry points outward, across languages.
+
+use std::collections::{BTreeSet, HashSet};
+
+use headwater_engine::{Fault, path};
+
+use super::files::{Files, extension, folders_above, is_test};
+use super::{javascript, npm, python, rust};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Role {
+    Runs,
+    /// Only a test leads here. That is no use, unless the file turns out to be test code itself.
+    Tested,
+    Test,
+}
+
+/// One way into a file.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Visit {
+    pub(super) path: String,
+    pub(super) role: Role,
+    /// Rust looks for this file's modules in a folder that is named after it.
+    pub(super) nests: bool,
+}
+
+impl Visit {
+    pub(super) fn new(path: String, role: Role) -> Visit {
+        Visit { path, role, nests: false }
+    }
+
+    pub(super) fn runs(path: String) -> Visit {
+        Visit::new(path, Role::Runs)
+    }
+}
+
+pub(super) fn orphans(files: &Files<'_>) -> Result<BTreeSet<String>, Fault> {
+    let packages = npm::Packages::read(files)?;
+    let projects = python::Projects::read(files)?;
+    let mut pending = rust::roots(files)?;
+    pending.extend(packages.roots());
+    pending.extend(projects.roots().into_iter().map(Visit::runs));
+
+    let mut seen = HashSet::new();
+    let mut accounted = HashSet::new();
+    while let Some(mut visit) = pending.pop() {
+        if !files.has(&visit.path) || !seen.insert(visit.clone()) {
+            continue;
+        }
+        match extension(&visit.path) {
+            "rs" => pending.extend(rust::follow(files, &mut visit)?),
+            _ if visit.role != Role::Runs => {}
+            "py" => pending.extend(projects.imports(&visit.path)?.into_iter().map(Visit::runs)),
+            kind if javascript::is_script(kind) || javascript::is_markup(kind) => {
+                pending.extend(packages.imports(&visit.path)?.into_iter().map(Visit::runs));
+            }
+            _ => {}
+        }
+        if visit.role != Role::Tested {
+            accounted.insert(visit.path);
+        }
+    }
+
+    let is_judged = |file: &str| {
+        let manifests: &[&str] = match extension(file) {
+            "rs" => &[rust::MANIFEST],
+            "py" => &python::MANIFESTS,
+            kind if javascript::is_script(kind) && !packages.is_derived(file) => &[npm::MANIFEST],
+            _ => return false,
+        };
+        // Hidden folders belong to tools, and without a manifest nothing says what runs.
+        let holds_one = |folder| manifests.iter().any(|it| files.has(&path::join(folder, it)));
+        !is_test(file)
+            && !file.split('/').any(|it| it.starts_with('.'))
+            && folders_above(file).any(holds_one)
+    };
+    let unreached = files.all().filter(|it| !accounted.contains(*it) && is_judged(it));
+    Ok(unreached.map(str::to_owned).collect())
+}

@@ -1,0 +1,109 @@
+//! Modules that nothing runs, and the dated list of those that are known.
+
+mod files;
+mod graph;
+mod javascript;
+mod npm;
+mod python;
+mod rust;
+mod syntax;
+
+use std::collections::BTreeSet;
+
+use headwater_engine::{Db, Fault, Source, Span, parse_day, path, yaml};
+use headwater_queries::check::{Finding, Rule, Severity};
+use jiff::civil::Date;
+use serde::{Deserialize, Deserializer, de};
+
+use super::Context;
+use crate::config::CONFIG_PATH;
+use files::Files;
+
+/// The `reach:` section of the configuration.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Settings {
+    exceptions: Option<Vec<Exception>>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Exception {
+    path: String,
+    #[serde(deserialize_with = "day")]
+    since: Date,
+    reason: Option<String>,
+}
+
+fn day<'de, D: Deserializer<'de>>(from: D) -> Result<Date, D::Error> {
+    let text = String::deserialize(from)?;
+    parse_day(&text).ok_or_else(|| de::Error::custom(format!("`{text}` is no YYYY-MM-DD date")))
+}
+
+pub(super) fn check(cx: &Context<'_>) -> Result<Vec<Finding>, Fault> {
+    let files = Files::list(cx.db);
+    let orphans = graph::orphans(&files)?;
+    let mut unlisted = orphans.clone();
+    let mut findings = Vec::new();
+
+    if let Some(exceptions) = cx.config.reach.as_ref().and_then(|it| it.exceptions.as_ref()) {
+        let at_base = listed_at_base(cx)?;
+        let written = listed(Source::at(cx.db, CONFIG_PATH).text(cx.db).unwrap_or_default())?;
+        for (exception, (module, span)) in exceptions.iter().zip(&written) {
+            let refusal = |problem: &str, remedy: &str| {
+                let message = format!("the exception for `{}` {problem}", exception.path);
+                Finding::new(Rule::GuardReach, CONFIG_PATH, *span, message, remedy)
+            };
+            unlisted.remove(module);
+            findings.push(if !files.has(module) {
+                refusal("names a file that is gone", "remove the entry")
+            } else if !orphans.contains(module) {
+                refusal("is no longer needed", "remove the entry")
+            } else if at_base.as_ref().is_some_and(|it| !it.contains(module)) {
+                let remedy = "remove the entry, and wire the module in or delete it";
+                refusal("is new, and the list may only shrink", remedy)
+            } else {
+                known(module, exception)
+            });
+        }
+    }
+
+    findings.extend(unlisted.iter().map(|module| {
+        let message = "nothing runs this module: no entry point leads to it, tests aside";
+        let remedy = "import it from code that runs, name it in the package manifest, or delete it";
+        Finding::new(Rule::GuardReach, module, Span::FIRST_LINE, message, remedy)
+    }));
+    Ok(findings)
+}
+
+/// The `reach:` section that excepts today's orphans. Empty if there are none.
+pub fn baseline(db: &dyn Db, today: Date) -> Result<String, Fault> {
+    let entry = |it: &String| format!("    - {{ path: {}, since: {today} }}\n", yaml::quote(it));
+    let entries: String = graph::orphans(&Files::list(db))?.iter().map(entry).collect();
+    Ok(if entries.is_empty() { entries } else { format!("reach:\n  exceptions:\n{entries}") })
+}
+
+/// An exception in force is printed on every run, so that it is not forgotten.
+fn known(module: &str, exception: &Exception) -> Finding {
+    let reason = exception.reason.as_ref().map(|it| format!(" ({it})")).unwrap_or_default();
+    let message = format!("known since {}: nothing runs this module{reason}", exception.since);
+    let remedy = format!("wire it in or delete it, then remove its entry from {CONFIG_PATH}");
+    Finding::new(Rule::GuardReach, module, Span::FIRST_LINE, message, remedy)
+        .with_severity(Severity::Info)
+}
+
+/// `None` if the base had no configuration, so that the first list can be written.
+fn listed_at_base(cx: &Context<'_>) -> Result<Option<BTreeSet<String>>, Fault> {
+    let Some(text) = cx.text_at_base(CONFIG_PATH)? else { return Ok(None) };
+    // A file that did not parse excepted nothing.
+    Ok(Some(listed(&text).unwrap_or_default().into_iter().map(|(module, _)| module).collect()))
+}
+
+/// The path of each exception in a configuration's text, and where it is written.
+fn listed(text: &str) -> Result<Vec<(String, Span)>, Fault> {
+    let tree = yaml::parse(text)?;
+    let entries = tree.get("reach").and_then(|it| it.get("exceptions")?.list());
+    let paths = entries.unwrap_or_default().iter().filter_map(|it| it.get("path"));
+    let clean = |it: &yaml::Node| path::normalize(it.text()?).ok();
+    Ok(paths.map(|it| (clean(it).unwrap_or_default(), it.span)).collect())
+}
