@@ -3,7 +3,9 @@
 use headwater_probes::config::CONFIG_PATH;
 use headwater_queries::bundle::Bundle;
 
-pub(crate) const BUNDLES: &[Bundle] = &[Bundle {
+pub(crate) const BUNDLES: &[Bundle] = &[PROBES, HARNESS];
+
+const PROBES: Bundle = Bundle {
     name: "probes",
     source: include_str!("../kit/bundles/probes/bundle.yml"),
     projections: include_str!("../kit/bundles/probes/projections.yml"),
@@ -13,4 +15,12 @@ pub(crate) const BUNDLES: &[Bundle] = &[Bundle {
          --facet expectation=opened --relates examines=ID",
         "headwater probe plan",
     ],
-}];
+};
+
+pub(crate) const HARNESS: Bundle = Bundle {
+    name: "harness",
+    source: include_str!("../kit/bundles/harness/bundle.yml"),
+    projections: "[]",
+    files: &[],
+    next: &["headwater install harness"],
+};

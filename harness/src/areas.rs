@@ -29,6 +29,11 @@ impl Area {
     pub fn owns(&self, path: &str) -> bool {
         self.patterns.iter().any(|it| glob::matches(it, path) || path::is_under(path, it))
     }
+
+    /// Whether the overview governs this folder, or a part of it.
+    pub(crate) fn reaches(&self, folder: &str) -> bool {
+        self.owns(folder) || self.patterns.iter().any(|it| path::is_under(it, folder))
+    }
 }
 
 /// One for each overview, sorted by its path.

@@ -1,6 +1,9 @@
 //! How agents work in a repository. Whatever can be mechanical is a check or a verb here.
 
+mod always;
 pub mod areas;
 pub mod config;
 pub mod guard;
+pub mod index;
 pub mod orient;
+pub mod scaffold;

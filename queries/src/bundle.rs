@@ -29,12 +29,34 @@ pub struct Bundle {
 /// Selects a bundle of the repository's package. One of `carried` is first copied into the starter
 /// package, if that lacks it. Nothing is written.
 pub fn add(root: &Utf8Path, name: &str, carried: &[Bundle]) -> Result<Plan, Vec<Fault>> {
+    revise(root, |draft| {
+        let is_starter = draft.resolution.package_name() == PACKAGE;
+        draft.add(name, if is_starter { carried } else { &[] })
+    })
+}
+
+/// Whether [`add`] can select this bundle, given that it is carried.
+pub fn is_selectable(root: &Utf8Path, name: &str) -> Result<bool, Vec<Fault>> {
+    let resolution = resolve(root)?;
+    Ok(resolution.package_name() == PACKAGE || resolution.bundle_paths(root).contains_key(name))
+}
+
+/// Copies the `add` and `add_to` of a bundle's source into the overlay, which leaves a package
+/// that is somebody else's as it is. Nothing is written.
+pub fn inline(root: &Utf8Path, source: &str) -> Result<Plan, Vec<Fault>> {
+    revise(root, |draft| draft.inline(source))
+}
+
+/// Edits the sources, and resolves the lock from them.
+fn revise(
+    root: &Utf8Path,
+    edit: impl FnOnce(&mut Draft<'_>) -> Result<(), Fault>,
+) -> Result<Plan, Vec<Fault>> {
     let one = |fault| vec![fault];
     let resolution = resolve(root)?;
     let before = resolution.files(root).map_err(one)?;
     let mut draft = Draft { root, resolution: &resolution, files: before.clone() };
-    let is_starter = resolution.package_name() == PACKAGE;
-    draft.add(name, if is_starter { carried } else { &[] }).map_err(one)?;
+    edit(&mut draft).map_err(one)?;
 
     let mut files = draft.files;
     files.insert(LOCK_PATH.into(), lock_for(&files)?);
@@ -81,6 +103,27 @@ impl Draft<'_> {
         for (path, text) in bundle.iter().flat_map(|it| it.files) {
             if !self.root.join(path).exists() {
                 self.files.insert((*path).to_owned(), self.fitted(text));
+            }
+        }
+        Ok(())
+    }
+
+    fn inline(&mut self, source: &str) -> Result<(), Fault> {
+        // `set_text` finds the place, but would write any value as a text.
+        const SLOT: &str = "headwater_slot";
+        let (layer, overlay) = (yaml::parse(&self.fitted(source))?, self.overlay()?);
+        for member in layer.get("add").iter().flat_map(|it| it.members()) {
+            let keys = ["add", member.key.as_str()];
+            if self.value(&overlay, &keys)?.is_some() {
+                let message = format!("`{}` is declared already", member.key);
+                return Err(Fault::new(message, "rename it").in_file(overlay));
+            }
+            let value = flow(&member.value);
+            self.edit(&overlay, |text| Ok(set_text(text, &keys, SLOT)?.replace(SLOT, &value)))?;
+        }
+        for member in layer.get("add_to").iter().flat_map(|it| it.members()) {
+            for item in member.value.one_or_many() {
+                self.edit(&overlay, |text| push_item(text, &["add_to", &member.key], item))?;
             }
         }
         Ok(())
@@ -147,5 +190,19 @@ impl Draft<'_> {
         let edited = edit(&self.files[path]).map_err(|it| it.in_file(path))?;
         self.files.insert(path.to_owned(), edited);
         Ok(())
+    }
+}
+
+/// A value on one line.
+fn flow(node: &Node) -> String {
+    let joined = |parts: Vec<String>| parts.join(", ");
+    if let Some(items) = node.list() {
+        format!("[{}]", joined(items.iter().map(flow).collect()))
+    } else if let Some(members) = node.map() {
+        let members = members.iter().map(|it| format!("{}: {}", it.key, flow(&it.value)));
+        format!("{{{}}}", joined(members.collect()))
+    } else {
+        let bare = node.plain().filter(|it| !it.contains([',', '[', ']', '{', '}']));
+        bare.map_or_else(|| yaml::quote(node.scalar().unwrap_or_default()), str::to_owned)
     }
 }

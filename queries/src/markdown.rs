@@ -19,7 +19,7 @@ pub fn text(text: &str) -> String {
 }
 
 /// A relative path as the destination of a link.
-pub(crate) fn destination(path: &str) -> String {
+pub fn destination(path: &str) -> String {
     let spell = |c: char| match c.is_ascii_control() || " ()<>\\#?%&:`".contains(c) {
         true => format!("%{:02X}", c as u32),
         false => c.to_string(),

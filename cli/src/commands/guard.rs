@@ -1,7 +1,9 @@
 //! `headwater guard`.
 
+use headwater_engine::Fault;
 use headwater_harness::config::Config;
 use headwater_harness::guard::{self, Guard};
+use headwater_harness::index;
 use headwater_queries::check::Severity;
 
 use crate::context::{self, Context, Outcome, Refusal};
@@ -16,6 +18,9 @@ pub(crate) struct Args {
     /// Compare with the merge base of this revision [default: `base`, or the default branch]
     #[arg(long, value_name = "REV")]
     base: Option<String>,
+    /// First rewrite the generated parts of the map and the inventory
+    #[arg(long)]
+    fix: bool,
     /// The form of the report
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
@@ -27,6 +32,9 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
         let format = if self.json { Format::Json } else { self.format };
+        if self.fix {
+            self.mend_map(cx)?;
+        }
         let (output, passes) = cx.ask(|db| {
             let mut config = Config::load(db)?;
             config.is_verb = Some(<super::Verb as clap::Subcommand>::has_subcommand);
@@ -41,5 +49,15 @@ impl Args {
         })??;
         cx.print(output)?;
         Ok(context::status(passes))
+    }
+
+    fn mend_map(&self, cx: &Context) -> Result<(), Fault> {
+        if !self.names.is_empty() && !self.names.contains(&Guard::Map) {
+            return Err(Fault::new("`--fix` mends only the map", "name `map`, or leave it out"));
+        }
+        let plan = cx.ask(|db| index::refresh(db))??;
+        plan.commit(&cx.root()?)?;
+        plan.files().for_each(|(path, _)| cx.note(&format!("wrote {}", report::one_line(path))));
+        Ok(())
     }
 }

@@ -15,7 +15,7 @@ pub(crate) struct InstallArgs {
     /// What to install into [default: bring what is installed up to date]
     #[arg(value_name = "TARGET")]
     targets: Vec<Target>,
-    /// For github: the repository that the workflow builds Headwater from
+    /// For github and harness: the repository that the workflow builds Headwater from
     #[arg(long, value_name = "GIT_URL", value_parser = NonEmptyStringValueParser::new())]
     from: Option<String>,
     /// The commit or tag to build [default: the head of that repository]
@@ -57,10 +57,15 @@ impl InstallArgs {
         let targets =
             if self.targets.is_empty() { install::installed(&root)? } else { self.targets };
         if targets.is_empty() {
-            let remedy = "name a target: claude-code, codex, cursor, copilot, git or github";
+            let remedy =
+                "name a target: claude-code, codex, cursor, copilot, git, github or harness";
             return Err(Fault::new("nothing is installed", remedy).into());
-        } else if self.from.is_some() && !targets.contains(&Target::Github) {
-            return Err(Fault::new("`--from` applies only to `github`", "leave it out").into());
+        } else if self.from.is_some() && !targets.iter().any(|it| it.has_workflow()) {
+            return Err(Fault::new(
+                "`--from` applies only to `github` and `harness`",
+                "leave it out",
+            )
+            .into());
         }
         let request = Request::Install(self.from.map(|url| Origin { url, rev: self.rev }));
         if !self.check {

@@ -7,9 +7,10 @@ use camino::Utf8Path;
 use headwater_engine::{Database, Fault, Options};
 use serde::Serialize;
 
-use super::hosts::{self, Sample};
+use super::harness::{self, GUARD, ORIENT};
+use super::hosts::{self, Host, Sample};
 use super::targets::GATE;
-use super::{Request, Target, installed, plan};
+use super::{Request, Target, installed, plan, read_receipt};
 use crate::context;
 
 #[derive(Serialize)]
@@ -36,6 +37,13 @@ pub(crate) fn examine(root: &Utf8Path) -> Result<Vec<Probe>, Fault> {
         note(Some(target), "files", files);
         if is_intact && target != Target::Github {
             note(Some(target), "the gate", gate(root));
+        }
+        if is_intact && target == Target::Harness {
+            note(Some(target), "the guards at a commit", guards(root));
+            for host in harness::hosts(&read_receipt(root)?) {
+                let subject = format!("the orientation gate of {}", host.name());
+                note(Some(target), &subject, orientation(root, host));
+            }
         }
         for sample in target
             .host()
@@ -73,6 +81,22 @@ fn gate(root: &Utf8Path) -> Result<(), String> {
         return Ok(());
     }
     Err("it does not give the verdict of `headwater check --strict`; run that to see why".into())
+}
+
+fn guards(root: &Utf8Path) -> Result<(), String> {
+    let output = shell(root, &format!("sh {GUARD}"), "")?;
+    match (output.status.success(), output.stderr.is_empty()) {
+        (true, true) => Ok(()),
+        (true, false) => Err("they do not run; see to the PATH first".into()),
+        (false, _) => Err("they would refuse one now; run `headwater guard` to see why".into()),
+    }
+}
+
+/// A malformed event has to be denied, and trying one leaves no conversation's state behind.
+fn orientation(root: &Utf8Path, host: Host) -> Result<(), String> {
+    let command = format!("unset HEADWATER_ORIENT; sh {ORIENT} {}", host.name());
+    let payload = "no event".into();
+    hook(root, &Sample { event: String::new(), command, payload, expects: "deny" })
 }
 
 fn hook(root: &Utf8Path, sample: &Sample) -> Result<(), String> {

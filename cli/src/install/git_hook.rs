@@ -6,6 +6,7 @@ use camino::Utf8Path;
 use headwater_engine::{Fault, git, shell_word};
 
 use super::block::Markers;
+use super::harness::GUARD;
 use super::site::{Site, is_executable};
 use super::targets::GATE;
 use crate::report::one_line;
@@ -19,7 +20,7 @@ if [ -x "$0.before-headwater" ]; then exec "$0.before-headwater" "$@"; fi
 "#;
 
 impl Site<'_> {
-    pub(super) fn put_git_hook(&mut self, name: &str) -> Result<(), Fault> {
+    pub(super) fn put_git_hook(&mut self, name: &str, runs_guards: bool) -> Result<(), Fault> {
         let (path, folder) = (git::hook_path(self.root, name)?, git::prefix(self.root)?);
         let full = self.root.join(&path);
         let script = fs::read_to_string(&full).ok().filter(|it| {
@@ -38,11 +39,15 @@ impl Site<'_> {
         }
 
         // Git starts a hook at the top of the worktree, where a branch may have no gate.
-        let call = format!(
-            "if [ -f {} ]; then (cd {} && sh {GATE}) || exit 1; fi",
-            shell_word(&format!("{folder}{GATE}")),
-            shell_word(&format!("./{folder}")),
-        );
+        let call = |script: &str| {
+            format!(
+                "if [ -f {} ]; then (cd {} && sh {script}) || exit 1; fi\n",
+                shell_word(&format!("{folder}{script}")),
+                shell_word(&format!("./{folder}")),
+            )
+        };
+        let call: String =
+            [GATE].into_iter().chain(runs_guards.then_some(GUARD)).map(call).collect();
         // First in the script, because the rest may end in `exit` or `exec`.
         let text = script.as_deref().unwrap_or(WRAPPER);
         let offset = text.find('\n').map(|it| it + 1);

@@ -33,7 +33,7 @@ struct Hook {
 }
 
 impl Host {
-    fn name(self) -> &'static str {
+    pub(super) fn name(self) -> &'static str {
         match self {
             Host::ClaudeCode => "claude-code",
             Host::Codex => "codex",

@@ -5,7 +5,11 @@ use serde_json::Value;
 
 use super::hosts::Host;
 use super::piece::Piece;
+use super::receipt::Receipt;
 use super::site::Site;
+use super::targets::Target;
+
+pub(super) const AGENTS_FILE: &str = "AGENTS.md";
 
 const SKILLS: [(&str, &str); 3] = [
     ("headwater-authoring", include_str!("../../kit/skills/authoring.md")),
@@ -15,14 +19,30 @@ const SKILLS: [(&str, &str); 3] = [
 const MAINTAINER: (&str, &str) =
     ("headwater-maintainer", include_str!("../../kit/agents/maintainer.md"));
 const INSTRUCTIONS: &str = include_str!("../../kit/instructions.md");
+const HARNESS_RULES: &str = include_str!("../../kit/harness/rules.md");
 
 /// Cursor and Copilot read Claude Code's folders too, and would list a second copy.
-pub(super) fn pieces(host: Host, has_claude: bool, site: &Site<'_>) -> Result<Vec<Piece>, Fault> {
+pub(super) fn pieces(host: Host, receipt: &Receipt, site: &Site<'_>) -> Result<Vec<Piece>, Fault> {
+    let has_claude = receipt.targets.contains(&Target::ClaudeCode);
     let folder = if has_claude && host != Host::Codex { ".claude" } else { ".agents" };
     let skill = |(name, text)| Piece::file(format!("{folder}/skills/{name}/SKILL.md"), text);
     let mut pieces = Vec::from(SKILLS.map(skill));
     pieces.push(agent(host, has_claude, MAINTAINER));
-    pieces.push(Piece::block("AGENTS.md", INSTRUCTIONS));
+    pieces.extend(instructions(host, receipt, site)?);
+    Ok(pieces)
+}
+
+/// The lines that a host loads on every turn. Hosts and the harness share one block.
+pub(super) fn instructions(
+    host: Host,
+    receipt: &Receipt,
+    site: &Site<'_>,
+) -> Result<Vec<Piece>, Fault> {
+    // The first lines name skills, which only a host's own target brings.
+    let has_host = receipt.targets.iter().any(|it| it.host().is_some());
+    let parts = [has_host.then_some(INSTRUCTIONS), receipt.has_harness().then_some(HARNESS_RULES)];
+    let text = parts.into_iter().flatten().collect::<Vec<_>>().join("\n");
+    let mut pieces = vec![Piece::block(AGENTS_FILE, text)];
     if host == Host::ClaudeCode && !leads_to_agents_file(site)? {
         pieces.push(Piece::block("CLAUDE.md", "@AGENTS.md"));
     }

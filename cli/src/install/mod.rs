@@ -2,7 +2,9 @@
 
 mod block;
 pub(crate) mod doctor;
+mod gate_hooks;
 mod git_hook;
+mod harness;
 mod hosts;
 mod json;
 mod kit;
@@ -29,8 +31,11 @@ pub(crate) enum Request {
 }
 
 pub(crate) fn installed(root: &Utf8Path) -> Result<Vec<Target>, Fault> {
-    let receipt = Receipt::parse(Site::new(root).read(receipt::PATH)?.as_deref())?;
-    Ok(receipt.targets.into_iter().collect())
+    Ok(read_receipt(root)?.targets.into_iter().collect())
+}
+
+fn read_receipt(root: &Utf8Path) -> Result<Receipt, Fault> {
+    Receipt::parse(Site::new(root).read(receipt::PATH)?.as_deref())
 }
 
 /// The changes that install or uninstall the named targets.
@@ -40,7 +45,8 @@ pub(crate) fn plan<'a>(
     request: Request,
 ) -> Result<Site<'a>, Fault> {
     let mut site = Site::new(root);
-    let old = Receipt::parse(site.read(receipt::PATH)?.as_deref())?;
+    let old = read_receipt(root)?;
+    let is_install = matches!(request, Request::Install(_));
     let mut new = old.clone();
     site.found = old.found.clone();
     match request {
@@ -50,13 +56,17 @@ pub(crate) fn plan<'a>(
         }
         Request::Uninstall => new.targets.retain(|it| !named.contains(it)),
     }
-    new.origin.take_if(|_| !new.targets.contains(&Target::Github));
+    new.origin.take_if(|_| !new.targets.iter().any(|it| it.has_workflow()));
 
+    let moves_harness = (old.has_harness() || new.has_harness()) && new.targets != old.targets;
     let (mut wanted, mut due) = (Vec::<Piece>::new(), Vec::new());
     for target in &new.targets {
         for piece in target.pieces(&site, &new)? {
+            let is_reworded = moves_harness && piece.tells_of_harness()
+                || target.has_workflow() && new.origin != old.origin;
             // Where hosts share a folder, the coming or going of one moves the pieces of another.
-            if (named.contains(target) || !piece.is_in(&old.pieces)) && !piece.is_in(&due) {
+            let is_due = named.contains(target) || is_reworded || !piece.is_in(&old.pieces);
+            if is_due && !piece.is_in(&due) {
                 due.push(piece.clone());
             }
             if !piece.is_in(&wanted) {
@@ -70,8 +80,18 @@ pub(crate) fn plan<'a>(
     for piece in &due {
         site.put(piece, piece.is_in(&old.pieces))?;
     }
-    if named.iter().any(|it| it.has_rule_files()) {
+    let seeds = is_install && named.contains(&Target::Harness);
+    if seeds {
+        site.seed_harness()?;
+    }
+    if seeds || named.iter().any(|it| it.has_rule_files()) {
         site.generate_rule_files()?;
+    }
+    if seeds {
+        site.refresh_map()?;
+    } else if new.has_harness() && new.targets != old.targets {
+        // A host brings and takes rule files. A broken map is for its guard to report.
+        let _ = site.refresh_map();
     }
 
     (new.pieces, new.found) = (wanted, site.found.clone());

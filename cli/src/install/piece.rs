@@ -33,7 +33,11 @@ pub(super) enum Piece {
     /// A host in the list `rule_files.hosts` of the settings.
     RuleHost { name: String },
     /// A call of the gate in one of git's hooks, wherever this clone keeps them.
-    GitHook { name: String },
+    GitHook {
+        name: String,
+        #[serde(skip)]
+        runs_guards: bool,
+    },
 }
 
 impl Piece {
@@ -51,6 +55,14 @@ impl Piece {
 
     pub(super) fn block(path: &str, text: impl Into<String>) -> Piece {
         Piece::Block { path: path.into(), text: text.into() }
+    }
+
+    /// Whether its text depends on the harness being installed.
+    pub(super) fn tells_of_harness(&self) -> bool {
+        match self {
+            Piece::Block { path, .. } => path == super::kit::AGENTS_FILE,
+            _ => matches!(self, Piece::GitHook { .. }),
+        }
     }
 
     /// Whether this is among the pieces, perhaps as another release worded it.

@@ -30,6 +30,10 @@ pub(super) fn place(path: &str, keys: &[String]) -> String {
 }
 
 impl Receipt {
+    pub(super) fn has_harness(&self) -> bool {
+        self.targets.contains(&Target::Harness)
+    }
+
     pub(super) fn parse(text: Option<&str>) -> Result<Receipt, Fault> {
         let Some(text) = text else {
             return Ok(Receipt { version: VERSION, ..Receipt::default() });
@@ -49,7 +53,7 @@ impl Receipt {
             | Piece::Item { path, .. }
             | Piece::Block { path, .. }
             | Piece::RuleHost { name: path }
-            | Piece::GitHook { name: path }) = piece;
+            | Piece::GitHook { name: path, .. }) = piece;
             if !path::normalize(path).is_ok_and(|it| it == *path) {
                 return Err(fault(format!("`{path}` is no path inside the repository")));
             }

@@ -1,14 +1,13 @@
 //! A host's place under `rule_files` in the settings, and the files that follow from it.
 
 use headwater_engine::yaml::{self, Node};
-use headwater_engine::{Change, Database, Fault, Options};
+use headwater_engine::{Change, Fault};
 use headwater_queries::generate::plan_rule_files;
 
 use super::block::{Markers, line_end};
 use super::piece::Piece;
 use super::receipt::place;
 use super::site::Site;
-use crate::context;
 
 const PATH: &str = ".headwater/settings.yml";
 /// Written once. After that only the hosts are ours, so a raised budget stays.
@@ -78,14 +77,10 @@ impl Site<'_> {
     /// Plans the rule files that the planned settings call for.
     pub(super) fn generate_rule_files(&mut self) -> Result<(), Fault> {
         // A broken lock must not stand in the way of `uninstall` or `doctor`.
-        let Ok(mut db) = Database::open(self.root, Options::new(context::today(), true)) else {
-            return Ok(());
-        };
+        let Ok(mut db) = self.preview() else { return Ok(()) };
         let settings = self.read(PATH)?.unwrap_or("version: 1\n".into());
         db.apply([Change::Buffer(PATH.into(), Some(settings))])?;
-        for (path, change) in db.answer(plan_rule_files)?.plan.files() {
-            self.plan.change(path, change.old.clone(), change.new.clone());
-        }
+        self.adopt(&db.answer(plan_rule_files)?.plan);
         Ok(())
     }
 }

@@ -4,14 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::{fs, io};
 
 use camino::Utf8Path;
-use headwater_engine::Fault;
 use headwater_engine::plan::Plan;
+use headwater_engine::{Database, Fault, Options, path};
 use serde_json::{Value, json};
 
 use super::block::Markers;
 use super::json::Json;
 use super::piece::Piece;
 use super::receipt::place;
+use crate::context;
 
 pub(crate) struct Site<'a> {
     pub(super) root: &'a Utf8Path,
@@ -40,6 +41,23 @@ impl<'a> Site<'a> {
                 let remedy = "make it a readable file in UTF-8";
                 Fault::new(format!("cannot read this file: {error}"), remedy).in_file(path)
             }),
+        }
+    }
+
+    /// The repository as the plan leaves it, except that a removed file is there and empty.
+    pub(super) fn preview(&self) -> Result<Database, Fault> {
+        // Git's hooks may lie outside it.
+        let inside = self.plan.files().filter(|(it, _)| path::normalize(it).is_ok());
+        let mut options = Options::new(context::today(), true);
+        options.buffers = inside
+            .map(|(path, it)| (path.to_owned(), it.new.clone().unwrap_or_default()))
+            .collect();
+        Database::open(self.root, options)
+    }
+
+    pub(super) fn adopt(&mut self, plan: &Plan) {
+        for (path, change) in plan.files() {
+            self.plan.change(path, change.old.clone(), change.new.clone());
         }
     }
 
@@ -86,7 +104,7 @@ impl<'a> Site<'a> {
                 self.write(path, Some(new.map_err(|it| it.in_file(path))?))
             }
             Piece::RuleHost { name } => self.put_rule_host(name, is_ours),
-            Piece::GitHook { name } => self.put_git_hook(name),
+            Piece::GitHook { name, runs_guards } => self.put_git_hook(name, *runs_guards),
         }
     }
 
@@ -125,7 +143,7 @@ impl<'a> Site<'a> {
                 self.write(path, stays.then_some(new))
             }
             Piece::RuleHost { name } => self.take_rule_host(name),
-            Piece::GitHook { name } => self.take_git_hook(name),
+            Piece::GitHook { name, .. } => self.take_git_hook(name),
         }
     }
 

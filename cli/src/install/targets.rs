@@ -5,13 +5,13 @@ use std::fmt;
 use clap::ValueEnum;
 use headwater_engine::Fault;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::hosts::{self, Host};
 use super::piece::Piece;
 use super::receipt::Receipt;
 use super::site::Site;
-use super::{kit, workflow};
+use super::{harness, kit, workflow};
 
 pub(super) const GATE: &str = ".headwater/hooks/gate.sh";
 
@@ -24,6 +24,7 @@ pub(crate) enum Target {
     Copilot,
     Git,
     Github,
+    Harness,
 }
 
 impl fmt::Display for Target {
@@ -39,8 +40,12 @@ impl Target {
             Target::Codex => Some(Host::Codex),
             Target::Cursor => Some(Host::Cursor),
             Target::Copilot => Some(Host::Copilot),
-            Target::Git | Target::Github => None,
+            Target::Git | Target::Github | Target::Harness => None,
         }
+    }
+
+    pub(crate) fn has_workflow(self) -> bool {
+        matches!(self, Target::Github | Target::Harness)
     }
 
     /// Codex has no rules by path.
@@ -55,23 +60,21 @@ impl Target {
             // A shell cannot run a script that was checked out with CRLF.
             Piece::file(".headwater/hooks/.gitattributes", "*.sh text eol=lf\n"),
         ];
-        let has_claude = receipt.targets.contains(&Target::ClaudeCode);
-        let hook = |name: &str| Piece::GitHook { name: name.into() };
+        let hook =
+            |name: &str| Piece::GitHook { name: name.into(), runs_guards: receipt.has_harness() };
+        // A merge without conflicts runs the second hook in place of the first.
+        let git_hooks = vec![hook("pre-commit"), hook("pre-merge-commit")];
         let rules = Vec::from_iter(
             self.has_rule_files().then(|| Piece::RuleHost { name: self.to_string() }),
         );
         Ok(match self.host() {
-            Some(host) => [
-                gate,
-                hooks(host),
-                rules,
-                server(host, site)?,
-                kit::pieces(host, has_claude, site)?,
-            ]
-            .concat(),
-            // A merge without conflicts runs the second hook in place of the first.
-            None if self == Target::Git => {
-                [gate, vec![hook("pre-commit"), hook("pre-merge-commit")]].concat()
+            Some(host) => {
+                [gate, hooks(host), rules, server(host, site)?, kit::pieces(host, receipt, site)?]
+                    .concat()
+            }
+            None if self == Target::Git => [gate, git_hooks].concat(),
+            None if self == Target::Harness => {
+                [gate, git_hooks, harness::pieces(site, receipt)?].concat()
             }
             None => vec![workflow::piece(site, receipt.origin.as_ref())?],
         })
@@ -79,19 +82,26 @@ impl Target {
 }
 
 fn hooks(host: Host) -> Vec<Piece> {
+    let script =
+        |&(name, text): &(&str, &str)| Piece::file(format!(".headwater/hooks/{name}"), text);
+    hosts::SCRIPTS
+        .iter()
+        .map(script)
+        .chain(registrations(host, hosts::hook_entries(host)))
+        .collect()
+}
+
+/// Entries in a host's hook file, each under its event.
+pub(super) fn registrations(host: Host, entries: Vec<(&str, Value)>) -> Vec<Piece> {
     let (file, has_version) = match host {
         Host::ClaudeCode => (".claude/settings.json", false),
         Host::Codex => (".codex/hooks.json", false),
         Host::Cursor => (".cursor/hooks.json", true),
         Host::Copilot => (".github/hooks/headwater.json", true),
     };
-    let script =
-        |&(name, text): &(&str, &str)| Piece::file(format!(".headwater/hooks/{name}"), text);
+    let version = has_version.then(|| Piece::member(file, &["version"], json!(1)));
     let entry = |(event, entry)| Piece::item(file, &["hooks", event], entry);
-    (hosts::SCRIPTS.iter().map(script))
-        .chain(has_version.then(|| Piece::member(file, &["version"], json!(1))))
-        .chain(hosts::hook_entries(host).into_iter().map(entry))
-        .collect()
+    version.into_iter().chain(entries.into_iter().map(entry)).collect()
 }
 
 fn server(host: Host, site: &Site<'_>) -> Result<Vec<Piece>, Fault> {

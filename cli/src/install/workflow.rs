@@ -8,9 +8,10 @@ use super::piece::Piece;
 use super::site::Site;
 
 const TEMPLATE: &str = include_str!("../../kit/workflow.yml");
+const GUARDS_TEMPLATE: &str = include_str!("../../kit/harness/workflow.yml");
 
 /// Where the workflow gets the binary.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Origin {
     pub(crate) url: String,
     pub(crate) rev: Option<String>,
@@ -27,9 +28,22 @@ pub(super) fn piece(site: &Site<'_>, origin: Option<&Origin>) -> Result<Piece, F
             "add `headwater check --strict --root FOLDER` to a workflow there",
         ));
     }
+    Ok(Piece::file(".github/workflows/headwater.yml", filled(TEMPLATE, origin)))
+}
+
+/// Without an origin, it takes one from the variables of the GitHub repository.
+pub(super) fn guards(origin: Option<&Origin>) -> Piece {
+    let variables = Origin {
+        url: "${{ vars.HEADWATER_URL }}".into(),
+        rev: Some("${{ vars.HEADWATER_REV }}".into()),
+    };
+    let text = filled(GUARDS_TEMPLATE, origin.unwrap_or(&variables));
+    Piece::file(".github/workflows/headwater-guard.yml", text)
+}
+
+fn filled(template: &str, origin: &Origin) -> String {
     // A JSON string is a YAML string, and the shell sees these only as variables.
     let (url, rev) = (Value::from(&*origin.url), Value::from(origin.rev.as_deref().unwrap_or("")));
     let variables = format!("HEADWATER_URL: {url}\n          HEADWATER_REV: {rev}");
-    let text = TEMPLATE.replace("HEADWATER_URL: unset", &variables);
-    Ok(Piece::file(".github/workflows/headwater.yml", text))
+    template.replace("HEADWATER_URL: unset", &variables)
 }

@@ -6,6 +6,7 @@ mod context;
 mod hazards;
 mod ledger;
 pub(crate) mod local;
+mod map;
 mod plan;
 pub mod reach;
 mod record;
@@ -55,7 +56,7 @@ impl Guard {
 
     fn check(self, cx: &Context<'_>) -> Result<Vec<Finding>, Fault> {
         match self {
-            Guard::Map => Err(Fault::new("this build lacks it", "upgrade Headwater")),
+            Guard::Map => map::check(cx),
             Guard::Ledger => ledger::check(cx),
             Guard::Plan => plan::check(cx),
             Guard::Reach => reach::check(cx),
