@@ -57,7 +57,8 @@ fn rust_is_followed_from_every_target() {
 #[test]
 fn a_rust_test_is_no_caller_and_no_finding() {
     let lib = "#[cfg(test)] mod tests; #[cfg(all(unix, test))] mod gated; #[cfg(test)] mod laws;
-               #[cfg(not(test))] mod real; #[cfg(any(test, unix))] mod either;";
+               #[cfg(not(test))] mod real; #[cfg(any(test, unix))] mod either;
+               #[cfg(test)] #[macro_use] mod asserts;";
     let repo = repo(
         &[
             CARGO,
@@ -66,7 +67,7 @@ fn a_rust_test_is_no_caller_and_no_finding() {
             ("src/gated.rs", "#[cfg(test)] mod tests { #[test] fn works() {} }"),
             ("tests/it.rs", "#[path = \"../src/tested.rs\"] mod tested;"),
         ],
-        "src/tests.rs src/laws/cases.rs src/real.rs src/either.rs src/tested.rs",
+        "src/tests.rs src/laws/cases.rs src/real.rs src/either.rs src/asserts.rs src/tested.rs",
     );
     assert_eq!(errors(&repo, "path"), ["src/gated.rs", "src/tested.rs"]);
 }
@@ -80,6 +81,8 @@ fn typescript_is_followed_from_the_built_entry() {
     let main = "import a from './a.js'; export * from './folder'; import '@/aliased';
         const b = require('./b'); await import(`./lang/${name}.js`); import 'kit/deep';
         // import './x';
+        /** @type {import('./shape').Shape} */
+        load(path.join(__dirname, 'formats', name)); load(path.join(__dirname, name));
         const text = \"import './y'\";";
     let repo = repo(
         &[
@@ -93,6 +96,7 @@ fn typescript_is_followed_from_the_built_entry() {
             (".gitignore", "scratch.js"),
         ],
         "code/a.ts code/b.cjs code/folder/index.tsx code/aliased.ts code/lang/en.ts code/tested.ts
+         code/shape.js code/formats/tap.js
          code/env.d.ts tools/seed.js vite.config.ts kit/deep.js kit/ui/forms/input.js scratch.js",
     );
     assert_eq!(errors(&repo, "path"), ["code/tested.ts", "code/x.ts", "code/y.ts"]);

@@ -1,5 +1,6 @@
 //! JavaScript and TypeScript: what a file asks for. `npm` says where that leads.
 
+use headwater_engine::glob;
 use serde_json::Value;
 use tree_sitter::Node;
 use tree_sitter_typescript::{LANGUAGE_TSX, LANGUAGE_TYPESCRIPT};
@@ -72,9 +73,10 @@ fn in_script(syntax: &Syntax<'_>, every_string: bool, found: &mut Vec<String>) {
                     _ if is(0, "__dirname") || is(0, "import.meta.dirname") => {
                         let parts =
                             Vec::from_iter(arguments[1..].iter().map(|it| pattern(syntax, *it)));
-                        found.extend(
-                            Some(parts.join("/")).filter(|it| !it.contains('*')).map(beside),
-                        );
+                        let place = parts.join("/");
+                        // Without a folder of its own, a computed name could be any file.
+                        let folder = glob::literal_prefix(&place).trim_matches(['.', '/']);
+                        found.extend((!folder.is_empty()).then(|| beside(place.clone())));
                     }
                     _ => {}
                 }
@@ -83,13 +85,15 @@ fn in_script(syntax: &Syntax<'_>, every_string: bool, found: &mut Vec<String>) {
                 found
                     .extend(Some(pattern(syntax, node)).filter(|it| !it.contains('*')).map(beside));
             }
+            // Types are imported in comments too: by JSDoc, and by a triple-slash directive.
             "comment" => {
-                let reference = syntax.text(node).strip_prefix("/// <reference path=");
-                found.extend(
-                    reference
-                        .and_then(|it| it.split(['"', '\'']).nth(1))
-                        .map(|it| beside(it.into())),
-                );
+                let text = syntax.text(node);
+                let quoted = |it: &str| Some(it.split(['"', '\'']).nth(1)?.to_owned());
+                found
+                    .extend(text.strip_prefix("/// <reference path=").and_then(quoted).map(beside));
+                if text.starts_with("/**") {
+                    found.extend(text.split("{import(").skip(1).filter_map(quoted));
+                }
             }
             _ => {}
         }

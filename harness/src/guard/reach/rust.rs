@@ -71,6 +71,7 @@ pub(super) fn follow(files: &Files<'_>, visit: &mut Visit) -> Result<Vec<Visit>,
     let role = |link: &Link| match visit.role {
         Role::Test if !link.by_path => Role::Test,
         Role::Runs if !link.is_gated => Role::Runs,
+        _ if link.lends_macros => Role::Test,
         _ => Role::Tested,
     };
     let visits = scan.links.into_iter().map(|link| Visit {
@@ -90,6 +91,8 @@ fn has_test_name(file: &str) -> bool {
 struct Link {
     path: String,
     by_path: bool,
+    /// Under a test gate, `#[macro_use]` marks the macros that tests are written with.
+    lends_macros: bool,
     is_gated: bool,
 }
 
@@ -118,6 +121,7 @@ struct Scope<'a> {
 struct Attributes<'a> {
     is_gated: bool,
     is_macro: bool,
+    lends_macros: bool,
     paths: Vec<&'a str>,
     /// A path under `cfg_attr` leaves the usual file in use elsewhere.
     replaces_file: bool,
@@ -154,20 +158,25 @@ impl Scan {
                 ("mod", [name, ";", ..]) => {
                     for written in &scope.next.paths {
                         let path = resolve(&scope.paths, written);
-                        scan.links.push(Link { path, by_path: true, is_gated });
+                        scan.links.push(Link {
+                            path,
+                            by_path: true,
+                            lends_macros: false,
+                            is_gated,
+                        });
                     }
                     if !scope.next.replaces_file {
-                        scan.declare(&scope.modules, name, is_gated);
+                        scan.declare(&scope.modules, name, is_gated, scope.next.lends_macros);
                     }
                     // It expands where it is called, which is most often the parent module.
                     if scope.is_macro {
-                        scan.declare(folder, name, is_gated);
+                        scan.declare(folder, name, is_gated, false);
                     }
                 }
                 ("mod", [name, "{", ..]) => scope.next.module = Some(name),
                 ("include" | "include_str" | "include_bytes", ["!", _, inside @ ..]) => {
                     let path = included(files, &visit.path, enclosed(inside));
-                    scan.links.push(Link { path, by_path: true, is_gated });
+                    scan.links.push(Link { path, by_path: true, lends_macros: false, is_gated });
                 }
                 ("{" | "(" | "[", _) => {
                     let inner = scope.enter(token);
@@ -180,14 +189,15 @@ impl Scan {
         }
         // With `mod $name`, any name in the file may be one that the macro is given.
         if declares_by_macro {
-            tokens.iter().for_each(|name| scan.declare(modules, name, false));
+            tokens.iter().for_each(|name| scan.declare(modules, name, false, false));
         }
         scan
     }
 
-    fn declare(&mut self, folder: &str, name: &str, is_gated: bool) {
+    fn declare(&mut self, folder: &str, name: &str, is_gated: bool, lends_macros: bool) {
         let stem = path::join(folder, name.trim_start_matches("r#"));
-        let link = |end| Link { path: format!("{stem}{end}"), by_path: false, is_gated };
+        let link =
+            |end| Link { path: format!("{stem}{end}"), by_path: false, lends_macros, is_gated };
         self.links.extend([".rs", "/mod.rs"].map(link));
     }
 }
@@ -218,6 +228,7 @@ impl<'a> Scope<'a> {
 impl<'a> Attributes<'a> {
     fn add(&mut self, attribute: &[&'a str]) {
         self.is_gated |= needs_test(attribute);
+        self.lends_macros |= attribute == ["macro_use"];
         self.replaces_file |= attribute.first() == Some(&"path");
         let paths = attribute.windows(3).filter(|it| it[..2] == ["path", "="]);
         self.paths.extend(paths.filter_map(|it| unquote(it[2])));
