@@ -29,6 +29,8 @@ pub struct Config {
     #[serde(default)]
     pub(crate) local: crate::guard::local::Addresses,
     pub(crate) reach: Option<crate::guard::reach::Settings>,
+    #[serde(default)]
+    pub(crate) prove: crate::prove::Settings,
 }
 
 impl Config {

@@ -6,4 +6,5 @@ pub mod config;
 pub mod guard;
 pub mod index;
 pub mod orient;
+pub mod prove;
 pub mod scaffold;

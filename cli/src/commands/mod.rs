@@ -24,6 +24,7 @@ mod neighbors;
 mod new;
 mod orient;
 mod probe;
+mod prove;
 mod renumber;
 mod route;
 mod rule;
@@ -120,6 +121,8 @@ pub(crate) enum Verb {
     /// Hold an agent back until it has read the map, the inventory and the hazards
     #[command(subcommand)]
     Orient(orient::Action),
+    /// Break each guard in a copy of the tree, and see that a test goes red
+    Prove(prove::Args),
     // verbs
 }
 
@@ -162,6 +165,7 @@ impl Verb {
             Verb::Neighbors(args) => args.run(cx),
             Verb::Shadow(action) => action.run(cx),
             Verb::Orient(action) => action.run(cx),
+            Verb::Prove(args) => args.run(cx),
             // dispatch
         }
     }

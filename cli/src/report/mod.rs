@@ -18,6 +18,7 @@ pub(crate) mod neighbors;
 pub(crate) mod new;
 mod pointer;
 pub(crate) mod probe_plan;
+pub(crate) mod prove;
 pub(crate) mod route;
 pub(crate) mod rule;
 pub(crate) mod shadow;

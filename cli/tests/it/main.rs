@@ -37,6 +37,7 @@ mod orient;
 mod probe_grade;
 mod probe_plan;
 mod prose;
+mod prove;
 mod race;
 mod ranking;
 mod readme;

@@ -1,0 +1,99 @@
+//! Runs commands in the mirror, and tells a red suite from one that did not finish.
+
+use std::collections::VecDeque;
+use std::process::Command;
+use std::time::Duration;
+
+use camino::Utf8Path;
+use headwater_engine::Fault;
+use headwater_engine::process::{Ending, stream_lines};
+
+use super::cannot;
+
+const KEPT_LINES: usize = 20;
+const KEPT_BYTES_OF_LINE: usize = 400;
+
+/// Each would lead a tool back to the user's repository, or leave a mutated build in its cache.
+const WAYS_BACK: [&str; 9] = [
+    "CARGO_BUILD_BUILD_DIR",
+    "CARGO_BUILD_TARGET_DIR",
+    "CARGO_TARGET_DIR",
+    "GIT_COMMON_DIR",
+    "GIT_DIR",
+    "GIT_INDEX_FILE",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_WORK_TREE",
+    "OLDPWD",
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum End {
+    Green,
+    Red,
+    TimedOut,
+    Signalled,
+    NotRun,
+}
+
+#[derive(Clone)]
+pub(super) struct Run {
+    pub(super) end: End,
+    pub(super) last_lines: Vec<String>,
+}
+
+impl End {
+    pub(super) fn phrase(self) -> &'static str {
+        match self {
+            End::Green => "passed",
+            End::Red => "failed",
+            End::TimedOut => "timed out",
+            End::Signalled => "was ended by a signal",
+            End::NotRun => "names a command that is missing or cannot run",
+        }
+    }
+}
+
+pub(super) fn run(folder: &Utf8Path, script: &str, timeout: Duration) -> Result<Run, Fault> {
+    let mut shell = command("sh", folder);
+    shell.args(["-c", &format!("exec 2>&1; {script}")]);
+    let mut lines = VecDeque::new();
+    let keep = |line: &[u8]| {
+        if lines.len() == KEPT_LINES {
+            lines.pop_front();
+        }
+        let line = &line[..line.len().min(KEPT_BYTES_OF_LINE)];
+        lines.push_back(String::from_utf8_lossy(line).into_owned());
+    };
+    let end = match stream_lines(shell, b"", timeout, keep).map_err(cannot("run sh in", folder))? {
+        Ending::TimedOut => End::TimedOut,
+        Ending::Exited(status) => match status.code() {
+            Some(0) => End::Green,
+            Some(126 | 127) => End::NotRun,
+            // A shell reports the signal that ended its child as 128 and the signal's number.
+            None | Some(129..=192) => End::Signalled,
+            Some(_) => End::Red,
+        },
+    };
+    Ok(Run { end, last_lines: lines.into() })
+}
+
+/// Runs git on the mirror's own repository, also when a hook has named another.
+pub(super) fn git(folder: &Utf8Path, args: &[&str]) -> Result<String, Fault> {
+    let output =
+        command("git", folder).args(args).output().map_err(cannot("run git in", folder))?;
+    if output.status.success() {
+        return Ok(String::from_utf8_lossy(&output.stdout).into_owned());
+    }
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    let message = format!("`git {}` failed in {folder}: {}", args[0], complaint.trim());
+    Err(Fault::new(message, "mend what git reports, or delete that folder"))
+}
+
+fn command(program: &str, folder: &Utf8Path) -> Command {
+    let mut command = Command::new(program);
+    command.current_dir(folder).env("PWD", folder);
+    for name in WAYS_BACK {
+        command.env_remove(name);
+    }
+    command
+}
