@@ -42,7 +42,7 @@ impl Project {
             });
         }
         prove.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
-        self.repo.write(CONFIG, &format!("version: 1\nprove: {prove}\n"));
+        self.repo.write(CONFIG, format!("version: 1\nprove: {prove}\n"));
     }
 
     fn command(&self, args: &[&str]) -> Command {
@@ -131,7 +131,7 @@ fn a_resumed_run_tries_only_what_moved() {
     assert_eq!(project.verdicts(), ["proven*", "proven"]);
     project.configure(&[["lax", "limit=10", "limit=98"], STRICT], json!({}));
     assert_eq!(project.verdicts(), ["proven", "proven*"]);
-    project.repo.write("guard.sh", &format!("{GUARD}\n"));
+    project.repo.write("guard.sh", format!("{GUARD}\n"));
     assert_eq!(project.verdicts(), ["proven", "proven"]);
     project.repo.write("tests/size.sh", ". ./guard.sh\nfits 10\n");
     assert_eq!(project.verdicts(), ["not_caught", "proven"]);
@@ -206,7 +206,7 @@ fn a_cache_that_counts_whole_seconds_sees_each_edit_and_no_trial_taints_the_next
 #[test]
 fn a_check_runs_nothing_and_fits_a_mutation_to_any_line_ends() {
     let project = Project::new(&[["lines", "limit=10\nfits", "fits"]]);
-    project.repo.write("guard.sh", &GUARD.replace('\n', "\r\n"));
+    project.repo.write("guard.sh", GUARD.replace('\n', "\r\n"));
     assert_eq!(project.prove(&["--check"]).status, 0);
     assert_eq!(fs::read_dir(project.cache.path()).unwrap().count(), 0);
     project.repo.remove("tests/size.sh");
