@@ -45,13 +45,18 @@ impl Config {
 
     pub(crate) fn parse(text: &str) -> Result<Config, Fault> {
         let tree = yaml::parse(text)?;
-        // Asked first, since a later version may have keys that are unknown here.
-        if let Some(version) = tree.get("version")
-            && version.deserialize::<u32>()? != VERSION
-        {
-            let message = format!("this build reads only version {VERSION} of this file");
-            return Err(Fault::new(message, "upgrade Headwater").at(version.span));
-        }
+        expect_version(&tree, VERSION)?;
         tree.deserialize()
+    }
+}
+
+/// Asked before the rest is read, since a later version may have keys that are unknown here.
+pub(crate) fn expect_version(tree: &yaml::Node, expected: u32) -> Result<(), Fault> {
+    match tree.get("version") {
+        Some(version) if version.deserialize::<u32>()? != expected => {
+            let message = format!("this build reads only version {expected} of this file");
+            Err(Fault::new(message, "upgrade Headwater").at(version.span))
+        }
+        _ => Ok(()),
     }
 }

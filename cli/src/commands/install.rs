@@ -57,8 +57,7 @@ impl InstallArgs {
         let targets =
             if self.targets.is_empty() { install::installed(&root)? } else { self.targets };
         if targets.is_empty() {
-            let remedy =
-                "name a target: claude-code, codex, cursor, copilot, git, github or harness";
+            let remedy = "name a target; `headwater install --help` lists them";
             return Err(Fault::new("nothing is installed", remedy).into());
         } else if self.from.is_some() && !targets.iter().any(|it| it.has_workflow()) {
             return Err(Fault::new(

@@ -28,6 +28,7 @@ mod prove;
 mod renumber;
 mod route;
 mod rule;
+mod run;
 mod shadow;
 mod show;
 mod sweep;
@@ -123,7 +124,9 @@ pub(crate) enum Verb {
     Orient(orient::Action),
     /// Break each guard in a copy of the tree, and see that a test goes red
     Prove(prove::Args),
-    // verbs
+    /// Keep the record of a loop of agents, and land their branches
+    #[command(subcommand)]
+    Run(run::Action),
 }
 
 impl Verb {
@@ -166,7 +169,7 @@ impl Verb {
             Verb::Shadow(action) => action.run(cx),
             Verb::Orient(action) => action.run(cx),
             Verb::Prove(args) => args.run(cx),
-            // dispatch
+            Verb::Run(action) => action.run(cx),
         }
     }
 }

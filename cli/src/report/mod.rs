@@ -21,6 +21,7 @@ pub(crate) mod probe_plan;
 pub(crate) mod prove;
 pub(crate) mod route;
 pub(crate) mod rule;
+pub(crate) mod run;
 pub(crate) mod shadow;
 pub(crate) mod snippet;
 pub(crate) mod sweep;

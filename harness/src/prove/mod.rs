@@ -5,17 +5,17 @@ mod link;
 mod manifest;
 mod mirror;
 mod settings;
-mod shell;
 mod tree;
 mod trial;
 
+use std::fs;
 use std::time::Duration;
-use std::{fs, io};
 
 use camino::Utf8Path;
 use headwater_engine::Fault;
 
 use crate::config::{CONFIG_PATH, Config};
+use crate::{cannot, shell};
 use fit::{Fitted, fit};
 use manifest::{Manifest, Record};
 use mirror::Mirror;
@@ -181,10 +181,4 @@ fn survey<'a>(
     let mut guards: Vec<String> = settings.guards.clone().unwrap_or_else(built_in);
     guards.retain(|guard| proofs.iter().all(|it| it.guard != *guard));
     (Report { proofs, guards_without_mutation: guards }, due)
-}
-
-fn cannot(verb: &str, path: &Utf8Path) -> impl FnOnce(io::Error) -> Fault {
-    move |error| {
-        Fault::new(format!("cannot {verb} {path}: {error}"), "check permissions and free space")
-    }
 }

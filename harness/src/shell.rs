@@ -1,4 +1,4 @@
-//! Runs commands in the mirror, and tells a red suite from one that did not finish.
+//! Runs the user's commands in a copy of the tree, and tells a red suite from one that did not finish.
 
 use std::collections::VecDeque;
 use std::process::Command;
@@ -8,7 +8,7 @@ use camino::Utf8Path;
 use headwater_engine::Fault;
 use headwater_engine::process::{Ending, stream_lines};
 
-use super::cannot;
+use crate::cannot;
 
 const KEPT_LINES: usize = 20;
 const KEPT_BYTES_OF_LINE: usize = 400;
@@ -27,7 +27,7 @@ const WAYS_BACK: [&str; 9] = [
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum End {
+pub(crate) enum End {
     Green,
     Red,
     TimedOut,
@@ -36,13 +36,13 @@ pub(super) enum End {
 }
 
 #[derive(Clone)]
-pub(super) struct Run {
-    pub(super) end: End,
-    pub(super) last_lines: Vec<String>,
+pub(crate) struct Run {
+    pub(crate) end: End,
+    pub(crate) last_lines: Vec<String>,
 }
 
 impl End {
-    pub(super) fn phrase(self) -> &'static str {
+    pub(crate) fn phrase(self) -> &'static str {
         match self {
             End::Green => "passed",
             End::Red => "failed",
@@ -53,7 +53,7 @@ impl End {
     }
 }
 
-pub(super) fn run(folder: &Utf8Path, script: &str, timeout: Duration) -> Result<Run, Fault> {
+pub(crate) fn run(folder: &Utf8Path, script: &str, timeout: Duration) -> Result<Run, Fault> {
     let mut shell = command("sh", folder);
     shell.args(["-c", &format!("exec 2>&1; {script}")]);
     let mut lines = VecDeque::new();
@@ -78,7 +78,7 @@ pub(super) fn run(folder: &Utf8Path, script: &str, timeout: Duration) -> Result<
 }
 
 /// Runs git on the mirror's own repository, also when a hook has named another.
-pub(super) fn git(folder: &Utf8Path, args: &[&str]) -> Result<String, Fault> {
+pub(crate) fn git(folder: &Utf8Path, args: &[&str]) -> Result<String, Fault> {
     let output =
         command("git", folder).args(args).output().map_err(cannot("run git in", folder))?;
     if output.status.success() {

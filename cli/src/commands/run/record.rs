@@ -1,0 +1,207 @@
+//! The verbs that read and write the run directory.
+
+use std::io;
+use std::process::ExitCode;
+
+use headwater_engine::Fault;
+use headwater_harness::run::{Issue, Note, Ruling, Run, Settings, Stage};
+use serde_json::{Value, json};
+
+use crate::context::{Context, Outcome};
+use crate::report;
+
+#[derive(clap::Args)]
+pub(crate) struct Plain {
+    /// Print JSON
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+impl Plain {
+    pub(super) fn print(&self, cx: &Context, value: Value, text: &str) -> Outcome {
+        cx.print(if self.json { report::json(&value) } else { text.to_owned() })?;
+        Ok(ExitCode::SUCCESS)
+    }
+
+    pub(super) fn start(self, cx: &Context) -> Outcome {
+        Run::start(&cx.root()?)?;
+        self.status(cx)
+    }
+
+    pub(super) fn status(self, cx: &Context) -> Outcome {
+        let run = open(cx)?;
+        let (state, settings) = (run.state()?, Settings::load(run.checkout())?);
+        let text = report::run::text(&run, &state);
+        self.print(cx, report::run::value(&run, &state, &settings), &text)
+    }
+
+    pub(super) fn finish(self, cx: &Context) -> Outcome {
+        let run = open(cx)?;
+        run.finish()?;
+        self.print(cx, json!({"finished": run.folder().as_str()}), "The run is closed.\n")
+    }
+
+    pub(super) fn order(self, cx: &Context) -> Outcome {
+        let order = open(cx)?.order()?;
+        let text: String = order.iter().map(|it| format!("{it}\n")).collect();
+        self.print(cx, json!({"order": order}), &text)
+    }
+
+    fn moved(&self, cx: &Context, number: u32, issue: &Issue) -> Outcome {
+        let value = report::run::issue_value(number, issue);
+        self.print(cx, value, &report::run::issue_line(number, issue))
+    }
+
+    fn done(&self, cx: &Context) -> Outcome {
+        self.print(cx, json!({"recorded": true}), "Recorded.\n")
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct ClaimArgs {
+    /// The issue's number
+    #[arg(long, value_name = "N")]
+    issue: u32,
+    /// The branch that will hold the change
+    #[arg(long)]
+    branch: String,
+    /// Files or folders, from the repository's root
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<String>,
+    #[command(flatten)]
+    output: Plain,
+}
+
+impl ClaimArgs {
+    pub(super) fn run(self, cx: &Context) -> Outcome {
+        let waits_on = open(cx)?.claim(self.issue, &self.branch, &self.paths)?;
+        let text = waits_on.first().map_or("CLAIMED\n".into(), |it| format!("WAITS-ON {it}\n"));
+        self.output.print(cx, json!({"claimed": waits_on.is_empty(), "waits_on": waits_on}), &text)
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct ReleaseArgs {
+    /// The issue's number
+    #[arg(long, value_name = "N")]
+    issue: u32,
+    #[command(flatten)]
+    output: Plain,
+}
+
+impl ReleaseArgs {
+    pub(super) fn run(self, cx: &Context) -> Outcome {
+        open(cx)?.release(self.issue)?;
+        self.output.print(cx, json!({"released": self.issue}), "RELEASED\n")
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct ReportArgs {
+    /// queue, adjudicate, iterate, build, verify or integrate
+    stage: Stage,
+    /// The issue's number, for all stages but queue and integrate
+    #[arg(long, value_name = "N")]
+    issue: Option<u32>,
+    #[command(flatten)]
+    output: Plain,
+}
+
+impl ReportArgs {
+    pub(super) fn run(self, cx: &Context) -> Outcome {
+        match self.issue.zip(open(cx)?.report(self.stage, self.issue, &input()?)?) {
+            Some((number, issue)) => self.output.moved(cx, number, &issue),
+            None => self.output.done(cx),
+        }
+    }
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Word {
+    /// Let the integrator land it
+    Merge,
+    /// Send it back as a failed verify
+    Veto,
+    /// Take up a refused, stopped or ejected issue again
+    Retry,
+    /// Leave it out of this run, and free its claims
+    Drop,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct RuleArgs {
+    #[arg(ignore_case = true)]
+    ruling: Word,
+    /// The issue's number
+    #[arg(long, value_name = "N")]
+    issue: u32,
+    /// Why. A veto needs one
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    reason: Option<String>,
+    #[command(flatten)]
+    output: Plain,
+}
+
+impl RuleArgs {
+    pub(super) fn run(self, cx: &Context) -> Outcome {
+        let ruling = match self.ruling {
+            Word::Merge => Ruling::Merge,
+            Word::Veto => Ruling::Veto,
+            Word::Retry => Ruling::Retry,
+            Word::Drop => Ruling::Drop,
+        };
+        let issue = open(cx)?.rule(self.issue, ruling, &self.reason.unwrap_or_default())?;
+        self.output.moved(cx, self.issue, &issue)
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct NoteArgs {
+    text: String,
+    /// The issue that it is about
+    #[arg(long, value_name = "N")]
+    issue: Option<u32>,
+    #[command(flatten)]
+    output: Plain,
+}
+
+impl NoteArgs {
+    pub(super) fn run(self, note: Note, cx: &Context) -> Outcome {
+        open(cx)?.note(note, self.issue, &self.text)?;
+        self.output.done(cx)
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct HandoverArgs {
+    /// The issue's number
+    #[arg(long, value_name = "N")]
+    issue: u32,
+    /// Print the handover, and write nothing
+    #[arg(long)]
+    show: bool,
+    #[command(flatten)]
+    output: Plain,
+}
+
+impl HandoverArgs {
+    pub(super) fn run(self, cx: &Context) -> Outcome {
+        let run = open(cx)?;
+        if self.show {
+            let text = run.handover(self.issue);
+            return self.output.print(cx, json!({"handover": text}), &text.unwrap_or_default());
+        }
+        run.hand_over(self.issue, &input()?)?;
+        self.output.done(cx)
+    }
+}
+
+fn open(cx: &Context) -> Result<Run, Fault> {
+    Run::open(&cx.root()?)
+}
+
+fn input() -> Result<String, Fault> {
+    io::read_to_string(io::stdin()).map_err(|error| {
+        Fault::new(format!("cannot read standard input: {error}"), "send UTF-8 text")
+    })
+}

@@ -1,0 +1,168 @@
+//! Issues as committed files, and a serial merge that needs only git.
+
+use std::fs;
+
+use camino::Utf8PathBuf;
+use headwater_engine::{Fault, git, path};
+
+use super::{Board, Checks, Landing, MOVED, Ticket};
+use crate::cannot;
+use crate::run::scratch::Scratch;
+use crate::run::{Issue, Note, Run, Settings, lines};
+
+pub(super) struct Local<'a> {
+    pub(super) run: &'a Run,
+    pub(super) settings: &'a Settings,
+}
+
+impl Local<'_> {
+    fn git(&self, args: &[&str]) -> Result<String, Fault> {
+        git::text(self.run.checkout(), args)
+    }
+
+    /// The open issues, as the trunk has them: `7.md` or `7-any-words.md`.
+    fn files(&self) -> Result<Vec<(u32, String)>, Fault> {
+        let folder = format!("{}/", self.settings.issues.trim_end_matches('/'));
+        let listed = self.git(&["ls-tree", "-z", "--name-only", &self.settings.trunk, &folder])?;
+        let numbered =
+            listed.split_terminator('\0').filter(|it| path::is_markdown(it)).filter_map(|it| {
+                Some((
+                    path::file_name(it).split(['-', '_', ' ', '.']).next()?.parse().ok()?,
+                    it.to_owned(),
+                ))
+            });
+        let mut files: Vec<(u32, String)> = numbered.collect();
+        files.sort();
+        match files.windows(2).find(|it| it[0].0 == it[1].0) {
+            Some(twins) => {
+                Err(Fault::new(format!("`{}` has this number too", twins[0].1), "renumber one")
+                    .in_file(&twins[1].1))
+            }
+            None => Ok(files),
+        }
+    }
+
+    fn file(&self, issue: u32) -> Result<String, Fault> {
+        self.files()?.into_iter().find(|it| it.0 == issue).map(|it| it.1).ok_or_else(|| {
+            let Settings { issues, trunk, .. } = self.settings;
+            Fault::new(
+                format!("there is no open issue {issue}"),
+                format!("commit `{issues}/{issue}.md` to `{trunk}`"),
+            )
+        })
+    }
+
+    fn text(&self, file: &str) -> Result<String, Fault> {
+        self.git(&["cat-file", "blob", &format!("{}:./{file}", self.settings.trunk)])
+    }
+
+    /// Its first heading, or else its name.
+    fn title(&self, file: &str) -> Result<String, Fault> {
+        let text = self.text(file)?;
+        let heading =
+            text.trim_start_matches('\u{feff}').lines().find_map(|it| it.strip_prefix("# "));
+        Ok(heading.unwrap_or(path::file_name(file)).trim().to_owned())
+    }
+
+    /// Beside the runs, because only the integrator may change the shared checkout.
+    fn comments(&self, issue: u32) -> Utf8PathBuf {
+        self.run.folder().with_file_name(format!("comments-{issue}.txt"))
+    }
+
+    /// Squashes the branch onto the trunk and closes its issue, in one commit.
+    fn compose(
+        &self,
+        scratch: &Scratch<'_>,
+        number: u32,
+        commit: &str,
+        trailer: &str,
+    ) -> Result<(), Fault> {
+        let (root, file) = (&scratch.root, self.file(number).ok());
+        git::text(root, &["merge", "-q", "--squash", "--ff", commit]).map_err(|fault| {
+            match git::text(root, &["diff", "--name-only", "--diff-filter=U"]) {
+                Ok(files) if !files.is_empty() => Fault::new(
+                    format!("it conflicts with the trunk in {}", files.replace('\n', ", ")),
+                    "",
+                ),
+                _ => fault,
+            }
+        })?;
+        let title = file.as_ref().map_or(Ok(format!("Issue {number}")), |it| self.title(it))?;
+        if let Some(file) = file.filter(|it| root.join(it).exists()) {
+            let closed = path::join(path::parent(&file), "closed");
+            fs::create_dir_all(root.join(&closed)).map_err(cannot("create a folder in", root))?;
+            git::text(root, &["mv", "--", &file, &closed])?;
+        }
+        git::text(root, &["commit", "-q", "--allow-empty", "-m", &title, "-m", trailer]).map(drop)
+    }
+}
+
+impl Board for Local<'_> {
+    fn list(&self) -> Result<Vec<Ticket>, Fault> {
+        let ticket = |(number, file): (u32, String)| {
+            Ok(Ticket { number, title: self.title(&file)?, marks: Vec::new() })
+        };
+        self.files()?.into_iter().map(ticket).collect()
+    }
+
+    fn show(&self, issue: u32) -> Result<String, Fault> {
+        let comments = fs::read_to_string(self.comments(issue)).unwrap_or_default();
+        Ok(format!("{}\n{comments}", self.text(&self.file(issue)?)?))
+    }
+
+    fn take(&self, issue: u32) -> Result<(), Fault> {
+        self.file(issue)?;
+        self.run.note(Note::Log, Some(issue), "taken")
+    }
+
+    fn comment(&self, issue: u32, text: &str) -> Result<(), Fault> {
+        self.file(issue)?;
+        lines::append_text(
+            &self.comments(issue),
+            &format!("\nComment of {}:\n{text}", lines::now()),
+        )
+    }
+
+    fn propose(&self, issue: u32, branch: &str) -> Result<Option<u32>, Fault> {
+        self.file(issue)?;
+        self.git(&["show-ref", "--verify", &format!("refs/heads/{branch}")]).map(|_| None)
+    }
+
+    /// There are none before the merge, which tests the composition.
+    fn checks(&self, _: &Issue) -> Result<Checks, Fault> {
+        Ok(Checks::Settled(Vec::new()))
+    }
+
+    fn land(&self, number: u32, issue: &Issue) -> Result<Landing, Fault> {
+        let commit = issue.commit.as_deref().unwrap_or_default();
+        // The trunk itself says what has landed, whatever was recorded before a kill.
+        let trailer = format!("Headwater-Landed: {number} {commit}");
+        let search =
+            ["log", "-1", "--format=%H", "-F", "--grep", &trailer, &self.settings.trunk, "--"];
+        let earlier = self.git(&search)?;
+        if !earlier.is_empty() {
+            return Ok(Landing::Landed(earlier));
+        }
+        let branch = format!("refs/heads/{}", issue.branch.as_deref().unwrap_or_default());
+        if self.git(&["rev-parse", "--verify", &branch]).is_ok_and(|tip| tip != commit) {
+            return Ok(Landing::Ejected(MOVED.into()));
+        }
+        let scratch = Scratch::at_trunk(self.run, self.settings)?;
+        if let Err(fault) = self.compose(&scratch, number, commit, &trailer) {
+            return Ok(Landing::Ejected(fault.message));
+        }
+        let composed = scratch.head()?;
+        match scratch.first_failure([&self.settings.build, &self.settings.test])? {
+            Some(failure) => Ok(Landing::Ejected(failure)),
+            None => self.deliver(&composed).map(Landing::Landed),
+        }
+    }
+
+    fn follow(&self) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    fn deliver(&self, commit: &str) -> Result<String, Fault> {
+        self.git(&["merge", "-q", "--ff-only", commit]).map(|_| commit.to_owned())
+    }
+}

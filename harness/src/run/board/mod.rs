@@ -1,0 +1,63 @@
+//! The board that issues come from and branches land through. It has two back ends.
+
+mod github;
+mod local;
+
+use headwater_engine::Fault;
+use serde::Serialize;
+
+use super::settings::BackEnd;
+use super::{Issue, Run, Settings};
+
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Ticket {
+    pub number: u32,
+    pub title: String,
+    /// Its milestone, labels and assignees.
+    pub marks: Vec<String>,
+}
+
+pub enum Checks {
+    Pending,
+    /// The names of those that failed.
+    Settled(Vec<String>),
+}
+
+/// What one attempt to land a branch came to.
+pub enum Landing {
+    Landed(String),
+    Ejected(String),
+    Pending,
+}
+
+pub trait Board {
+    /// The open issues.
+    fn list(&self) -> Result<Vec<Ticket>, Fault>;
+    /// An issue's text, with its comments.
+    fn show(&self, issue: u32) -> Result<String, Fault>;
+    fn take(&self, issue: u32) -> Result<(), Fault>;
+    fn comment(&self, issue: u32, text: &str) -> Result<(), Fault>;
+    /// Offers a branch for review. Returns its pull request, where there are such.
+    fn propose(&self, issue: u32, branch: &str) -> Result<Option<u32>, Fault>;
+    fn checks(&self, issue: &Issue) -> Result<Checks, Fault>;
+
+    /// May be repeated, at any point: nothing lands twice.
+    #[doc(hidden)]
+    fn land(&self, number: u32, issue: &Issue) -> Result<Landing, Fault>;
+    /// Brings the shared checkout up to what has landed.
+    #[doc(hidden)]
+    fn follow(&self) -> Result<(), Fault>;
+    /// Passes on a tested commit of regenerated files, and says where it went.
+    #[doc(hidden)]
+    fn deliver(&self, commit: &str) -> Result<String, Fault>;
+}
+
+pub fn board<'a>(run: &'a Run, settings: &'a Settings) -> Box<dyn Board + 'a> {
+    match settings.board {
+        BackEnd::Local => Box::new(local::Local { run, settings }),
+        BackEnd::Github => Box::new(github::GitHub { run, settings }),
+    }
+}
+
+const MOVED: &str = "the branch has moved since it was verified";

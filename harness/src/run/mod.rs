@@ -1,0 +1,29 @@
+//! A run: the record that lets a loop of agents outlive its sessions.
+//!
+//! Its state is a fold over `events.jsonl`. Totals, waits and the claim files are derived from that.
+
+mod block;
+pub mod board;
+mod claims;
+mod folder;
+mod integrate;
+mod lines;
+mod notes;
+mod scratch;
+mod settings;
+mod state;
+pub mod supervise;
+mod verdicts;
+pub mod wait;
+
+use crate::cannot;
+
+pub use block::Stage;
+pub use folder::Run;
+pub use integrate::{Integration, integrate};
+pub use notes::Note;
+pub use settings::{SETTINGS_PATH, Settings};
+pub use state::{Issue, Phase, Ruling, State};
+
+/// What the parent obeys on every turn.
+pub const DOCTRINE: &str = include_str!("doctrine.md");

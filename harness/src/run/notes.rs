@@ -1,0 +1,75 @@
+//! The parts of a run that agents write in their own words. Each reads alone.
+
+use std::fs;
+
+use headwater_engine::Fault;
+use headwater_queries::markdown;
+use serde::{Deserialize, Serialize};
+
+use super::{Run, lines};
+
+const LOG: &str = "log.jsonl";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Note {
+    Log,
+    Finding,
+    Decision,
+    Lesson,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    issue: Option<u32>,
+    text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    merged: Option<String>,
+}
+
+impl Run {
+    pub fn note(&self, note: Note, issue: Option<u32>, text: &str) -> Result<(), Fault> {
+        ensure_written(text)?;
+        let _lock = self.lock()?;
+        let entry = Entry { issue, text: text.to_owned(), merged: None };
+        let about = issue.map(|it| format!(", issue {it}")).unwrap_or_default();
+        let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let prose = format!("- {}{about}: {}", lines::now(), markdown::text(&words));
+        match note {
+            Note::Log => lines::append(&self.folder().join(LOG), &entry),
+            Note::Finding => lines::append(&self.folder().join("findings.jsonl"), &entry),
+            Note::Decision => lines::append_text(&self.folder().join("decisions.md"), &prose),
+            Note::Lesson => lines::append_text(&self.folder().join("lessons.md"), &prose),
+        }
+    }
+
+    /// Replaces what the next session is told about an issue.
+    pub fn hand_over(&self, issue: u32, text: &str) -> Result<(), Fault> {
+        ensure_written(text)?;
+        self.replace(&handover_name(issue), text)
+    }
+
+    pub fn handover(&self, issue: u32) -> Option<String> {
+        fs::read_to_string(self.folder().join(handover_name(issue))).ok()
+    }
+
+    pub(super) fn log_merge(&self, issue: u32, commit: &str) -> Result<(), Fault> {
+        let (_lock, path) = (self.lock()?, self.folder().join(LOG));
+        let earlier: Vec<Entry> = lines::read(&path)?;
+        if earlier.iter().any(|it| it.issue == Some(issue) && it.merged.is_some()) {
+            return Ok(());
+        }
+        let merged = Some(commit.to_owned());
+        lines::append(&path, &Entry { issue: Some(issue), text: "merged".into(), merged })
+    }
+}
+
+fn handover_name(issue: u32) -> String {
+    format!("handover/{issue}.md")
+}
+
+fn ensure_written(text: &str) -> Result<(), Fault> {
+    match text.trim() {
+        "" => Err(Fault::new("the text is empty, so nothing was written", "say what to record")),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,117 @@
+//! Starts one parent session after another, so that none grows long and dear.
+
+use std::fs::{self, File, TryLockError};
+use std::process::Command;
+use std::time::Duration;
+
+use headwater_engine::Fault;
+use headwater_engine::process::stream_lines;
+use serde_json::Value;
+
+use super::settings::Supervision;
+use super::state::Event;
+use super::{Run, SETTINGS_PATH, Settings, cannot};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    Finished,
+    Budget,
+    /// There is a budget, and a session did not say what it cost.
+    UnknownCost,
+    Sessions,
+    Stalled,
+}
+
+pub fn supervise(
+    run: &Run,
+    settings: &Settings,
+    mut show: impl FnMut(&str),
+) -> Result<Stop, Fault> {
+    let limits = &settings.supervise;
+    let script = limits.command.as_deref().ok_or_else(|| {
+        let remedy = "set `supervise.command` to one that prints the agent's event stream";
+        Fault::new("no command starts a parent session", remedy).in_file(SETTINGS_PATH)
+    })?;
+    let _lock = take_charge(run)?;
+    let (mut stalls, mut cost_is_known) = (0, true);
+    loop {
+        let before = run.state()?;
+        let stops = [
+            (before.is_finished() || run.is_closed(), Stop::Finished),
+            (limits.budget_cents.is_some_and(|it| before.spent_cents() >= it.into()), Stop::Budget),
+            (limits.budget_cents.is_some() && !cost_is_known, Stop::UnknownCost),
+            (
+                limits.max_sessions.is_some_and(|it| before.sessions.len() >= it as usize),
+                Stop::Sessions,
+            ),
+            (stalls >= limits.stalls.max(1), Stop::Stalled),
+        ];
+        let _ = fs::remove_file(run.drain_path());
+        if let Some((_, stop)) = stops.into_iter().find(|it| it.0) {
+            return Ok(stop);
+        }
+        show(&format!("session {}: {} merged so far", before.sessions.len() + 1, before.merged()));
+        run.record(|_| Ok(Some(Event::SessionStart)))?;
+        let cost = session(run, script, limits, before.merged(), &mut show)?;
+        let after = run.record(|_| Ok(cost.map(|cents| Event::SessionCost { cents })))?;
+        stalls = if after.progress() > before.progress() { 0 } else { stalls + 1 };
+        cost_is_known = cost.is_some();
+    }
+}
+
+/// Runs one session, and returns its cost in cents if it told it.
+fn session(
+    run: &Run,
+    script: &str,
+    limits: &Supervision,
+    merged_before: usize,
+    show: &mut impl FnMut(&str),
+) -> Result<Option<u64>, Fault> {
+    let mut command = Command::new("sh");
+    command.args(["-c", script]).current_dir(run.checkout());
+    let (mut cost, mut drained) = (None, None);
+    let has_merged_enough =
+        || run.state().is_ok_and(|it| it.merged() >= merged_before + limits.merges as usize);
+    let watch = |line: &[u8]| {
+        let Ok(event) = serde_json::from_slice::<Value>(line) else { return };
+        // The figure is a running total.
+        cost = event["total_cost_usd"].as_f64().map(|it| (it * 100.0).round() as u64).or(cost);
+        let why = match () {
+            () if drained.is_some() => return,
+            () if context_of(&event) >= limits.context_tokens.into() => "the context is long",
+            () if has_merged_enough() => "it has merged its share",
+            () => return,
+        };
+        show(&format!("draining the session: {why}"));
+        drained = Some(run.replace("drain", &format!("{why}\n")));
+    };
+    stream_lines(command, b"", Duration::from_secs(limits.timeout.into()), watch)
+        .map_err(cannot("start a session in", run.checkout()))?;
+    drained.transpose()?;
+    Ok(cost)
+}
+
+/// The tokens that a call of the parent read. A subagent's calls do not count.
+fn context_of(event: &Value) -> u64 {
+    if event["type"] != "assistant" || !event["parent_tool_use_id"].is_null() {
+        return 0;
+    }
+    let parts = ["input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"];
+    parts
+        .iter()
+        .filter_map(|it| event["message"]["usage"][it].as_u64())
+        .fold(0, u64::saturating_add)
+}
+
+fn take_charge(run: &Run) -> Result<File, Fault> {
+    let path = run.folder().join("supervisor");
+    let file =
+        File::options().create(true).append(true).open(&path).map_err(cannot("open", &path))?;
+    match file.try_lock() {
+        Ok(()) => Ok(file),
+        Err(TryLockError::WouldBlock) => {
+            Err(Fault::new("this run has a supervisor", "end that one first"))
+        }
+        Err(TryLockError::Error(error)) => Err(cannot("lock", &path)(error)),
+    }
+}
