@@ -35,7 +35,7 @@ pub(crate) fn examine(root: &Utf8Path) -> Result<Vec<Probe>, Fault> {
         // Scripts that are not as we wrote them are not ours to run.
         let is_intact = files.is_ok();
         note(Some(target), "files", files);
-        if is_intact && target != Target::Github {
+        if is_intact && !matches!(target, Target::Github | Target::Orchestration) {
             note(Some(target), "the gate", gate(root));
         }
         if is_intact && target == Target::Harness {

@@ -8,6 +8,7 @@ mod harness;
 mod hosts;
 mod json;
 mod kit;
+mod orchestration;
 mod piece;
 mod receipt;
 mod rule_files;
@@ -79,6 +80,9 @@ pub(crate) fn plan<'a>(
     }
     for piece in &due {
         site.put(piece, piece.is_in(&old.pieces))?;
+    }
+    if is_install && named.contains(&Target::Orchestration) {
+        site.seed_orchestration()?;
     }
     let seeds = is_install && named.contains(&Target::Harness);
     if seeds {

@@ -11,7 +11,7 @@ use super::hosts::{self, Host};
 use super::piece::Piece;
 use super::receipt::Receipt;
 use super::site::Site;
-use super::{harness, kit, workflow};
+use super::{harness, kit, orchestration, workflow};
 
 pub(super) const GATE: &str = ".headwater/hooks/gate.sh";
 
@@ -25,6 +25,7 @@ pub(crate) enum Target {
     Git,
     Github,
     Harness,
+    Orchestration,
 }
 
 impl fmt::Display for Target {
@@ -40,7 +41,7 @@ impl Target {
             Target::Codex => Some(Host::Codex),
             Target::Cursor => Some(Host::Cursor),
             Target::Copilot => Some(Host::Copilot),
-            Target::Git | Target::Github | Target::Harness => None,
+            Target::Git | Target::Github | Target::Harness | Target::Orchestration => None,
         }
     }
 
@@ -73,6 +74,7 @@ impl Target {
                     .concat()
             }
             None if self == Target::Git => [gate, git_hooks].concat(),
+            None if self == Target::Orchestration => orchestration::pieces(),
             None if self == Target::Harness => {
                 [gate, git_hooks, harness::pieces(site, receipt)?].concat()
             }

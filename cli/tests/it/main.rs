@@ -45,6 +45,7 @@ mod recorder;
 mod renumber;
 mod route;
 mod rule;
+mod run;
 mod settings;
 mod shadow;
 mod support;

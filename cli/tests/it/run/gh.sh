@@ -1,0 +1,18 @@
+#!/bin/sh
+# Stands in for gh. It knows only calls whose flags and fields are in the help of gh 2.102.
+echo "$*" >>"$DESK/calls"
+case $* in
+'issue list --state open --limit 5000 --json number,title,milestone,labels,assignees')
+    echo '[{"number":1,"title":"One","milestone":{"title":"v1"},"labels":[{"name":"bug"}],"assignees":[]},
+        {"number":2,"title":"Two","milestone":null,"labels":[],"assignees":[{"login":"octocat"}]}]' ;;
+'issue view 1 --json title' | 'issue view 1 --json title,body,comments')
+    echo '{"title":"One","body":"Text","comments":[{"author":{"login":"octocat"},"body":"Yes"}]}' ;;
+'issue edit 1 --add-assignee @me' | 'issue comment 1 --body '*) ;;
+'pr list --head b1 --state open --json number') echo '[]' ;;
+'pr create --base main --head b1 --title One --body Closes #1') echo 'https://github.com/o/r/pull/41' ;;
+'pr checks 4'?' --json name,bucket') cat "$DESK/checks" ;;
+'pr merge 4'?' --squash --match-head-commit '*) ;;
+'api graphql -f query='*' -F owner={owner} -F name={repo} -F number=4'?)
+    printf '{"data":{"repository":{"pullRequest":%s}}}' "$(cat "$DESK/pull")" ;;
+*) echo "unknown call: $*" >&2 && exit 1 ;;
+esac

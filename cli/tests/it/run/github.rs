@@ -1,0 +1,69 @@
+use std::os::unix::fs::PermissionsExt;
+use std::{env, fs};
+
+use serde_json::json;
+
+use super::*;
+
+/// A project whose `origin` is a folder, and a desk that holds the scripted `gh` and its replies.
+fn hosted() -> (Repo, Repo) {
+    let (repo, desk) = (project("board: github\n"), Repo::empty());
+    desk.write("gh", include_str!("gh.sh")).write("checks", "[]");
+    fs::set_permissions(desk.root().join("gh"), fs::Permissions::from_mode(0o755)).unwrap();
+    let origin = desk.root().join("origin");
+    repo.git(&["clone", "-q", "--bare", ".", origin.as_str()]);
+    repo.git(&["remote", "add", "origin", origin.as_str()]);
+    (repo, desk)
+}
+
+fn with_gh(repo: &Repo, desk: &Repo, words: &str) -> String {
+    let path = format!("{}:{}", desk.root(), env::var("PATH").unwrap());
+    let mut command = repo.command(&["run"]);
+    let output =
+        repo.output(command.args(words.split(' ')).env("PATH", path).env("DESK", desk.root()));
+    assert!(!output.stderr.contains("error"), "{output}");
+    output.stdout
+}
+
+#[test]
+fn the_board_goes_through_gh() {
+    let (repo, desk) = hosted();
+    let run = |words| with_gh(&repo, &desk, words);
+    assert_eq!(run("board list"), "#1 One [milestone v1] [bug]\n#2 Two [@octocat]\n");
+    assert_eq!(run("board show 1"), "# One\n\nText\n\nComment by octocat:\nYes\n");
+    assert_eq!([run("board take 1"), run("board comment 1 hi")], ["Recorded.\n"; 2]);
+    let commit = build(&repo, 1, "f");
+    assert_eq!(run("board propose --issue 1 --branch b1"), "41\n");
+    assert!(repo.git(&["ls-remote", "origin", "b1"]).starts_with(&commit));
+    for (bucket, expected) in
+        [("pending", "PENDING\n"), ("skipping", "PASS\n"), ("cancel", "FAIL lint\n")]
+    {
+        desk.write("checks", json!([{"name": "lint", "bucket": bucket}]).to_string());
+        assert_eq!(run("board checks --issue 1"), expected);
+    }
+}
+
+#[test]
+fn a_pull_request_is_enqueued_once_and_then_lands_or_is_ejected() {
+    let (repo, desk) = hosted();
+    let commit = approve(&repo, 1, "f");
+    let integrate = |state: &str, is_queued: bool| {
+        let merged = (state == "MERGED").then(|| json!({"oid": commit}));
+        let pull = json!({
+            "state": state, "headRefOid": commit, "mergeable": "MERGEABLE",
+            "isInMergeQueue": is_queued, "autoMergeRequest": null, "mergeCommit": merged,
+        });
+        with_gh(&repo, desk.write("pull", pull.to_string()), "integrate --seconds 0")
+    };
+    let enqueued = || desk.read("calls").matches(&format!("--match-head-commit {commit}")).count();
+    assert!(integrate("OPEN", false).contains("LEFT: #1 in the merge queue"));
+    assert!(integrate("OPEN", true).contains("LEFT: #1 in the merge queue"));
+    assert!(integrate("OPEN", false).contains("#1 ejected: the merge queue"));
+    assert_eq!(enqueued(), 1);
+
+    ok(&repo, "rule --issue 1 merge");
+    integrate("OPEN", false);
+    repo.git(&["push", "-q", "origin", "b1:main"]);
+    assert!(integrate("MERGED", false).starts_with(&format!("MERGED: #1 {commit}")));
+    assert_eq!((enqueued(), repo.read("f")), (2, "1\n".into()));
+}
