@@ -31,7 +31,7 @@ pub(crate) fn status(success: bool) -> ExitCode {
     if success { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[command(next_help_heading = "Options of every verb")]
 pub(crate) struct Context {
     /// The repository [default: the nearest governed folder at or above this one]

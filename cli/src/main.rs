@@ -5,6 +5,7 @@ mod agreement;
 mod bundles;
 mod commands;
 mod context;
+mod help;
 mod install;
 mod mcp;
 mod report;
@@ -32,11 +33,20 @@ struct Cli {
 fn main() -> ExitCode {
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
-        // Every verb exits 0 or 1, where clap would exit 2 on a usage error.
-        Err(error) => return context::status(error.print().is_ok() && !error.use_stderr()),
+        Err(error) => return explain_usage(error),
     };
     cli.verb.run(&cli.context).unwrap_or_else(|Refusal(faults)| {
         faults.iter().for_each(|fault| cli.context.error(fault));
         ExitCode::FAILURE
     })
+}
+
+/// Every verb exits 0 or 1, where clap would exit 2 on a usage error.
+fn explain_usage(error: clap::Error) -> ExitCode {
+    if let Some(fault) = help::lacking(&error) {
+        Context::default().error(&fault);
+        return ExitCode::FAILURE;
+    }
+    let error = help::command().try_get_matches().err().unwrap_or(error);
+    context::status(error.print().is_ok() && !error.use_stderr())
 }

@@ -3,6 +3,7 @@
 mod capture;
 mod change;
 mod check;
+mod completions;
 mod coverage;
 mod derived;
 mod edges;
@@ -127,6 +128,8 @@ pub(crate) enum Verb {
     /// Keep the record of a loop of agents, and land their branches
     #[command(subcommand)]
     Run(run::Action),
+    /// Print the completion script for a shell
+    Completions(completions::Args),
 }
 
 impl Verb {
@@ -169,6 +172,7 @@ impl Verb {
             Verb::Shadow(action) => action.run(cx),
             Verb::Orient(action) => action.run(cx),
             Verb::Prove(args) => args.run(cx),
+            Verb::Completions(args) => args.run(cx),
             Verb::Run(action) => action.run(cx),
         }
     }

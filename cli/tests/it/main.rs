@@ -19,6 +19,7 @@ mod guard_local;
 mod guard_map;
 mod guard_plan;
 mod guard_reach;
+mod help;
 mod hooks;
 mod infer;
 mod init;

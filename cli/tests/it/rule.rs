@@ -150,7 +150,7 @@ fn the_manual_has_the_same_text() {
     if env::var_os("UPDATE_DOCS").is_some() {
         fs::write(path, expected).unwrap();
     } else {
-        let command = "UPDATE_DOCS=1 cargo test -p headwater the_manual";
+        let command = "UPDATE_DOCS=1 cargo test --workspace the_manual";
         assert!(written == expected, "docs/rules.md is stale: run `{command}`");
     }
 }

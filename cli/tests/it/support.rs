@@ -1,7 +1,5 @@
 //! The binary, run inside a scratch repository.
 
-#![allow(dead_code, reason = "not every helper has a caller at all times")]
-
 #[path = "../../../corpus-fixtures/repo.rs"]
 mod repo;
 

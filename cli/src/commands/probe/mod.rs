@@ -21,7 +21,6 @@ pub(crate) enum Action {
     Stale(grade::StaleArgs),
     /// Say how many sessions each arm needs to tell two rates apart
     Power(power::Args),
-    // verbs
 }
 
 impl Action {
@@ -33,7 +32,6 @@ impl Action {
             Action::Grade(args) => args.run(cx),
             Action::Stale(args) => args.run(cx),
             Action::Power(args) => args.run(cx),
-            // dispatch
         }
     }
 }

@@ -1,0 +1,22 @@
+//! `headwater completions`.
+
+use std::process::ExitCode;
+
+use clap::CommandFactory;
+
+use crate::Cli;
+use crate::context::{Context, Outcome};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    shell: clap_complete::Shell,
+}
+
+impl Args {
+    pub(crate) fn run(self, cx: &Context) -> Outcome {
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Cli::command(), "headwater", &mut script);
+        cx.print(script)?;
+        Ok(ExitCode::SUCCESS)
+    }
+}

@@ -1,0 +1,143 @@
+//! The help, with the verbs grouped by job. It is built only when somebody asks for it.
+
+use clap::error::{ContextKind, ErrorKind};
+use clap::{Command, CommandFactory};
+use headwater_engine::Fault;
+
+use crate::Cli;
+
+/// Each verb once, by an example that starts with its name.
+const JOBS: &[(&str, &[&str])] = &[
+    (
+        "Every day",
+        &[
+            "check --strict",
+            "route \"shorten the refund window\"",
+            "explain src/refunds.py",
+            "new decision --title \"Cap refunds\"",
+            "verify docs/specs/refunds.md",
+        ],
+    ),
+    (
+        "Setting up",
+        &[
+            "init",
+            "install claude-code git",
+            "uninstall git",
+            "doctor",
+            "taxonomy resolve",
+            "infer",
+            "completions zsh",
+        ],
+    ),
+    (
+        "Reading",
+        &[
+            "show ADR-0007",
+            "related ADR-0007",
+            "governing-docs-for-path src/refunds.py",
+            "resolve-identifier ADR-0007",
+            "coverage",
+            "graph --format html",
+            "rule link.path.unresolved",
+            "capture",
+        ],
+    ),
+    (
+        "Changing documents",
+        &[
+            "link ADR-0007 governs src/refunds.py",
+            "supersede ADR-0003 ADR-0007",
+            "mv docs/old.md docs/new.md",
+            "renumber",
+            "generate --check",
+        ],
+    ),
+    (
+        "Serving other tools",
+        &["mcp --watch", "lsp", "export", "change main ../before", "derived", "json field prompt"],
+    ),
+    ("Keeping agents on track", &["orient required", "guard --base main", "prove", "run status"]),
+    (
+        "Measuring use",
+        &[
+            "probe plan --tier regression",
+            "sweep plan",
+            "neighbors \"wait longer between attempts\"",
+            "shadow report",
+        ],
+    ),
+];
+
+/// The verbs of the reference engine that have no counterpart here, with the way around each.
+const LACKING: &[(&str, &str)] = &[
+    ("gate", "run `headwater check --strict` again, which costs only what changed"),
+    ("merge-driver", "run `headwater generate` after the merge"),
+    ("query", "use `headwater related`, `explain` or `export`"),
+    ("conformance", USE_REFERENCE),
+    ("import", USE_REFERENCE),
+    ("site", USE_REFERENCE),
+    ("taxonomy audit", USE_REFERENCE),
+    ("taxonomy diff", USE_REFERENCE),
+    ("taxonomy graph", USE_REFERENCE),
+    ("taxonomy migrate", USE_REFERENCE),
+    ("taxonomy publish", USE_REFERENCE),
+    ("taxonomy vendor", USE_REFERENCE),
+];
+const USE_REFERENCE: &str = "use the reference engine for it; both open the same repository";
+
+pub(crate) fn command() -> Command {
+    let (mut command, mut listing) = (Cli::command(), String::new());
+    for (job, examples) in JOBS {
+        listing += &format!("\n{job}:\n");
+        for example in *examples {
+            let verb = verb_of(example);
+            let about = command.find_subcommand(verb).and_then(Command::get_about);
+            let about = about.map(ToString::to_string).unwrap_or_default();
+            listing += &format!("  {verb:<11} {about}\n{:16}headwater {example}\n", "");
+            let after = format!("Example:\n  headwater {example}");
+            command = command.mut_subcommand(verb, |it| it.after_help(after));
+        }
+    }
+    command
+        .help_template(format!("{{about}}\n\nUsage: {{usage}}\n{listing}\nOptions:\n{{options}}\n"))
+}
+
+fn verb_of(example: &str) -> &str {
+    example.split(' ').next().unwrap_or(example)
+}
+
+/// Says so, if the unknown word of a usage error is a verb of the reference engine.
+pub(crate) fn lacking(error: &clap::Error) -> Option<Fault> {
+    let unknown = error.get(ContextKind::InvalidSubcommand)?.to_string();
+    let is_nested = std::env::args_os().any(|it| it == "taxonomy");
+    let written = if is_nested { format!("taxonomy {unknown}") } else { unknown };
+    let (verb, remedy) = LACKING.iter().find(|it| it.0 == written)?;
+    let message = format!("`{verb}` is a verb of the reference engine that this one lacks");
+    (error.kind() == ErrorKind::InvalidSubcommand).then(|| Fault::new(message, *remedy))
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+
+    #[test]
+    fn each_verb_has_one_example_and_it_parses() {
+        let examples = || JOBS.iter().flat_map(|it| it.1);
+        let command = Cli::command();
+        let mut listed: Vec<_> = examples().map(|it| verb_of(it)).collect();
+        let mut verbs: Vec<_> = command.get_subcommands().map(Command::get_name).collect();
+        listed.sort_unstable();
+        verbs.sort_unstable();
+        assert_eq!(listed, verbs);
+        for example in examples() {
+            let (plain, quoted) = example.split_once(" \"").unwrap_or((example, ""));
+            let words = plain.split(' ').chain(quoted.strip_suffix('"'));
+            if let Err(error) = Cli::try_parse_from(["headwater"].into_iter().chain(words)) {
+                panic!("{example}: {error}");
+            }
+        }
+    }
+}
