@@ -212,9 +212,7 @@ impl State {
         self.moves
     }
 
-    /// A session that never told its cost is charged as the dearest that did.
     pub fn spent_cents(&self) -> u64 {
-        let dearest = self.sessions.iter().flatten().copied().max().unwrap_or(0);
-        self.sessions.iter().map(|it| it.unwrap_or(dearest)).fold(0, u64::saturating_add)
+        self.sessions.iter().flatten().copied().fold(0, u64::saturating_add)
     }
 }

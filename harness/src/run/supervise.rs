@@ -5,11 +5,11 @@ use std::process::Command;
 use std::time::Duration;
 
 use headwater_engine::Fault;
-use headwater_engine::process::stream_lines;
+use headwater_engine::process::{Ending, stream_lines};
 use serde_json::Value;
 
 use super::settings::Supervision;
-use super::state::Event;
+use super::state::{Event, State};
 use super::{Run, SETTINGS_PATH, Settings, cannot};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,9 +33,10 @@ pub fn supervise(
         Fault::new("no command starts a parent session", remedy).in_file(SETTINGS_PATH)
     })?;
     let _lock = take_charge(run)?;
-    let (mut stalls, mut cost_is_known) = (0, true);
+    let mut stalls = 0;
     loop {
         let before = run.state()?;
+        let cost_is_known = before.sessions.last().is_none_or(Option::is_some);
         let stops = [
             (before.is_finished() || run.is_closed(), Stop::Finished),
             (limits.budget_cents.is_some_and(|it| before.spent_cents() >= it.into()), Stop::Budget),
@@ -55,8 +56,17 @@ pub fn supervise(
         let cost = session(run, script, limits, before.merged(), &mut show)?;
         let after = run.record(|_| Ok(cost.map(|cents| Event::SessionCost { cents })))?;
         stalls = if after.progress() > before.progress() { 0 } else { stalls + 1 };
-        cost_is_known = cost.is_some();
     }
+}
+
+/// Records what the last session cost, if it ended without saying.
+pub fn settle_cost(run: &Run, cents: u64) -> Result<(), Fault> {
+    let _lock = take_charge(run)?;
+    let settle = |state: &State| match state.sessions.last() {
+        Some(None) => Ok(Some(Event::SessionCost { cents })),
+        _ => Err(Fault::new("no session has an unknown cost", "leave out `--last-cost`")),
+    };
+    run.record(settle).map(drop)
 }
 
 /// Runs one session, and returns its cost in cents if it told it.
@@ -75,7 +85,7 @@ fn session(
     let watch = |line: &[u8]| {
         let Ok(event) = serde_json::from_slice::<Value>(line) else { return };
         // The figure is a running total.
-        cost = event["total_cost_usd"].as_f64().map(|it| (it * 100.0).round() as u64).or(cost);
+        cost = event["total_cost_usd"].as_f64().map(|it| (it * 100.0).ceil() as u64).or(cost);
         let why = match () {
             () if drained.is_some() => return,
             () if context_of(&event) >= limits.context_tokens.into() => "the context is long",
@@ -85,8 +95,15 @@ fn session(
         show(&format!("draining the session: {why}"));
         drained = Some(run.replace("drain", &format!("{why}\n")));
     };
-    stream_lines(command, b"", Duration::from_secs(limits.timeout.into()), watch)
+    let ending = stream_lines(command, b"", Duration::from_secs(limits.timeout.into()), watch)
         .map_err(cannot("start a session in", run.checkout()))?;
+    match ending {
+        Ending::TimedOut => show("the session timed out"),
+        Ending::Exited(status) if !status.success() => {
+            show(&format!("the session failed: {status}"))
+        }
+        Ending::Exited(_) => {}
+    }
     drained.transpose()?;
     Ok(cost)
 }

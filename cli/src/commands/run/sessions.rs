@@ -1,6 +1,6 @@
 //! The verbs that run other programs for a while.
 
-use headwater_harness::run::supervise::{Stop, supervise};
+use headwater_harness::run::supervise::{Stop, settle_cost, supervise};
 use headwater_harness::run::wait::{MOST_SECONDS, wait};
 use headwater_harness::run::{Run, Settings};
 use serde_json::json;
@@ -32,6 +32,9 @@ impl WaitArgs {
 
 #[derive(clap::Args)]
 pub(crate) struct SuperviseArgs {
+    /// What the last session cost, if it ended without saying
+    #[arg(long, value_name = "CENTS")]
+    last_cost: Option<u64>,
     #[command(flatten)]
     output: Plain,
 }
@@ -39,11 +42,14 @@ pub(crate) struct SuperviseArgs {
 impl SuperviseArgs {
     pub(super) fn run(self, cx: &Context) -> Outcome {
         let run = Run::start(&cx.root()?)?;
+        self.last_cost.map_or(Ok(()), |cents| settle_cost(&run, cents))?;
         let stop = supervise(&run, &Settings::load(run.checkout())?, |it| cx.note(it))?;
         let (key, words) = match stop {
             Stop::Finished => ("finished", "no issue is left"),
             Stop::Budget => ("budget", "the budget is spent; raise `budget_cents` to go on"),
-            Stop::UnknownCost => ("unknown_cost", "a session did not say what it cost"),
+            Stop::UnknownCost => {
+                ("unknown_cost", "a session told no cost; give it with `--last-cost`")
+            }
             Stop::Sessions => ("sessions", "`max_sessions` is reached; raise it to go on"),
             Stop::Stalled => ("stalled", "the sessions move no issue; see `headwater run status`"),
         };

@@ -87,6 +87,19 @@ fn the_supervisor_stops_on_its_budget_and_without_progress() {
 }
 
 #[test]
+fn an_unknown_cost_holds_across_a_restart_and_a_subagent_drains_nothing() {
+    let usage = json!({"usage": {"input_tokens": 999_999}});
+    let line = json!({"type": "assistant", "parent_tool_use_id": "t1", "message": usage});
+    let limits = json!({"command": format!("echo '{line}'; exit 3"), "budget_cents": 100});
+    let repo = project(&format!("supervise: {limits}\n"));
+    let first = send(&repo, "supervise", "").stderr;
+    assert!(first.contains("the session failed") && !first.contains("draining"), "{first}");
+    let second = send(&repo, "supervise", "");
+    assert!(second.stderr.is_empty() && second.stdout.contains("--last-cost"), "{second}");
+    assert!(send(&repo, "supervise --last-cost 100", "").stdout.contains("budget is spent"));
+}
+
+#[test]
 fn the_merge_count_drains_a_session() {
     let script = format!(
         "h={}; $h run integrate; echo {{}}; $h run wait -- test -e {FOLDER}/drain; cp {FOLDER}/drain why",
