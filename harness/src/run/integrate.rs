@@ -44,9 +44,9 @@ pub fn integrate(
                 continue;
             }
             show(number);
-            run.replace(DUE, "")?;
             match board.land(number, issue)? {
                 Landing::Landed(commit) => {
+                    run.replace(DUE, "")?;
                     run.landed(number, &commit)?;
                     done.merged.push((number, commit));
                 }

@@ -11,7 +11,8 @@ case $* in
 'pr list --head b1 --state open --json number') echo '[]' ;;
 'pr create --base main --head b1 --title One --body Closes #1') echo 'https://github.com/o/r/pull/41' ;;
 'pr checks 4'?' --json name,bucket') cat "$DESK/checks" ;;
-'pr merge 4'?' --squash --match-head-commit '*) ;;
+'pr merge 4'?' --squash --match-head-commit '*)
+    [ ! -e "$DESK/draft" ] || { echo 'is still a draft' >&2 && exit 1; } ;;
 'api graphql -f query='*' -F owner={owner} -F name={repo} -F number=4'?)
     printf '{"data":{"repository":{"pullRequest":%s}}}' "$(cat "$DESK/pull")" ;;
 *) echo "unknown call: $*" >&2 && exit 1 ;;

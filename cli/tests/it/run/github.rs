@@ -62,8 +62,15 @@ fn a_pull_request_is_enqueued_once_and_then_lands_or_is_ejected() {
     assert_eq!(enqueued(), 1);
 
     ok(&repo, "rule --issue 1 merge");
+    desk.write("draft", "");
+    assert!(
+        integrate("OPEN", false).contains("#1 ejected: `gh pr merge` failed: is still a draft")
+    );
+    desk.remove("draft");
+
+    ok(&repo, "rule --issue 1 merge");
     integrate("OPEN", false);
     repo.git(&["push", "-q", "origin", "b1:main"]);
     assert!(integrate("MERGED", false).starts_with(&format!("MERGED: #1 {commit}")));
-    assert_eq!((enqueued(), repo.read("f")), (2, "1\n".into()));
+    assert_eq!((enqueued(), repo.read("f")), (3, "1\n".into()));
 }

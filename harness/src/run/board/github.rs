@@ -1,8 +1,10 @@
 //! GitHub's issues, pull requests and merge queue, through `gh`.
 
-use std::fs;
-use std::process::{Command, Stdio};
+use std::process::Command;
+use std::time::Duration;
+use std::{fs, io};
 
+use headwater_engine::process::{Ending, stream_lines};
 use headwater_engine::{Fault, git};
 use serde_json::Value;
 
@@ -14,6 +16,9 @@ const STANDING: &str = "query=query($owner: String!, $name: String!, $number: In
     repository(owner: $owner, name: $name) { pullRequest(number: $number) { \
     state headRefOid mergeable isInMergeQueue autoMergeRequest { enabledAt } mergeCommit { oid } } } }";
 
+/// For one call, so that a hung one does not keep the checkout locked.
+const PATIENCE: Duration = Duration::from_secs(120);
+
 pub(super) struct GitHub<'a> {
     pub(super) run: &'a Run,
     pub(super) settings: &'a Settings,
@@ -21,15 +26,22 @@ pub(super) struct GitHub<'a> {
 
 impl GitHub<'_> {
     fn gh(&self, args: &[&str]) -> Result<String, Fault> {
-        let mut command = Command::new("gh");
-        command.args(args).current_dir(self.run.checkout()).stdin(Stdio::null());
-        let output = command.output().map_err(|error| {
-            Fault::new(format!("cannot run gh: {error}"), "install it, or set `board: local`")
-        })?;
-        if output.status.success() {
-            return Ok(String::from_utf8_lossy(&output.stdout).into_owned());
-        }
-        let complaint = String::from_utf8_lossy(&output.stderr);
+        let mut output = String::new();
+        let mut attempt = || -> io::Result<_> {
+            let (mut command, errors) = (Command::new("gh"), tempfile::NamedTempFile::new()?);
+            command.args(args).current_dir(self.run.checkout()).stderr(errors.reopen()?);
+            let keep = |line: &[u8]| output.extend([&*String::from_utf8_lossy(line), "\n"]);
+            Ok((stream_lines(command, b"", PATIENCE, keep)?, fs::read_to_string(&errors)?))
+        };
+        let complaint = match attempt() {
+            Ok((Ending::Exited(status), _)) if status.success() => return Ok(output),
+            Ok((Ending::Exited(_), complaint)) => complaint,
+            Ok((Ending::TimedOut, _)) => "it timed out".to_owned(),
+            Err(error) => {
+                let remedy = "install it, or set `board: local`";
+                return Err(Fault::new(format!("cannot run gh: {error}"), remedy));
+            }
+        };
         let message = format!("`gh {} {}` failed: {}", args[0], args[1], complaint.trim());
         Err(Fault::new(message, "mend what gh reports, and try again"))
     }
@@ -128,15 +140,18 @@ impl Board for GitHub<'_> {
                 return self.run.replace(&mark, commit).map(|()| Landing::Pending);
             }
             _ if !was_enqueued => {
-                self.gh(&[
+                match self.gh(&[
                     "pr",
                     "merge",
                     &pr.to_string(),
                     "--squash",
                     "--match-head-commit",
                     commit,
-                ])?;
-                return self.run.replace(&mark, commit).map(|()| Landing::Pending);
+                ]) {
+                    Ok(_) => return self.run.replace(&mark, commit).map(|()| Landing::Pending),
+                    // One that GitHub refuses, such as a draft, must not hold up the others.
+                    Err(refusal) => refusal.message,
+                }
             }
             _ => match self.checks(issue) {
                 Ok(Checks::Settled(failed)) if !failed.is_empty() => {
