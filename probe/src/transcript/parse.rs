@@ -9,9 +9,8 @@ use pulldown_cmark::{
 };
 
 use super::{Artifact, Call, Event, Identity, Transcript};
+use crate::config::{Arm, Tier};
 
-const TIERS: [&str; 4] = ["regression", "campaign", "documentation", "additive"];
-const ARMS: [&str; 6] = ["present", "absent", "no-hook", "no-skills", "no-claude-md", "mcp"];
 const IDENTITY: [&str; 12] = [
     "model",
     "served_version",
@@ -98,12 +97,20 @@ fn identity(node: &Node) -> Result<Identity, Fault> {
         Fault::new(message, remedy).at(value.span)
     };
     let (tier, arm) = (text(node, "tier")?, text(node, "arm")?);
-    if !TIERS.contains(&&*tier) {
-        return Err(refuse("tier", "tier", suggest::one_of(&tier, TIERS)));
+    if tier.parse::<Tier>().is_err() {
+        return Err(refuse(
+            "tier",
+            "tier",
+            suggest::one_of(&tier, Tier::ALL.iter().map(|it| it.name())),
+        ));
     }
     let is_scenario = arm.strip_prefix("scenario-").is_some_and(|it| it.parse::<u32>().is_ok());
-    if !is_scenario && !ARMS.contains(&&*arm) {
-        return Err(refuse("arm", "arm", suggest::one_of(&arm, ARMS)));
+    if !is_scenario && arm.parse::<Arm>().is_err() {
+        return Err(refuse(
+            "arm",
+            "arm",
+            suggest::one_of(&arm, Arm::ALL.iter().map(|it| it.name())),
+        ));
     }
     let cost_cents = text(node, "cost_cents")?.parse().map_err(|_| {
         refuse("cost_cents", "whole number of cents", "round the cost up".to_owned())
