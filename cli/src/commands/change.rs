@@ -2,8 +2,10 @@
 
 use camino::Utf8PathBuf;
 use headwater_engine::manifest;
+use serde_json::json;
 
 use crate::context::{self, Context, Outcome};
+use crate::report;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -17,6 +19,9 @@ pub(crate) struct Args {
     /// Somebody re-read this one edge
     #[arg(long, num_args = 2, value_names = ["DOC", "TARGET"])]
     verified_edge: Vec<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
 }
 
 impl Args {
@@ -30,7 +35,11 @@ impl Args {
             .map(|[page, target]| (page.as_str(), Some(target.as_str())));
         let verified: Vec<_> = documents.chain(edges).collect();
         manifest::record(&cx.root()?, &self.base, &self.out_dir, &verified)?;
-        cx.print(format!("{}\n", self.out_dir.join("manifest")))?;
+        let manifest = self.out_dir.join("manifest");
+        cx.print(match self.json {
+            true => report::json(&json!({"manifest": manifest.as_str()})),
+            false => format!("{manifest}\n"),
+        })?;
         Ok(context::status(true))
     }
 }

@@ -21,9 +21,16 @@ pub(crate) enum Action {
         /// Write nothing, and fail if the lock is out of date
         #[arg(long)]
         check: bool,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
     },
     /// Check the sources, and their path patterns against the repository's files
-    Validate,
+    Validate {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
     /// Select a bundle, such as `probes`, and resolve the lock
     Add {
         bundle: String,
@@ -40,17 +47,18 @@ pub(crate) enum Action {
 
 pub(crate) fn run(action: Action, cx: &Context) -> Outcome {
     let output = match action {
-        Action::Resolve { check } => {
+        Action::Resolve { check, json } => {
             let (root, resolution) = resolve(cx)?;
             if check {
                 resolution.check_lock(&root)?;
             }
             match !check && resolution.write_lock(&root)? {
+                written if json => report::json(&json!({"lock": LOCK_PATH, "written": written})),
                 true => format!("wrote {LOCK_PATH}\n"),
                 false => format!("{LOCK_PATH} is up to date\n"),
             }
         }
-        Action::Validate => {
+        Action::Validate { json } => {
             let (root, resolution) = resolve(cx)?;
             if let Some(pin) = resolution.unverified_pin() {
                 cx.warn(&pin);
@@ -60,7 +68,10 @@ pub(crate) fn run(action: Action, cx: &Context) -> Outcome {
             if !faults.is_empty() {
                 return Err(faults.into());
             }
-            "the taxonomy is valid\n".to_owned()
+            match json {
+                true => report::json(&json!({"valid": true})),
+                false => "the taxonomy is valid\n".to_owned(),
+            }
         }
         Action::Add { bundle, writing } => return add(cx, &bundle, &writing),
         Action::Kinds { json } => {

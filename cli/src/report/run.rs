@@ -30,7 +30,8 @@ pub(crate) fn issue_line(number: u32, issue: &Issue) -> String {
         format!("#{number} {} next={next} fails={}{stop}", issue.phase.name(), issue.fails);
     line.extend(issue.branch.iter().map(|it| format!(" branch={it}")));
     line.extend(issue.waits_on.iter().map(|it| format!(" waits-on={it}")));
-    line.extend(issue.claims.iter().map(|it| format!(" claims={it}")));
+    let claims = issue.claims.iter().map(|it| if it.is_empty() { "." } else { it });
+    line.extend(claims.map(|it| format!(" claims={it}")));
     one_line(&line) + "\n"
 }
 

@@ -56,3 +56,16 @@ fn the_manual_has_the_same_help() {
         assert!(written == expected, "docs/commands.md is stale: run `{command}`");
     }
 }
+
+#[test]
+fn the_verbs_that_scripts_start_with_print_json_too() {
+    let (repo, outside) = (Repo::library(), Repo::empty());
+    assert_eq!(repo.json(&["taxonomy", "validate", "--json"])["valid"], true);
+    repo.remove(".headwater/taxonomy.lock");
+    let resolve = || repo.json(&["taxonomy", "resolve", "--json"])["written"].clone();
+    assert_eq!([resolve(), resolve()], [true, false]);
+    repo.git(&["init", "-q"]);
+    repo.git(&["commit", "-q", "--allow-empty", "-m", "Start"]);
+    let recorded = repo.json(&["change", "HEAD", outside.root().as_str(), "--json"]);
+    assert_eq!(recorded["manifest"], outside.root().join("manifest").as_str());
+}

@@ -57,6 +57,9 @@ impl BoardArgs {
                     one_line(&format!("#{} {}{marks}", it.number, it.title)) + "\n"
                 };
                 let issues = board.list()?;
+                if issues.is_empty() {
+                    cx.note("No issue is open. The local board has only those that are committed.");
+                }
                 (json!({"issues": issues}), issues.iter().map(line).collect())
             }
             Action::Show { issue } => {
