@@ -1,8 +1,8 @@
 //! The map guard, and the command that mends what it finds.
 #![cfg(unix)]
 
-use crate::install_harness::{harnessed, ok};
-use crate::support::Repo;
+use crate::install_harness::harnessed;
+use crate::support::{Repo, ok};
 
 const MAP: &str = "docs/harness/map.md";
 const FIX: &[&str] = &["guard", "map", "--fix"];

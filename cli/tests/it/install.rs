@@ -2,13 +2,13 @@
 #![cfg(unix)]
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
-use std::{env, fs};
 
 use camino::Utf8Path;
 use serde_json::{Value, json};
 
-use crate::support::{Output, Repo};
+use crate::support::{Repo, ok, shell};
 
 const HOSTS: [&str; 4] = ["claude-code", "codex", "cursor", "copilot"];
 const GUIDE: &str = "docs/guides/setup.md";
@@ -22,19 +22,6 @@ fn governed(folder: &str) -> Repo {
     repo.git(&["add", "-A"]);
     repo.git(&["commit", "-qm", "Start"]);
     repo
-}
-
-#[track_caller]
-fn ok(output: Output) -> String {
-    assert_eq!(output.status, 0, "{output}");
-    output.stdout
-}
-
-/// Runs a shell line with our binary on the PATH.
-fn shell(repo: &Repo, line: &str) -> Output {
-    let folder = Utf8Path::new(env!("CARGO_BIN_EXE_headwater")).parent().unwrap();
-    let path = format!("{folder}:{}", env::var("PATH").unwrap());
-    repo.output(repo.isolated("sh").args(["-c", line]).env("PATH", path))
 }
 
 fn script(repo: &Repo, path: &str, text: impl AsRef<[u8]>) {

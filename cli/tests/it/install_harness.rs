@@ -1,11 +1,7 @@
 //! `install harness` in real git repositories.
 #![cfg(unix)]
 
-use std::env;
-
-use camino::Utf8Path;
-
-use crate::support::{Output, Repo};
+use crate::support::{Output, Repo, ok, shell};
 
 const INSTALL: &[&str] = &["install", "harness"];
 const CONFIG: &str = ".headwater/harness.yml";
@@ -30,19 +26,6 @@ pub(crate) fn harnessed() -> Repo {
     let repo = started();
     ok(repo.run(INSTALL));
     repo
-}
-
-#[track_caller]
-pub(crate) fn ok(output: Output) -> String {
-    assert_eq!(output.status, 0, "{output}");
-    output.stdout
-}
-
-/// Runs a shell line with our binary on the PATH.
-fn shell(repo: &Repo, line: &str) -> Output {
-    let folder = Utf8Path::new(env!("CARGO_BIN_EXE_headwater")).parent().unwrap();
-    let path = format!("{folder}:{}", env::var("PATH").unwrap());
-    repo.output(repo.isolated("sh").args(["-c", line]).env("PATH", path))
 }
 
 fn commit(repo: &Repo) -> Output {

@@ -110,3 +110,18 @@ impl fmt::Display for Output {
         Ok(())
     }
 }
+
+#[cfg(unix)]
+#[track_caller]
+pub(crate) fn ok(output: Output) -> String {
+    assert_eq!(output.status, 0, "{output}");
+    output.stdout
+}
+
+/// Runs a shell line with our binary on the PATH.
+#[cfg(unix)]
+pub(crate) fn shell(repo: &Repo, line: &str) -> Output {
+    let folder = camino::Utf8Path::new(env!("CARGO_BIN_EXE_headwater")).parent().unwrap();
+    let path = format!("{folder}:{}", env::var("PATH").unwrap());
+    repo.output(repo.isolated("sh").args(["-c", line]).env("PATH", path))
+}
