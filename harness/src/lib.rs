@@ -5,6 +5,7 @@ pub mod areas;
 pub mod config;
 pub mod guard;
 pub mod index;
+mod lock;
 pub mod orient;
 pub mod prove;
 pub mod run;

@@ -1,7 +1,7 @@
 //! A copy of the working tree, where mutations are made. It is kept, so builds stay incremental.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::time::{Duration, SystemTime};
 use std::{env, io, thread};
 
@@ -10,6 +10,7 @@ use headwater_engine::{Digest, Fault, write};
 
 use super::tree::Tree;
 use super::{cannot, link, shell};
+use crate::lock;
 
 pub(super) struct Mirror<'a> {
     source: &'a Tree,
@@ -25,7 +26,9 @@ impl<'a> Mirror<'a> {
     /// Takes the mirror for this process, and makes it equal to the tree.
     pub(super) fn open(source: &'a Tree) -> Result<Mirror<'a>, Fault> {
         let home = home(source)?;
-        let lock = lock(&home.join("lock"))?;
+        let busy =
+            Fault::new("another `prove` is running in this repository", "wait for it to end");
+        let lock = lock::take(&home.join("lock"), busy)?;
         let top = home.join("tree");
         let tree = Tree { top, prefix: source.prefix.clone(), files: source.files.clone() };
         let mut mirror =
@@ -188,16 +191,4 @@ fn home(source: &Tree) -> Result<Utf8PathBuf, Fault> {
     fs::create_dir_all(&home).map_err(cannot("create", &home))?;
     let home = home.canonicalize_utf8().map_err(cannot("open", &home))?;
     if home.starts_with(&source.top) { Err(no_place()) } else { Ok(home) }
-}
-
-fn lock(path: &Utf8Path) -> Result<File, Fault> {
-    let file =
-        File::options().append(true).create(true).open(path).map_err(cannot("open", path))?;
-    match file.try_lock() {
-        Ok(()) => Ok(file),
-        Err(TryLockError::WouldBlock) => {
-            Err(Fault::new("another `prove` is running in this repository", "wait for it to end"))
-        }
-        Err(TryLockError::Error(error)) => Err(cannot("lock", path)(error)),
-    }
 }

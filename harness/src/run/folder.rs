@@ -7,6 +7,7 @@ use headwater_engine::{Fault, git, write};
 
 use super::state::{Event, State};
 use super::{DOCTRINE, cannot, lines};
+use crate::lock;
 
 const FINISHED: &str = "finished";
 
@@ -29,7 +30,7 @@ impl Run {
     pub fn start(root: &Utf8Path) -> Result<Run, Fault> {
         let runs = runs_folder(root)?;
         fs::create_dir_all(&runs).map_err(cannot("create", &runs))?;
-        let _lock = lock(&runs.join("lock"))?;
+        let _lock = lock::wait(&runs.join("lock"))?;
         let number = match latest(&runs) {
             Some(it) if !runs.join(name(it)).join(FINISHED).exists() => it,
             earlier => earlier.unwrap_or(0) + 1,
@@ -100,7 +101,7 @@ impl Run {
     }
 
     pub(super) fn lock(&self) -> Result<File, Fault> {
-        lock(&self.folder.join("lock"))
+        lock::wait(&self.folder.join("lock"))
     }
 
     pub(super) fn replace(&self, name: &str, text: &str) -> Result<(), Fault> {
@@ -120,10 +121,4 @@ fn latest(runs: &Utf8Path) -> Option<u32> {
 
 fn name(number: u32) -> String {
     format!("{number:04}")
-}
-
-/// The system frees it when its holder dies, so no lock is ever stale.
-pub(super) fn lock(path: &Utf8Path) -> Result<File, Fault> {
-    let file = File::options().create(true).append(true).open(path);
-    file.and_then(|it| it.lock().map(|()| it)).map_err(cannot("lock", path))
 }

@@ -8,8 +8,8 @@ use headwater_engine::{Fault, git};
 use super::board::{Board, Landing, board};
 use super::scratch::Scratch;
 use super::wait::{FIRST_PAUSE, LONGEST_PAUSE};
-use super::{Note, Phase, Run, Settings, folder};
-use crate::cannot;
+use super::{Note, Phase, Run, Settings};
+use crate::{cannot, lock};
 
 /// This file outlives a kill between the last merge and the regeneration.
 const DUE: &str = "regeneration-due";
@@ -31,7 +31,7 @@ pub fn integrate(
     patience: Duration,
     mut show: impl FnMut(u32),
 ) -> Result<Integration, Fault> {
-    let _lock = folder::lock(&run.folder().with_file_name("checkout-lock"))?;
+    let _lock = lock::wait(&run.folder().with_file_name("checkout-lock"))?;
     ensure_at_rest(run, settings)?;
     let (board, mut done) = (board(run, settings), Integration::default());
     let (start, mut pause) = (Instant::now(), FIRST_PAUSE);

@@ -32,8 +32,7 @@ impl Run {
         let _lock = self.lock()?;
         let entry = Entry { issue, text: text.to_owned(), merged: None };
         let about = issue.map(|it| format!(", issue {it}")).unwrap_or_default();
-        let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
-        let prose = format!("- {}{about}: {}", lines::now(), markdown::text(&words));
+        let prose = format!("- {}{about}: {}", lines::now(), markdown::text(text));
         match note {
             Note::Log => lines::append(&self.folder().join(LOG), &entry),
             Note::Finding => lines::append(&self.folder().join("findings.jsonl"), &entry),

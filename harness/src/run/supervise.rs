@@ -1,6 +1,6 @@
 //! Starts one parent session after another, so that none grows long and dear.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::process::Command;
 use std::time::Duration;
 
@@ -11,6 +11,7 @@ use serde_json::Value;
 use super::settings::Supervision;
 use super::state::{Event, State};
 use super::{Run, SETTINGS_PATH, Settings, cannot};
+use crate::lock;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
@@ -86,11 +87,15 @@ fn session(
         let Ok(event) = serde_json::from_slice::<Value>(line) else { return };
         // The figure is a running total.
         cost = event["total_cost_usd"].as_f64().map(|it| (it * 100.0).ceil() as u64).or(cost);
-        let why = match () {
-            () if drained.is_some() => return,
-            () if context_of(&event) >= limits.context_tokens.into() => "the context is long",
-            () if has_merged_enough() => "it has merged its share",
-            () => return,
+        if drained.is_some() {
+            return;
+        }
+        let why = if context_of(&event) >= limits.context_tokens.into() {
+            "the context is long"
+        } else if has_merged_enough() {
+            "it has merged its share"
+        } else {
+            return;
         };
         show(&format!("draining the session: {why}"));
         drained = Some(run.replace("drain", &format!("{why}\n")));
@@ -121,14 +126,6 @@ fn context_of(event: &Value) -> u64 {
 }
 
 fn take_charge(run: &Run) -> Result<File, Fault> {
-    let path = run.folder().join("supervisor");
-    let file =
-        File::options().create(true).append(true).open(&path).map_err(cannot("open", &path))?;
-    match file.try_lock() {
-        Ok(()) => Ok(file),
-        Err(TryLockError::WouldBlock) => {
-            Err(Fault::new("this run has a supervisor", "end that one first"))
-        }
-        Err(TryLockError::Error(error)) => Err(cannot("lock", &path)(error)),
-    }
+    let busy = Fault::new("this run has a supervisor", "end that one first");
+    lock::take(&run.folder().join("supervisor"), busy)
 }
