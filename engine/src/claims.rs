@@ -1,7 +1,7 @@
 //! Claims: one file for each identifier that has been handed out, naming its holder.
 
 use crate::files::{EntryKind, Folder, entry_kind};
-use crate::text::BYTE_ORDER_MARK;
+use crate::text::without_bom;
 use crate::{Db, Source, path};
 
 const CLAIMS_PATH: &str = ".headwater/ids";
@@ -46,7 +46,7 @@ pub fn claims(db: &dyn Db) -> Vec<Claim> {
 #[salsa::tracked(returns(deref))]
 pub fn claimant(db: &dyn Db, file: Source) -> String {
     file.stored(db, "claimant", || {
-        let text = file.text(db).unwrap_or_default().trim_start_matches(BYTE_ORDER_MARK);
+        let text = without_bom(file.text(db).unwrap_or_default());
         let line = text.lines().next().unwrap_or_default().trim();
         path::normalize(line).unwrap_or_else(|_| line.to_owned())
     })

@@ -40,4 +40,4 @@ pub use fault::Fault;
 pub use files::Source;
 pub use shell::shell_word;
 pub use snapshot::{Storable, Sweep};
-pub use text::{Lines, Span};
+pub use text::{BYTE_ORDER_MARK, Lines, Span, without_bom};

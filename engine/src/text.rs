@@ -2,7 +2,14 @@
 
 use std::ops::Range;
 
-pub(crate) const BYTE_ORDER_MARK: &str = "\u{feff}";
+pub const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+/// The text after the byte order mark that some editors put first.
+///
+/// Texts keep their mark when they are read, because spans and edits count its bytes.
+pub fn without_bom(text: &str) -> &str {
+    text.trim_start_matches(BYTE_ORDER_MARK)
+}
 
 /// A range of bytes in a file, with the line and column where it starts.
 ///

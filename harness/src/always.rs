@@ -3,7 +3,7 @@
 use headwater_engine::files::{EntryKind, entry_kind, is_ignored, walk};
 use headwater_engine::page::fields;
 use headwater_engine::yaml::Node;
-use headwater_engine::{Db, Source};
+use headwater_engine::{Db, Source, without_bom};
 
 /// Hosts load these without a condition.
 const FILES: [&str; 5] = [
@@ -69,7 +69,7 @@ fn header_line<'db>(db: &'db dyn Db, file: Source, key: &str) -> Option<&'db str
     if let Some(fields) = fields(db, file) {
         return fields.get(key).map(|it| Node::text(it).unwrap_or_default());
     }
-    let header = file.text(db).ok()?.trim_start_matches('\u{feff}').strip_prefix("---")?;
+    let header = without_bom(file.text(db).ok()?).strip_prefix("---")?;
     let mut lines = header.lines().take_while(|it| it.trim_end() != "---");
     lines.find_map(|it| Some(it.strip_prefix(key)?.strip_prefix(':')?.trim()))
 }

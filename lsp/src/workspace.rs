@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use gen_lsp_types::Uri;
-use headwater_engine::{find_root, path};
+use headwater_engine::{BYTE_ORDER_MARK, find_root, path};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde_json::Value;
 
@@ -13,7 +13,6 @@ use crate::positions::Encoding;
 
 const RESERVED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
-const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 #[derive(Clone)]
 pub(crate) struct Workspace {

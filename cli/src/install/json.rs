@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use headwater_engine::Fault;
+use headwater_engine::{Fault, without_bom};
 use serde::Serialize;
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::ser::PrettyFormatter;
@@ -25,7 +25,7 @@ pub(super) struct Child {
 
 impl Json {
     pub(super) fn parse(text: String) -> Result<Json, Fault> {
-        match serde_json::from_str::<Value>(text.trim_start_matches('\u{feff}')) {
+        match serde_json::from_str::<Value>(without_bom(&text)) {
             Ok(_) => Ok(Json(text)),
             Err(error) => Err(Fault::new(
                 format!("this is not JSON, so nothing was written: {error}"),
@@ -36,7 +36,7 @@ impl Json {
 
     /// The value that the keys lead to.
     pub(super) fn find(&self, keys: &[String]) -> Option<Range<usize>> {
-        let top = self.span(self.0.trim_start_matches('\u{feff}').trim());
+        let top = self.span(without_bom(&self.0).trim());
         keys.iter().try_fold(top, |parent, key| {
             // Of a key that is written twice, hosts read the last.
             Some(self.children(&parent).into_iter().rfind(|it| it.key.as_ref() == Some(key))?.value)

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use headwater_engine::{Fault, path};
+use headwater_engine::{Fault, path, without_bom};
 use serde::{Deserialize, Serialize};
 
 use super::piece::Piece;
@@ -42,8 +42,8 @@ impl Receipt {
             let remedy = "restore it from git, or upgrade Headwater if a later release wrote it";
             Fault::new(format!("cannot read what is installed: {problem}"), remedy).in_file(PATH)
         };
-        let receipt: Receipt = serde_json::from_str(text.trim_start_matches('\u{feff}'))
-            .map_err(|it| fault(it.to_string()))?;
+        let receipt: Receipt =
+            serde_json::from_str(without_bom(text)).map_err(|it| fault(it.to_string()))?;
         if receipt.version != VERSION {
             return Err(fault(format!("its version is {}", receipt.version)));
         }

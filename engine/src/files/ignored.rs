@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::{Folder, Source, ancestors};
-use crate::text::BYTE_ORDER_MARK;
+use crate::text::without_bom;
 use crate::{Db, path};
 
 /// Whether git ignores a path or a folder above it. The path need not exist.
@@ -57,7 +57,7 @@ pub(super) fn rules_in_force(db: &dyn Db, folder: Folder) -> Rules {
 #[salsa::tracked(no_eq)]
 fn compiled(db: &dyn Db, file: Source) -> Option<Arc<Gitignore>> {
     let mut builder = GitignoreBuilder::new(".");
-    for line in file.text(db).ok()?.trim_start_matches(BYTE_ORDER_MARK).lines() {
+    for line in without_bom(file.text(db).ok()?).lines() {
         // Git passes over a pattern that it cannot read, too.
         let _ = builder.add_line(None, line);
     }

@@ -1,6 +1,7 @@
 //! Finds and parses the front matter, or says why there is none.
 
 use crate::taxonomy::Role;
+use crate::text::without_bom;
 use crate::yaml::{self, Node};
 use crate::{Db, Fault, Lines, Source, path};
 
@@ -76,7 +77,7 @@ impl FrontMatter {
     pub fn body_start(&self, text: &str) -> usize {
         match self {
             FrontMatter::Parsed { body_start, .. } => *body_start as usize,
-            _ => text.len() - text.trim_start_matches(crate::text::BYTE_ORDER_MARK).len(),
+            _ => text.len() - without_bom(text).len(),
         }
     }
 }
@@ -116,7 +117,7 @@ pub fn has_generated_marker(db: &dyn Db, file: Source) -> bool {
 }
 
 pub(super) fn is_generated(db: &dyn Db, file: Source) -> bool {
-    let text = file.text(db).unwrap_or_default().trim_start_matches(crate::text::BYTE_ORDER_MARK);
+    let text = without_bom(file.text(db).unwrap_or_default());
     let first_line = text.lines().next().unwrap_or_default().trim_start();
     let is_comment = |opener| first_line.starts_with(opener) && first_line.contains(GENERATED);
     let is_key = |line: &str| {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::env;
 
-use headwater_engine::{Fault, Source, Span};
+use headwater_engine::{Fault, Source, Span, without_bom};
 use headwater_queries::check::{Finding, Rule};
 use serde::Deserialize;
 
@@ -91,7 +91,7 @@ fn remedy(doubt: Doubt) -> &'static str {
 /// Each line of a dotenv file that sets the key, with the text of its value.
 fn assignments<'a>(text: &'a str, key: &str) -> Vec<(usize, &'a str)> {
     let value = |line: &'a str| {
-        let line = line.trim_start_matches('\u{feff}').trim();
+        let line = without_bom(line).trim();
         let exported = line.strip_prefix("export").filter(|it| it.starts_with([' ', '\t']));
         let rest = exported.unwrap_or(line).trim_start().strip_prefix(key)?;
         Some(rest.trim_start().strip_prefix(['=', ':'])?.trim())

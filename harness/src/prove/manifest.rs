@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::{fs, io};
 
 use camino::Utf8Path;
-use headwater_engine::{Fault, write};
+use headwater_engine::{Fault, without_bom, write};
 use serde::{Deserialize, Serialize};
 
 pub(super) const MANIFEST_PATH: &str = ".headwater/proofs.json";
@@ -41,8 +41,8 @@ impl Manifest {
             }
             text => text.map_err(|it| unreadable(&it))?,
         };
-        let value: serde_json::Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))
-            .map_err(|it| unreadable(&it))?;
+        let value: serde_json::Value =
+            serde_json::from_str(without_bom(&text)).map_err(|it| unreadable(&it))?;
         if value.get("version").is_some_and(|it| *it != VERSION) {
             let message = format!("this build reads only version {VERSION} of this file");
             return Err(Fault::new(message, "upgrade Headwater").in_file(MANIFEST_PATH));

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::str::FromStr;
 
-use headwater_engine::{Fault, suggest};
+use headwater_engine::{Fault, suggest, without_bom};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
@@ -53,7 +53,7 @@ impl Block {
     /// Prose before the first key, fences and emphasis around a key are passed over.
     pub(super) fn parse(stage: Stage, text: &str) -> Result<Block, Fault> {
         let (mut values, mut open) = (BTreeMap::new(), None);
-        for line in text.trim_start_matches('\u{feff}').lines() {
+        for line in without_bom(text).lines() {
             let keyed = line.split_once(':').and_then(|(name, value)| {
                 let name = name.trim_matches([' ', '\t', '*', '-', '`']);
                 let key = stage.keys().iter().find(|it| it.eq_ignore_ascii_case(name))?;

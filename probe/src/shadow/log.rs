@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 
 use camino::{Utf8Path, Utf8PathBuf};
-use headwater_engine::{Digest, Fault, git};
+use headwater_engine::{BYTE_ORDER_MARK, Digest, Fault, git};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -212,7 +212,7 @@ pub(super) fn each_line(path: &Utf8Path, mut visit: impl FnMut(usize, &[u8])) ->
     let file = File::open(path).map_err(|it| unreadable(path, &it))?;
     for (number, line) in (1..).zip(BufReader::new(file).split(b'\n')) {
         let line = line.map_err(|it| unreadable(path, &it))?;
-        match line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii() {
+        match line.strip_prefix(BYTE_ORDER_MARK.as_bytes()).unwrap_or(&line).trim_ascii() {
             [] => {}
             line => visit(number, line),
         }

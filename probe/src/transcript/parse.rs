@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use headwater_engine::yaml::{self, Node};
-use headwater_engine::{Fault, Lines, suggest};
+use headwater_engine::{Fault, Lines, suggest, without_bom};
 use pulldown_cmark::{
     CodeBlockKind, Event as Markdown, HeadingLevel, Options, Parser, Tag, TagEnd,
 };
@@ -29,7 +29,7 @@ const IDENTITY: [&str; 12] = [
 impl Transcript {
     /// Reads a whole Markdown file, or says why it is refused.
     pub fn parse(text: &str) -> Result<Transcript, Fault> {
-        let text = text.trim_start_matches('\u{feff}');
+        let text = without_bom(text);
         let lines = Lines::new(text);
         let block = |heading| yaml::parse_part(&lines, fence_under(&lines, heading)?);
         let identity = identity(&block("Run identity")?)?;

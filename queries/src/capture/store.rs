@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::ops::Add;
 
-use headwater_engine::{Db, Fault};
+use headwater_engine::{Db, Fault, without_bom};
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
@@ -87,7 +87,7 @@ pub(super) fn read(db: &dyn Db) -> Result<(Vec<Reading>, Vec<usize>), Fault> {
     })?;
     let text = String::from_utf8_lossy(&bytes);
     let (mut readings, mut unreadable) = (Vec::new(), Vec::new());
-    for (line, number) in text.trim_start_matches('\u{feff}').lines().zip(1..) {
+    for (line, number) in without_bom(&text).lines().zip(1..) {
         match Reading::parse(line) {
             Some(reading) => readings.push(reading),
             None if line.trim().is_empty() => {}

@@ -1,6 +1,6 @@
 //! The line that says that a file is generated: the kind, a full stop, and a notice.
 
-use headwater_engine::path;
+use headwater_engine::{path, without_bom};
 
 pub(super) const KEY: &str = "headwater:generated";
 
@@ -21,7 +21,7 @@ pub(super) fn fits(path: &str) -> bool {
 
 /// A comment on the first line, or a member of the front matter or of a JSON object.
 pub(super) fn line(text: &str) -> Option<&str> {
-    let mut lines = text.trim_start_matches('\u{feff}').lines();
+    let mut lines = without_bom(text).lines();
     let is_member = |line: &&str| {
         let key = line.trim_start_matches([' ', '\t', '{']).strip_prefix('"');
         key.is_some_and(|it| it.starts_with(KEY))

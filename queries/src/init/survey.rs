@@ -2,7 +2,7 @@
 
 use headwater_engine::files::{EntryKind, is_ignored, walk};
 use headwater_engine::page::{FrontMatter, front_matter, has_generated_marker};
-use headwater_engine::{Database, Db, Source, path};
+use headwater_engine::{Database, Db, Source, path, without_bom};
 
 use super::naming::{self, Naming};
 use super::record::Record;
@@ -113,7 +113,7 @@ fn why_no_document(db: &dyn Db, file: Source) -> Option<&'static str> {
 }
 
 fn why_unreadable(db: &dyn Db, file: Source) -> Option<String> {
-    let text = file.text(db).unwrap_or_default().trim_start_matches('\u{feff}').trim_start();
+    let text = without_bom(file.text(db).unwrap_or_default()).trim_start();
     match front_matter(db, file) {
         FrontMatter::Broken(fault) => Some(fault),
         FrontMatter::Absent(fault) if text.starts_with("---") || text.starts_with("+++") => {

@@ -5,7 +5,7 @@ mod tree;
 use std::io::{self, Read};
 use std::process::ExitCode;
 
-use headwater_engine::{Fault, suggest, yaml};
+use headwater_engine::{Fault, suggest, without_bom, yaml};
 
 use crate::context::{Context, Outcome};
 use tree::{Shape, Tree};
@@ -66,7 +66,7 @@ fn select(
     steps: &[String],
     read: fn(Shape<'_>) -> Result<String, (&'static str, &'static str)>,
 ) -> Result<String, Fault> {
-    let input = input.strip_prefix('\u{feff}').unwrap_or(input);
+    let input = without_bom(input);
     if input.trim().is_empty() {
         return Err(Fault::new("the input is empty", "pipe JSON or YAML in"));
     }

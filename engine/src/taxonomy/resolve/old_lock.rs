@@ -2,7 +2,7 @@
 
 use crate::taxonomy::lock::{adoption_of, check_format, has_conflict};
 use crate::taxonomy::{LOCK_PATH, LockSource, canonical};
-use crate::text::BYTE_ORDER_MARK;
+use crate::text::{BYTE_ORDER_MARK, without_bom};
 use crate::yaml::{self, Node, Value};
 use crate::{Fault, Lines};
 
@@ -64,7 +64,7 @@ impl OldLock {
             Some(key) => self.start_of(key).unwrap_or(0),
             None => self.text.len(),
         };
-        self.text[self.start_of_comments(end)..end].trim_start_matches(BYTE_ORDER_MARK).to_owned()
+        without_bom(&self.text[self.start_of_comments(end)..end]).to_owned()
     }
 
     /// The adoption block as it is written, if it may hold comments that canonical text would drop.
@@ -92,9 +92,7 @@ impl OldLock {
     }
 
     fn start_of_comments(&self, end: usize) -> usize {
-        let is_comment = |line: &&str| {
-            line.trim().is_empty() || line.trim_start_matches(BYTE_ORDER_MARK).starts_with('#')
-        };
+        let is_comment = |line: &&str| line.trim().is_empty() || without_bom(line).starts_with('#');
         let above = self.text[..end].split_inclusive('\n').rev().take_while(is_comment);
         end - above.map(str::len).sum::<usize>()
     }

@@ -3,6 +3,7 @@
 use std::{env, fs};
 
 use camino::{Utf8Path, Utf8PathBuf};
+use headwater_engine::without_bom;
 use headwater_queries::shell;
 use serde_json::Value;
 
@@ -85,7 +86,7 @@ fn missing_program(folder: &Utf8Path, program: &str) -> Option<String> {
 
 fn has_script(folder: &Utf8Path, name: &str) -> bool {
     let text = fs::read_to_string(folder.join("package.json")).unwrap_or_default();
-    let package = serde_json::from_str::<Value>(text.trim_start_matches('\u{feff}'));
+    let package = serde_json::from_str::<Value>(without_bom(&text));
     package.is_ok_and(|it| it["scripts"].get(name).is_some())
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use headwater_engine::files::{EntryKind, Folder, is_ignored, walk};
-use headwater_engine::{Db, Fault, Source, glob, path};
+use headwater_engine::{Db, Fault, Source, glob, path, without_bom};
 
 pub(super) struct Files<'db> {
     db: &'db dyn Db,
@@ -52,7 +52,7 @@ impl<'db> Files<'db> {
     pub(super) fn text(&self, path: &str) -> Result<&'db str, Fault> {
         let text =
             Source::at(self.db, path).text(self.db).map_err(|it| it.fault().in_file(path))?;
-        Ok(text.trim_start_matches('\u{feff}'))
+        Ok(without_bom(text))
     }
 
     pub(super) fn toml(&self, path: &str) -> Result<toml::Value, Fault> {

@@ -3,7 +3,7 @@
 use std::fs;
 
 use camino::Utf8PathBuf;
-use headwater_engine::{Fault, git, path};
+use headwater_engine::{Fault, git, path, without_bom};
 
 use super::{Board, Checks, Landing, MOVED, Ticket};
 use crate::cannot;
@@ -59,8 +59,7 @@ impl Local<'_> {
     /// Its first heading, or else its name.
     fn title(&self, file: &str) -> Result<String, Fault> {
         let text = self.text(file)?;
-        let heading =
-            text.trim_start_matches('\u{feff}').lines().find_map(|it| it.strip_prefix("# "));
+        let heading = without_bom(&text).lines().find_map(|it| it.strip_prefix("# "));
         Ok(heading.unwrap_or(path::file_name(file)).trim().to_owned())
     }
 

@@ -3,7 +3,7 @@
 use headwater_engine::claims::claims;
 use headwater_engine::graph::holders;
 use headwater_engine::lineage::{Commit, Lineage};
-use headwater_engine::{Db, Fault, Source, path};
+use headwater_engine::{Db, Fault, Source, path, without_bom};
 
 pub(super) struct Rivals<'a> {
     pub(super) db: &'a dyn Db,
@@ -51,7 +51,7 @@ impl<'a> Rivals<'a> {
     fn claimed(&self) -> Vec<Source> {
         let files = claims(self.db).iter().filter(|it| it.id == self.id);
         let lines = files.flat_map(|it| it.file.text(self.db).unwrap_or_default().lines());
-        let paths = lines.filter_map(|it| path::normalize(it.trim_start_matches('\u{feff}')).ok());
+        let paths = lines.filter_map(|it| path::normalize(without_bom(it)).ok());
         paths
             .filter_map(|path| self.pages.iter().copied().find(|it| it.path(self.db) == path))
             .collect()
