@@ -103,14 +103,17 @@ impl Writer<'_> {
     fn map(&self) -> String {
         let area = |area: &Area| {
             let ledger = area.ledger.map_or("no ledger".into(), |it| self.link("ledger", it));
-            let patterns: Vec<_> = area.patterns.iter().map(|it| code_span(it)).collect();
+            let patterns: Vec<_> = area.patterns.iter().map(|it| markdown::code(it)).collect();
             let owned = if patterns.is_empty() { "nothing".into() } else { patterns.join(", ") };
             format!("{} ({ledger}) owns {owned}", self.link(&area.name, area.overview))
         };
         [
             list("Read next", self.links(&["inventory", "hazards"])),
             list("Areas", areas(self.db).iter().map(area)),
-            list("Always-applied rules", always_applied(self.db).iter().map(|it| code_span(it))),
+            list(
+                "Always-applied rules",
+                always_applied(self.db).iter().map(|it| markdown::code(it)),
+            ),
         ]
         .join("\n")
     }
@@ -121,7 +124,7 @@ impl Writer<'_> {
             let owners = areas.iter().filter(|it| it.reaches(folder));
             let owners: Vec<_> = owners.map(|it| self.link(&it.name, it.overview)).collect();
             let owners = if owners.is_empty() { "no owner".into() } else { owners.join(", ") };
-            format!("{}: {owners}", code_span(&format!("{folder}/")))
+            format!("{}: {owners}", markdown::code(&format!("{folder}/")))
         };
         // Counted and not listed, since every session reads this page.
         let mut counts = BTreeMap::<_, usize>::new();
@@ -129,7 +132,7 @@ impl Writer<'_> {
         for kind in shared.filter_map(|&it| outline(db, it).typed_kind()) {
             *counts.entry(kind).or_default() += 1;
         }
-        let count = |(kind, count): (&str, usize)| format!("{}: {count}", code_span(kind));
+        let count = |(kind, count): (&str, usize)| format!("{}: {count}", markdown::code(kind));
         [
             list("Source folders", source_folders(db).iter().map(folder)),
             list("Master plans", self.links(&["master_plan"])),
@@ -154,12 +157,4 @@ fn list(title: &str, items: impl IntoIterator<Item = String>) -> String {
     let items: Vec<_> = items.into_iter().map(|it| format!("- {it}\n")).collect();
     let gap = if items.is_empty() { "" } else { "\n" };
     format!("### {title} ({})\n{gap}{}", items.len(), items.concat())
-}
-
-pub(crate) fn code_span(text: &str) -> String {
-    let text = text.replace(char::is_control, " ");
-    match text.split(|c| c != '`').map(str::len).max().unwrap_or(0) {
-        0 => format!("`{text}`"),
-        longest => format!("{0} {text} {0}", "`".repeat(longest + 1)),
-    }
 }

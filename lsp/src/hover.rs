@@ -6,6 +6,7 @@ use gen_lsp_types::{
 };
 use headwater_engine::corpus::page_at;
 use headwater_queries::explain::governing_docs;
+use headwater_queries::markdown::escaped;
 use headwater_queries::pointer::{Pointer, pointer_to};
 
 use crate::mention;
@@ -20,7 +21,7 @@ pub(crate) fn hover(view: &View, at: &TextDocumentPositionParams) -> Option<Hove
         Some(page) => card(view, mention.as_ref().and(pointer_to(db, page).as_ref())?),
         None => {
             let cards: Vec<_> = governors(view, path).iter().map(|it| card(view, it)).collect();
-            let heading = format!("Documents that govern {}:", literal(path));
+            let heading = format!("Documents that govern {}:", escaped(path));
             (!cards.is_empty()).then(|| format!("{heading}\n\n{}", cards.join("\n\n")))?
         }
     };
@@ -33,7 +34,8 @@ pub(crate) fn hover(view: &View, at: &TextDocumentPositionParams) -> Option<Hove
 /// A label above the first line for each document that governs the file.
 pub(crate) fn lenses(view: &View, params: &CodeLensParams) -> Option<Vec<CodeLens>> {
     let lens = |pointer: &Pointer| {
-        let title = format!("Governed by {}", one_line(name(pointer)));
+        let words: Vec<_> = name(pointer).split_whitespace().collect();
+        let title = format!("Governed by {}", words.join(" "));
         CodeLens { command: Some(Command { title, ..Command::default() }), ..CodeLens::default() }
     };
     Some(
@@ -59,30 +61,14 @@ fn card(view: &View, pointer: &Pointer) -> String {
         pointer.terminal_state.as_deref(),
         pointer.is_unwarranted.then_some("accepted by nobody"),
     ];
-    let facts: Vec<_> = facts.into_iter().flatten().map(literal).collect();
+    let facts: Vec<_> = facts.into_iter().flatten().map(escaped).collect();
     // An editor's own spelling of a URI may leave these bare, and they would end the link.
     let uri = ["(", ")", " "]
         .iter()
         .fold(view.workspace.uri(&pointer.path).0, |uri, it| uri.replace(it, &encode(it)));
-    let heading = format!("[{}]({uri}) ({})", literal(name(pointer)), facts.join(", "));
+    let heading = format!("[{}]({uri}) ({})", escaped(name(pointer).trim()), facts.join(", "));
     match &pointer.summary {
-        Some(summary) => format!("{heading}: {}", literal(summary)),
+        Some(summary) => format!("{heading}: {}", escaped(summary.trim())),
         None => heading,
     }
-}
-
-/// Text that Markdown shows as it is, anywhere but at the start of a line.
-fn literal(text: &str) -> String {
-    let mut escaped = String::new();
-    for c in one_line(text).chars() {
-        if "\\`*_[]<>&~|$#".contains(c) {
-            escaped.push('\\');
-        }
-        escaped.push(c);
-    }
-    escaped
-}
-
-fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -13,7 +13,6 @@ use headwater_engine::{Db, Fault, glob, path, yaml};
 use headwater_queries::markdown;
 
 use crate::areas::{areas, documents_folder, documents_of_kind, source_folders};
-use crate::index::code_span;
 
 /// The kinds that the guards know by name.
 pub const KINDS: [&str; 7] =
@@ -105,7 +104,7 @@ impl Draft<'_> {
                 "What {shown} is and is not, its locked design, and when work is done."
             ),
             governs: Some(&format!("{folder}/**")),
-            body: &include_str!("overview.md").replace("{folder}", &code_span(&shown)),
+            body: &include_str!("overview.md").replace("{folder}", &markdown::code(&shown)),
         };
         let id = self.add(home, &page)?;
         match entry_kind(self.db, &path::join(home, "ledger.md")) {
@@ -115,7 +114,7 @@ impl Draft<'_> {
     }
 
     fn add_ledger(&mut self, home: &str, name: &str, id: &str, proof: &str) -> Result<(), Fault> {
-        let (today, proof) = (self.db.today(), code_span(proof).replace('|', "\\|"));
+        let (today, proof) = (self.db.today(), markdown::code(proof).replace('|', "\\|"));
         let row = format!("| {today} | {id} | This ledger was opened. | {proof} |");
         let page = Page {
             kind: "ledger",

@@ -1,9 +1,10 @@
 //! Findings as Markdown, for a pull request or the summary of a CI job.
 
 use headwater_queries::check::{Escape, Finding};
+use headwater_queries::markdown::{code_in_cell as code, message_in_cell as prose};
 
 use super::{place, severity_word};
-use crate::report::{count, one_line};
+use crate::report::count;
 
 pub(crate) fn render(findings: &[&Finding], summary: &str) -> String {
     let (live, escaped): (Vec<&Finding>, Vec<_>) =
@@ -40,38 +41,4 @@ fn row(finding: &Finding) -> String {
         }
     }));
     format!("| {} |\n", cells.join(" | "))
-}
-
-/// A message, whose names stand between backticks. If those do not pair up, all of it is literal.
-fn prose(message: &str) -> String {
-    let message = one_line(message);
-    if message.matches('`').count() % 2 == 1 || message.contains("``") {
-        return literal(&message);
-    }
-    let part = |(index, part)| if index % 2 == 1 { code(part) } else { literal(part) };
-    message.split('`').enumerate().map(part).collect()
-}
-
-fn code(text: &str) -> String {
-    let text = text.replace(char::is_control, " ");
-    // In a table, no code span can hold a backslash before a pipe.
-    if text.contains(['`', '|']) || text.trim().is_empty() {
-        format!("<code>{}</code>", literal(&text))
-    } else {
-        format!("`{text}`")
-    }
-}
-
-fn literal(text: &str) -> String {
-    let mut out = String::new();
-    for c in text.chars() {
-        match c {
-            '|' => out += "&#124;",
-            '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '&' | '~' | '$' => {
-                out.extend(['\\', c])
-            }
-            _ => out.push(c),
-        }
-    }
-    out
 }

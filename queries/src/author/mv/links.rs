@@ -8,6 +8,7 @@ use headwater_engine::page::{Link, LinkForm, definitions, link_path_range, links
 use headwater_engine::{Db, Source, Span, path};
 
 use crate::author::rewrite::Rewrite;
+use crate::markdown;
 
 pub(super) fn follow(db: &dyn Db, file: Source, rewrite: &mut Rewrite) {
     let page = file.path(db);
@@ -94,9 +95,5 @@ fn encode(way: &str, link: &Link, is_angled: bool) -> String {
         '(' | ')' => !is_angled,
         _ => c.is_whitespace() || (encodes_letters && !c.is_ascii()),
     };
-    let spell = |c: char| match c.to_string() {
-        letter if must_encode(c) => letter.bytes().map(|it| format!("%{it:02X}")).collect(),
-        letter => letter,
-    };
-    way.chars().map(spell).collect()
+    markdown::percent_encoded(way, must_encode)
 }
