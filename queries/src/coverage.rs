@@ -9,8 +9,7 @@ use headwater_engine::revision::reach_of_all;
 use headwater_engine::{Db, glob, path};
 use rustc_hash::FxHashMap;
 
-use crate::check::unverified_edges;
-use crate::governance::suspect;
+use crate::governance::{suspect, unverified_edges};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]

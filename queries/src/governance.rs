@@ -2,10 +2,12 @@
 
 use headwater_engine::corpus::page_at;
 use headwater_engine::files::{EntryKind, entry_kind, is_ignored};
-use headwater_engine::graph::{Half, incoming, onto_path};
+use headwater_engine::graph::{Half, anchored, incoming, onto_path};
 use headwater_engine::revision::{Revision, revision};
 use headwater_engine::taxonomy::End;
 use headwater_engine::{Db, glob};
+
+use crate::pointer::{Pointer, pointer_to};
 
 /// An edge whose files have changed since its document was verified against them.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,6 +33,15 @@ pub(crate) fn governing(db: &dyn Db, path: &str) -> impl Iterator<Item = Half> {
     let onto_document = page_at(db, path).map_or(&[][..], |page| incoming(db, page));
     let halves = edges_onto(db, path).iter().chain(onto_document).copied();
     halves.filter(move |it| it.entry(db).governs(db.taxonomy()))
+}
+
+/// The documents that govern a path, by their own paths.
+pub(crate) fn governors(db: &dyn Db, path: &str) -> Vec<Pointer> {
+    let mut pointers: Vec<_> =
+        governing(db, path).filter_map(|it| pointer_to(db, it.writer).clone()).collect();
+    pointers.sort_by(|a, b| a.path.cmp(&b.path));
+    pointers.dedup();
+    pointers
 }
 
 /// Only a stamped edge makes this read the files that it governs.
@@ -59,11 +70,15 @@ pub(crate) fn in_scope(db: &dyn Db, path: &str) -> Option<Ungoverned> {
     {
         return None;
     }
-    let relations = taxonomy.relations.iter().filter(|(_, it)| {
-        it.governing_end() == Some(End::From) && it.to.iter().any(|kind| kinds.contains(&kind))
-    });
-    let relations = relations.map(|(name, _)| name.clone()).collect();
+    let relations = relations_onto(db, |kind| kinds.contains(&kind));
     Some(Ungoverned { path: path.to_owned(), relations })
+}
+
+/// The relations by which a document can govern some kinds of anchor.
+pub(crate) fn relations_onto(db: &dyn Db, is_wanted: impl Fn(&String) -> bool) -> Vec<String> {
+    let relations = (db.taxonomy().relations.iter())
+        .filter(|(_, it)| it.governing_end() == Some(End::From) && it.to.iter().any(&is_wanted));
+    relations.map(|(name, _)| name.clone()).collect()
 }
 
 /// The bound anchor edges that match a path.
@@ -74,4 +89,16 @@ pub(crate) fn edges_onto<'db>(db: &'db dyn Db, path: &str) -> &'db [Half] {
 /// A bound pattern starts with a name that exists. Knowing that spares most tasks the graph.
 pub(crate) fn may_be_anchored(db: &dyn Db, path: &str) -> bool {
     entry_kind(db, path.split_once('/').map_or(path, |(first, _)| first)).is_some()
+}
+
+/// The governing edges to files that record no revision, and so can never turn suspect.
+#[salsa::tracked(returns(deref))]
+pub fn unverified_edges(db: &dyn Db) -> Vec<Half> {
+    let is_unverified = |half: &Half| {
+        let entry = half.entry(db);
+        entry.verified_revision.is_none()
+            && entry.governs(db.taxonomy())
+            && half.target(db).tree_patterns().is_some()
+    };
+    anchored(db).iter().copied().filter(is_unverified).collect()
 }

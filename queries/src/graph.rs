@@ -6,12 +6,13 @@ use headwater_engine::corpus::pages;
 use headwater_engine::graph::{self, Half, Target};
 use headwater_engine::page::outline;
 use headwater_engine::taxonomy::{End, Stage};
-use headwater_engine::{Database, Db, Fault, Source, glob, path};
+use headwater_engine::{Database, Db, Fault, Source, glob};
 use rustc_hash::FxHashMap;
 
 use crate::check::{Finding, check};
 use crate::governance::suspect;
 use crate::pointer::{Pointer, pointer_to};
+use crate::target::from_root;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -157,11 +158,4 @@ impl<'db> Place<'db> {
             Target::Unbound(_) => Place::Unresolved(&half.entry(db).targets),
         }
     }
-}
-
-fn from_root(db: &dyn Db, written: &str) -> Result<String, Fault> {
-    let relative = written.strip_prefix(db.root().as_str()).and_then(|it| it.strip_prefix('/'));
-    path::normalize(relative.unwrap_or(written)).map_err(|why| {
-        Fault::new(format!("`{written}` {why}"), "give a path from the root, or no target")
-    })
 }

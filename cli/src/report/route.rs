@@ -1,7 +1,8 @@
 //! A route as text and as JSON.
 
 use anstyle::AnsiColor;
-use headwater_queries::route::{Evidence, Offer, Route, Silence, Ungoverned};
+use headwater_queries::governance::Ungoverned;
+use headwater_queries::route::{Evidence, Offer, Route, Silence};
 use serde::Serialize;
 
 use super::pointer::{self, FAINT, PointerJson};

@@ -10,7 +10,7 @@ use headwater_engine::{Database, Db, Fault, edit, suggest};
 
 use super::revise::{Document, try_out};
 use super::supersede::ensure_no_cycle;
-use crate::explain::target::from_root;
+use crate::target::from_root;
 
 #[derive(Debug, Default)]
 #[non_exhaustive]

@@ -10,8 +10,7 @@ use headwater_engine::{Database, Db, Fault, Source, suggest};
 
 use super::preview::preview;
 use crate::check::Severity;
-use crate::explain::target::{Located, locate, not_in_corpus};
-use crate::fix;
+use crate::{fix, target};
 
 /// A document at which an edge can start or end.
 #[derive(Clone, Copy)]
@@ -24,10 +23,7 @@ pub(super) struct Document<'db> {
 
 impl<'db> Document<'db> {
     pub(super) fn named(db: &'db dyn Db, written: &str) -> Result<Self, Fault> {
-        let path = match locate(db, written)? {
-            Located::Corpus(path) => path,
-            Located::Code(path) => return Err(not_in_corpus(db, &path)),
-        };
+        let path = target::in_corpus(db, written)?;
         let lacks =
             |what, remedy| Fault::new(format!("`{path}` has no {what}, and so no edges"), remedy);
         let untyped = || lacks("kind", "`headwater explain` on that path says why");

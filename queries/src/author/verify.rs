@@ -9,7 +9,7 @@ use headwater_engine::taxonomy::Role;
 use headwater_engine::{Db, Fault, glob, path, suggest};
 
 use super::revise::Document;
-use crate::explain::target::from_root;
+use crate::target::from_root;
 
 #[derive(Debug)]
 #[non_exhaustive]

@@ -6,12 +6,12 @@ mod escape;
 mod finding;
 mod rule;
 mod rules;
-mod unverified;
 
 use headwater_engine::corpus::pages;
 use headwater_engine::page::{links, outline};
 use headwater_engine::{Database, Db};
 
+use crate::governance::unverified_edges;
 use crate::settings::settings;
 
 pub use census::{Coverage, Standing, census, read_set};
@@ -20,8 +20,6 @@ pub use escape::{Proposal, idle_escapes, infer};
 pub use finding::{Escape, Finding, Fix};
 pub use headwater_engine::taxonomy::Severity;
 pub use rule::{Rule, Scope};
-pub(crate) use rules::day;
-pub use unverified::unverified_edges;
 
 #[derive(Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -3,11 +3,10 @@
 use headwater_engine::files::{EntryKind, entry_kind, glob_matches, nearest_path};
 use headwater_engine::graph::{Half, Target, anchored};
 use headwater_engine::revision::{Revision, reach_of_all, revision};
-use headwater_engine::taxonomy::End;
 use headwater_engine::{Db, glob, path};
 use rustc_hash::FxHashSet;
 
-use crate::governance::{Suspect, governing, in_scope, suspect};
+use crate::governance::{Suspect, governing, in_scope, relations_onto, suspect};
 use crate::pointer::{Pointer, pointer_to};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -72,7 +71,9 @@ pub(super) fn governance(db: &dyn Db, path: &str) -> Governance {
     let declarable = match scope {
         _ if !edges.is_empty() => Vec::new(),
         Some(scope) => scope.relations,
-        None => relations_onto_files(db),
+        None => relations_onto(db, |kind| {
+            db.taxonomy().anchors.get(kind).is_some_and(|it| it.resolver == "source-tree")
+        }),
     };
     Governance { entry, edges, is_in_scope, declarable }
 }
@@ -114,13 +115,4 @@ fn edge(db: &dyn Db, half: Half) -> Option<GoverningEdge> {
         target: entry.written_target(),
         standing,
     })
-}
-
-fn relations_onto_files(db: &dyn Db) -> Vec<String> {
-    let taxonomy = db.taxonomy();
-    let is_tree =
-        |kind: &String| taxonomy.anchors.get(kind).is_some_and(|it| it.resolver == "source-tree");
-    let relations = (taxonomy.relations.iter())
-        .filter(|(_, it)| it.governing_end() == Some(End::From) && it.to.iter().any(is_tree));
-    relations.map(|(name, _)| name.clone()).collect()
 }

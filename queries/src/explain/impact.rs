@@ -6,10 +6,12 @@ use headwater_engine::files::entry_kind;
 use headwater_engine::taxonomy::Placement;
 use headwater_engine::{Database, Db, path};
 
-use super::{Related, read_outlines, related, target};
+use super::{Related, related};
 use crate::generate::rebuilt_by;
-use crate::governance::{Suspect, Ungoverned, governing, in_scope, suspect};
-use crate::pointer::{Pointer, pointer_to};
+use crate::governance::{Suspect, Ungoverned, governing, governors, in_scope, suspect};
+use crate::pointer::Pointer;
+use crate::reading::read_outlines;
+use crate::target;
 
 /// A path of the repository that somebody reads or changes. It need not exist.
 pub struct Touched<'db> {
@@ -58,12 +60,7 @@ impl<'db> Touched<'db> {
 
     /// By path.
     pub fn governors(&self) -> Vec<Pointer> {
-        let halves = governing(self.db, &self.path);
-        let mut pointers: Vec<_> =
-            halves.filter_map(|it| pointer_to(self.db, it.writer).clone()).collect();
-        pointers.sort_by(|a, b| a.path.cmp(&b.path));
-        pointers.dedup();
-        pointers
+        governors(self.db, &self.path)
     }
 
     /// If it is code that ought to have a document, and has none.

@@ -6,10 +6,11 @@ use headwater_engine::graph::holders;
 use headwater_engine::page::outline;
 use headwater_engine::{Database, Fault};
 
-use super::target::{self, Located};
-use super::{Related, read_outlines, related};
-use crate::governance::governing;
+use super::{Related, related};
+use crate::governance::governors;
 use crate::pointer::{Pointer, pointer_to};
+use crate::reading::read_outlines;
+use crate::target;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -44,10 +45,7 @@ pub struct GoverningDocs {
 /// The path of the regular file under the corpus root that a path or an identifier names.
 pub fn corpus_file(db: &Database, target: &str) -> Result<String, Fault> {
     read_outlines(db);
-    match target::locate(db, target)? {
-        Located::Corpus(path) => Ok(path),
-        Located::Code(path) => Err(target::not_in_corpus(db, &path)),
-    }
+    target::in_corpus(db, target)
 }
 
 pub fn neighbours(db: &Database, target: &str) -> Result<Neighbours, Fault> {
@@ -74,12 +72,8 @@ pub fn resolve_identifier(db: &Database, id: &str) -> Result<Holder, Fault> {
 pub fn governing_docs(db: &Database, written: &str) -> Result<GoverningDocs, Fault> {
     let path = target::from_root(db, written.trim())?;
     read_outlines(db);
-    let mut pointers: Vec<_> =
-        governing(db, &path).filter_map(|it| pointer_to(db, it.writer).clone()).collect();
-    pointers.sort_by(|a, b| a.path.cmp(&b.path));
-    pointers.dedup();
     Ok(GoverningDocs {
-        pointers,
+        pointers: governors(db, &path),
         is_folder: entry_kind(db, &path).is_some_and(EntryKind::is_folder),
         nearest: nearest_path(db, &path).filter(|it| *it != path).map(str::to_owned),
         path,

@@ -4,9 +4,8 @@ mod code;
 mod impact;
 mod lookup;
 mod related;
-pub(crate) mod target;
 
-use headwater_engine::corpus::{exclusion, page_at, pages};
+use headwater_engine::corpus::{exclusion, page_at};
 use headwater_engine::page::{
     Class, FrontMatter, Untyped, classify, front_matter, outline, role_value,
 };
@@ -14,15 +13,16 @@ use headwater_engine::taxonomy::{Placement, Role};
 use headwater_engine::{Database, Db, Fault, Name, Source, suggest};
 
 use crate::citations::all_citations;
-use target::Located;
+use crate::reading::read_outlines;
+use crate::target::{self, Located};
 
+pub use crate::target::typed_in;
 pub use code::{Entry, Governance, GoverningEdge, Standing};
 pub use impact::Touched;
 pub use lookup::{
     GoverningDocs, Holder, Neighbours, corpus_file, governing_docs, neighbours, resolve_identifier,
 };
 pub use related::{Governs, Reach, Related};
-pub use target::typed_in;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -71,11 +71,6 @@ pub fn explain(db: &Database, target: &str) -> Result<Explanation, Fault> {
             Explanation { path, governance, ..Explanation::default() }
         }
     })
-}
-
-/// On threads, before an index asks for them one by one.
-fn read_outlines(db: &Database) {
-    db.warm(pages(db), |db, &page| _ = outline(db, page));
 }
 
 #[salsa::tracked]

@@ -1,13 +1,12 @@
 //! The files of `export`, under the rules of every generated file.
 
-use headwater_engine::corpus::pages;
-use headwater_engine::page::outline;
 use headwater_engine::taxonomy::Projection;
 use headwater_engine::{Database, Db, Fault};
 use jiff::civil::Date;
 
 use super::{Generated, ensure_suits, output_path};
 use crate::export;
+use crate::reading::read_outlines;
 
 /// Works out the files of some `graph_export` projections, and writes nothing.
 pub fn plan_exports(
@@ -15,7 +14,7 @@ pub fn plan_exports(
     projections: &[&Projection],
     at: Option<Date>,
 ) -> Result<Generated, Fault> {
-    db.warm(pages(db), |db, &page| _ = outline(db, page));
+    read_outlines(db);
     let db: &dyn Db = db;
     let mut generated = Generated::default();
     for &projection in projections {

@@ -11,7 +11,7 @@ use headwater_engine::{Db, Fault, Source, yaml};
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use crate::check::day;
+use crate::reading::day;
 
 pub(super) struct Node<'a> {
     pub(super) identity: &'a Identity,

@@ -20,6 +20,8 @@ use headwater_engine::plan::Plan;
 use headwater_engine::taxonomy::Projection;
 use headwater_engine::{Change, Database, Db, Fault, Source, path};
 
+use crate::reading::read_outlines;
+
 pub use derived::{Derived, DerivedFile, Shape, derived, rebuilt_by};
 pub use exports::plan_exports;
 pub use results::{Grader, ProbeResult};
@@ -102,7 +104,7 @@ fn settle(
 }
 
 fn pass(db: &Database, grader: Option<Grader>) -> Result<Generated, Fault> {
-    db.warm(pages(db), |db, &page| _ = outline(db, page));
+    read_outlines(db);
     let db: &dyn Db = db;
     let mut generated = Generated::default();
     let mut texts = BTreeMap::from([(descriptor::PATH.to_owned(), descriptor::render(db))]);

@@ -9,6 +9,8 @@ use headwater_engine::taxonomy::{Placement, Role, Shelf};
 use headwater_engine::{Db, Source, glob, graph, path};
 use rustc_hash::FxHashMap;
 
+use crate::reading::precedence;
+
 #[salsa::tracked]
 fn by_shelf(db: &dyn Db) -> FxHashMap<String, Vec<Source>> {
     let mut shelves = FxHashMap::<_, Vec<_>>::default();
@@ -39,19 +41,14 @@ pub(super) fn label(db: &dyn Db, page: Source) -> &str {
 
 /// Documents that are given by path, with each moved ahead of those that it is read before.
 pub(super) fn reading_order(db: &dyn Db, documents: &[Source]) -> Vec<Source> {
-    let places: FxHashMap<_, _> = documents.iter().copied().zip(0..).collect();
+    let places: FxHashMap<_, usize> = documents.iter().copied().zip(0..).collect();
     let mut leaders = vec![Vec::new(); documents.len()];
     for half in documents.iter().flat_map(|&it| graph::outgoing(db, it)) {
-        let entry = half.entry(db);
-        if let Some(end) = entry.declaration(db.taxonomy()).governing_end()
-            && entry.identifier(db.taxonomy()).is_some()
-            && let Some(&named) = half.target(db).node().and_then(|it| places.get(&it))
+        if let Some((first, second)) = precedence(db, half)
+            && let Some((&first, &second)) = places.get(&first).zip(places.get(&second))
+            && first != second
         {
-            let writer = places[&half.writer];
-            let (first, second) = if end == entry.end { (writer, named) } else { (named, writer) };
-            if first != second {
-                leaders[second].push(first);
-            }
+            leaders[second].push(first);
         }
     }
     settle(leaders).into_iter().map(|it| documents[it]).collect()

@@ -7,7 +7,7 @@ use headwater_engine::yaml::Node;
 
 use super::naming::slug;
 use super::record::Record;
-use crate::check::day;
+use crate::reading::day;
 
 /// For each role, the keys that it may have. The first is the starter's.
 const CANDIDATES: [(Role, &[&str]); 6] = [

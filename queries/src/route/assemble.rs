@@ -13,12 +13,12 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::{Phrases, identifiers};
-use super::paths::{Mention, edges_onto};
+use super::paths::Mention;
 use super::score::{documents, ranking};
 use super::terms::terms_of;
 use super::wanted::Wanted;
 use super::{Evidence, Offer, Route, Silence, order, purposes};
-use crate::governance::{Ungoverned, governing, in_scope, suspect};
+use crate::governance::{Ungoverned, edges_onto, governing, in_scope, suspect};
 use crate::pointer::pointer_to;
 use crate::tokens;
 

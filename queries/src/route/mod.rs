@@ -13,9 +13,9 @@ use headwater_engine::corpus::pages;
 use headwater_engine::page::outline;
 use headwater_engine::{Database, Name};
 
-pub use crate::governance::{Suspect, Ungoverned};
 pub use purposes::MatchedPurpose;
 
+use crate::governance::{Suspect, Ungoverned, may_be_anchored};
 use crate::pointer::Pointer;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -81,8 +81,7 @@ pub enum Silence {
 /// The documents for a task. Those that it names, by a path or a name, may exceed the budget.
 pub fn route(db: &Database, task: &str, budget: usize) -> Route {
     let mentions = paths::mentions(db, task);
-    let needs_graph =
-        mentions.iter().flat_map(|it| it.paths()).any(|it| paths::may_be_anchored(db, it));
+    let needs_graph = mentions.iter().flat_map(|it| it.paths()).any(|it| may_be_anchored(db, it));
     db.warm(pages(db), |db, &page| {
         terms::terms_of(db, page);
         if needs_graph {

@@ -10,6 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::MatchedPurpose;
 use super::score::{Candidate, GATE, RIVAL};
+use crate::reading::precedence;
 
 /// Scores count shared words, so a smaller difference than this says nothing.
 const TIE: f64 = 0.9;
@@ -45,16 +46,11 @@ fn by_precedence(db: &dyn Db, candidates: &[Candidate]) -> Vec<Source> {
     let scores: FxHashMap<_, _> = candidates.iter().map(|it| (it.page, it.score)).collect();
     let mut leaders = FxHashMap::<_, Vec<_>>::default();
     for half in candidates.iter().flat_map(|it| graph::outgoing(db, it.page)) {
-        let entry = half.entry(db);
-        if let Some(end) = entry.declaration(db.taxonomy()).governing_end()
-            && entry.identifier(db.taxonomy()).is_some()
-            && let Some(named) = half.target(db).node().filter(|it| scores.contains_key(it))
+        if let Some((first, second)) = precedence(db, half)
+            && let Some((leader, follower)) = scores.get(&first).zip(scores.get(&second))
+            && *leader >= TIE * follower
         {
-            let (first, second) =
-                if end == entry.end { (half.writer, named) } else { (named, half.writer) };
-            if scores[&first] >= TIE * scores[&second] {
-                leaders.entry(second).or_default().push(first);
-            }
+            leaders.entry(second).or_default().push(first);
         }
     }
 

@@ -4,7 +4,7 @@ use headwater_engine::files::{EntryKind, entry_kind};
 use headwater_engine::{Db, path};
 use rustc_hash::FxHashSet;
 
-pub(super) use crate::governance::{edges_onto, may_be_anchored};
+use crate::governance::{edges_onto, may_be_anchored};
 
 /// Longer than any path that a system opens.
 const LONGEST_PATH: usize = 4096;

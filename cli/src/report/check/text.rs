@@ -6,9 +6,8 @@ use std::fmt::Write;
 use annotate_snippets::Level;
 use anstyle::{AnsiColor, Style};
 use headwater_engine::{Db, Lines, Source};
-use headwater_queries::check::{
-    Escape, Finding, Report, Severity, Standing, census, idle_escapes, unverified_edges,
-};
+use headwater_queries::check::{Escape, Finding, Report, Severity, Standing, census, idle_escapes};
+use headwater_queries::governance::unverified_edges;
 
 use super::{Detail, place, severity_word};
 use crate::report::snippet::Diagnostic;

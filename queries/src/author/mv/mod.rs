@@ -13,6 +13,7 @@ use headwater_engine::plan::Rename;
 use headwater_engine::{Db, Fault, Lines, Source, glob, path};
 
 use super::rewrite::Rewrite;
+use crate::target;
 
 const OWN_FOLDER: &str = ".headwater";
 
@@ -84,8 +85,7 @@ pub(super) fn existing(db: &dyn Db, written: &str) -> Result<String, Fault> {
 }
 
 fn inside(db: &dyn Db, written: &str) -> Result<String, Fault> {
-    let below_root = std::path::Path::new(written).strip_prefix(db.root()).ok();
-    match path::normalize(below_root.and_then(|it| it.to_str()).unwrap_or(written)) {
+    match target::normalize(db, written) {
         Ok(path) => Ok(path),
         Err(path::Outside::Empty) if !written.trim().is_empty() => Ok(String::new()),
         Err(why) => {

@@ -1,11 +1,9 @@
 //! Dates. Only an ISO day is read, because any other spelling would need a guess.
 
-use headwater_engine::parse_day;
 use headwater_engine::taxonomy::{Role, ValueType};
-use headwater_engine::yaml::Node;
-use jiff::civil::Date;
 
 use super::{Document, Finding, Rule};
+use crate::reading::day;
 
 pub(super) fn check(document: &Document<'_>, found: &mut Vec<Finding>) {
     for (name, facet) in &document.taxonomy.facets {
@@ -23,12 +21,4 @@ pub(super) fn check(document: &Document<'_>, found: &mut Vec<Finding>) {
             found.push(document.finding(Rule::DateInvalid, value.span, message, remedy));
         }
     }
-}
-
-/// The day as it is written, whatever time and offset follow it.
-pub(crate) fn day(value: &Node) -> Option<Date> {
-    let (day, time) = value.text()?.trim().split_at_checked("YYYY-MM-DD".len())?;
-    let is_time = |rest: &str| rest.contains(':') && rest.starts_with(|c: char| c.is_ascii_digit());
-    let is_whole = time.is_empty() || time.strip_prefix(['T', 't', ' ']).is_some_and(is_time);
-    parse_day(day).filter(|_| is_whole)
 }

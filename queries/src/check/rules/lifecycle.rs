@@ -6,8 +6,9 @@ use headwater_engine::taxonomy::{End, Family, Role, Stage, Taxonomy};
 use headwater_engine::{Db, Source, Span, glob, graph, shell_word, suggest};
 
 use super::pairs::Pair;
-use super::{Document, Finding, Rule, dates, key_span};
+use super::{Document, Finding, Rule, key_span};
 use crate::check::{Fix, Severity};
+use crate::reading::day;
 
 pub(super) fn check_state(document: &Document<'_>, found: &mut Vec<Finding>) {
     let Document { db, taxonomy, page, kind, .. } = *document;
@@ -93,7 +94,7 @@ pub(super) fn state_not_set(pair: &Pair<'_>) -> Option<Finding> {
     }
     let fix = || {
         let since = pair.taxonomy.key_of(Role::StateEntered)?;
-        let date = dates::day(fields(db, pair.page(End::From))?.get(since)?)?;
+        let date = day(fields(db, pair.page(End::From))?.get(since)?)?;
         role_value(db, page, Role::StateEntered)?;
         Some(Fix::SetFacets(vec![(key.into(), wanted.into()), (since.into(), date.to_string())]))
     };

@@ -31,7 +31,6 @@ use headwater_engine::yaml::Node;
 use headwater_engine::{Db, Source, Span, graph};
 
 use super::{Finding, Rule};
-pub(crate) use dates::day;
 pub(super) use scent::{summary_findings, warm as warm_scent};
 
 /// A typed page, as the rules that read only one page see it.

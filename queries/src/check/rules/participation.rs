@@ -7,8 +7,9 @@ use headwater_engine::{Db, Source};
 use jiff::ToSpan;
 use jiff::civil::Date;
 
-use super::{Document, Finding, Rule, dates, member_span};
+use super::{Document, Finding, Rule, member_span};
 use crate::check::Severity;
+use crate::reading::day;
 
 pub(super) fn check(db: &dyn Db, page: Source, found: &mut Vec<Finding>) {
     let kind = outline(db, page).typed_kind().and_then(|it| db.taxonomy().kinds.get(it));
@@ -23,7 +24,7 @@ fn overdue(document: &Document<'_>, expectation: &Expectation) -> Option<Finding
         document.fields.get(facet).is_some_and(|it| it.scalar() == Some(value))
     };
     let since = document.fields.member(document.taxonomy.key_of(expectation.since)?)?;
-    let due = deadline(dates::day(&since.value)?, within)?;
+    let due = deadline(day(&since.value)?, within)?;
     if !when.iter().all(holds) || document.db.today() <= due || is_met(document, expectation) {
         return None;
     }

@@ -15,6 +15,7 @@ use rustc_hash::FxHashMap;
 use self::host::{FORMS, Form};
 use super::{Generated, existing, marker, shelves};
 use crate::markdown;
+use crate::reading::read_outlines;
 use crate::settings::{Budget, RuleFiles, SETTINGS_PATH, Settings, settings, settings_fault};
 
 const KIND: &str = "agent_rules";
@@ -42,7 +43,7 @@ pub(super) fn plan(db: &Database) -> Result<Generated, Fault> {
     }
     if let Some(wanted) = &settings(db).rule_files {
         unknown_kind(wanted, (db as &dyn Db).taxonomy()).map_or(Ok(()), Err)?;
-        db.warm(pages(db), |db, &page| _ = outline(db, page));
+        read_outlines(db);
     }
     let Rendered { files, overruns } = rendered(db);
     let mut generated = Generated { over_budget: overruns.clone(), ..Generated::default() };

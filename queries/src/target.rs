@@ -100,15 +100,21 @@ pub(crate) fn locate(db: &dyn Db, written: &str) -> Result<Located, Fault> {
     }
 }
 
-pub(crate) fn not_in_corpus(db: &dyn Db, path: &str) -> Fault {
-    let what = match entry_kind(db, path) {
+/// The path of the regular file under the corpus root that an operand names.
+pub(crate) fn in_corpus(db: &dyn Db, written: &str) -> Result<String, Fault> {
+    let path = match locate(db, written)? {
+        Located::Corpus(path) => return Ok(path),
+        Located::Code(path) => path,
+    };
+    let what = match entry_kind(db, &path) {
         Some(EntryKind::Folder) => "a folder".to_owned(),
         _ => format!("outside the corpus root `{}`", db.consumer().root),
     };
-    Fault::new(format!("`{path}` is {what}"), "`headwater explain` says what governs it")
+    Err(Fault::new(format!("`{path}` is {what}"), "`headwater explain` says what governs it"))
 }
 
-pub(crate) fn from_root(db: &dyn Db, written: &str) -> Result<String, Fault> {
+/// Like [`path::normalize`], but a path may be absolute, or leave the repository and come back.
+pub(crate) fn normalize(db: &dyn Db, written: &str) -> Result<String, Outside> {
     let reentered = || {
         // The root may be spelled through a link, as the temporary folder is on macOS.
         let (root, full) = (db.root().canonicalize_utf8().ok()?, db.root().join(written));
@@ -116,8 +122,11 @@ pub(crate) fn from_root(db: &dyn Db, written: &str) -> Result<String, Fault> {
             full.ancestors().find(|it| it.canonicalize_utf8().is_ok_and(|it| it == root))?;
         Some(path::normalize(full.strip_prefix(start).ok()?.as_str()))
     };
-    let path = path::normalize(written).or_else(|why| reentered().unwrap_or(Err(why)));
-    path.map_err(|why| {
+    path::normalize(written).or_else(|why| reentered().unwrap_or(Err(why)))
+}
+
+pub(crate) fn from_root(db: &dyn Db, written: &str) -> Result<String, Fault> {
+    normalize(db, written).map_err(|why| {
         let message = match why {
             Outside::Empty => format!("`{written}` {why}"),
             Outside::Absolute | Outside::Climbs => format!("`{written}` is outside the repository"),
@@ -126,7 +135,7 @@ pub(crate) fn from_root(db: &dyn Db, written: &str) -> Result<String, Fault> {
     })
 }
 
-pub(super) fn unknown_identifier(db: &dyn Db, id: &str, otherwise: &str) -> Fault {
+pub(crate) fn unknown_identifier(db: &dyn Db, id: &str, otherwise: &str) -> Fault {
     if let Some(holder) = holders(db, id).first().map(|it| it.path(db)) {
         let message = format!("`{id}` is held by `{holder}`, which has no kind");
         return Fault::new(message, "explain that path to see why");

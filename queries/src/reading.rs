@@ -1,0 +1,32 @@
+//! Small readings of the documents that several answers share.
+
+use headwater_engine::corpus::pages;
+use headwater_engine::graph::Half;
+use headwater_engine::page::outline;
+use headwater_engine::yaml::Node;
+use headwater_engine::{Database, Db, Source, parse_day};
+use jiff::civil::Date;
+
+/// On threads, before an index asks for them one by one.
+pub(crate) fn read_outlines(db: &Database) {
+    db.warm(pages(db), |db, &page| _ = outline(db, page));
+}
+
+/// The two documents of an edge in the order in which to read them, if it gives one. The one that
+/// governs or replaces comes first.
+pub(crate) fn precedence(db: &dyn Db, half: Half) -> Option<(Source, Source)> {
+    let entry = half.entry(db);
+    let end = entry.declaration(db.taxonomy()).governing_end()?;
+    // Binding an entry that can only be a path would list folders for nothing.
+    entry.identifier(db.taxonomy())?;
+    let named = half.target(db).node()?;
+    Some(if end == entry.end { (half.writer, named) } else { (named, half.writer) })
+}
+
+/// The day as it is written, whatever time and offset follow it.
+pub(crate) fn day(value: &Node) -> Option<Date> {
+    let (day, time) = value.text()?.trim().split_at_checked("YYYY-MM-DD".len())?;
+    let is_time = |rest: &str| rest.contains(':') && rest.starts_with(|c: char| c.is_ascii_digit());
+    let is_whole = time.is_empty() || time.strip_prefix(['T', 't', ' ']).is_some_and(is_time);
+    parse_day(day).filter(|_| is_whole)
+}
