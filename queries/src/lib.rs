@@ -18,6 +18,7 @@ pub mod kinds;
 pub mod markdown;
 pub mod pointer;
 mod reading;
+mod rehearsal;
 pub mod route;
 mod settings;
 pub mod shell;

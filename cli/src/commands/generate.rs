@@ -26,7 +26,7 @@ impl Args {
         let mut db = cx.open(Options::new(context::today(), true))?;
         let generated = match self.rule_files {
             true => db.answer(generate::plan_rule_files),
-            false => generate::plan_with_results(&mut db, headwater_probes::result::results),
+            false => generate::plan(&mut db, headwater_probes::result::results),
         };
         context::finish(db, Sweep::Partial);
         let generated = generated?;

@@ -1,10 +1,11 @@
 //! Tries a plan in unsaved buffers, to learn what `check` would say of it.
 
 use headwater_engine::plan::Plan;
-use headwater_engine::{Change, Database, Fault};
+use headwater_engine::{Database, Fault};
 use rustc_hash::FxHashSet;
 
 use crate::check::{Finding, check};
+use crate::rehearsal::rehearse;
 
 /// Gives `judge` the database as the plan would leave it, and the live findings that the plan adds.
 /// Afterwards the plan's files are read from disk again.
@@ -16,10 +17,10 @@ pub(super) fn preview<T>(
     // An edit moves lines, so a finding is known by what it says.
     let gist = |it: &Finding| (it.rule, it.path.clone(), it.message.clone());
     let before: FxHashSet<_> = db.answer(|db| check(db).live().map(gist).collect());
-    db.apply(plan.files().map(|(path, it)| Change::Buffer(path.to_owned(), it.new.clone())))?;
-    let verdict = db.answer(|db| {
-        judge(db, check(db).live().filter(|it| !before.contains(&gist(it))).cloned().collect())
-    });
-    db.apply(plan.files().map(|(path, _)| Change::Buffer(path.to_owned(), None)))?;
-    Ok(verdict)
+    rehearse(db, |db| {
+        db.stage(plan)?;
+        Ok(db.answer(|db| {
+            judge(db, check(db).live().filter(|it| !before.contains(&gist(it))).cloned().collect())
+        }))
+    })
 }

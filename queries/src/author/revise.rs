@@ -103,12 +103,22 @@ impl<'db> Document<'db> {
             return Err(Fault::new(message, "change what it is generated from").in_file(path));
         }
         let old = self.page.text(db).map_err(|it| it.fault().in_file(path))?;
-        let planned = plan.files().find(|it| it.0 == path).and_then(|it| it.1.new.as_deref());
-        let text = planned.unwrap_or(old);
-        let new = edit(text).map_err(|it| it.in_file(path))?.apply(text);
-        plan.change(path, Some(old.to_owned()), Some(new));
-        Ok(())
+        amend(plan, path, old, edit)
     }
+}
+
+/// Edits the text that a plan gives a file or, if it gives none, the text on disk.
+pub(super) fn amend(
+    plan: &mut Plan,
+    path: &str,
+    on_disk: &str,
+    edit: impl FnOnce(&str) -> Result<TextEdit, Fault>,
+) -> Result<(), Fault> {
+    let planned = plan.files().find(|it| it.0 == path).and_then(|it| it.1.new.as_deref());
+    let text = planned.unwrap_or(on_disk);
+    let new = edit(text).map_err(|it| it.in_file(path))?.apply(text);
+    plan.change(path, Some(on_disk.to_owned()), Some(new));
+    Ok(())
 }
 
 /// Checks the plan in unsaved buffers. It refuses a new error, and gives the new warnings.

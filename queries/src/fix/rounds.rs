@@ -8,6 +8,7 @@ use headwater_engine::{Change, Database, Db, Fault};
 
 use super::{contents, path_of, text_edit};
 use crate::check::{Finding, Fix, check};
+use crate::rehearsal::{Rehearsal, rehearse};
 
 const MAX_ROUNDS: usize = 100;
 
@@ -30,13 +31,10 @@ pub fn apply(db: &mut Database) -> Result<Fixes, Fault> {
 /// Works out every fix, and writes nothing. Afterwards the files that it tried are read from disk
 /// again, so a caller with buffers of its own uses [`edits`](super::edits).
 pub fn plan(db: &mut Database) -> Result<Fixes, Fault> {
-    let mut buffered = Vec::new();
-    let fixes = settle(db, &mut buffered);
-    db.apply(buffered.into_iter().map(|path| Change::Buffer(path, None)))?;
-    fixes
+    rehearse(db, settle)
 }
 
-fn settle(db: &mut Database, buffered: &mut Vec<String>) -> Result<Fixes, Fault> {
+fn settle(db: &mut Rehearsal<'_>) -> Result<Fixes, Fault> {
     let mut all = Fixes::default();
     for number in 0.. {
         let Fixes { plan, mended } = db.answer(round)?;
@@ -52,10 +50,9 @@ fn settle(db: &mut Database, buffered: &mut Vec<String>) -> Result<Fixes, Fault>
         }
         for (path, change) in plan.files() {
             all.plan.change(path, change.old.clone(), change.new.clone());
-            buffered.push(path.to_owned());
         }
         all.mended.extend(mended);
-        db.apply(plan.files().map(|(path, it)| Change::Buffer(path.to_owned(), it.new.clone())))?;
+        db.stage(&plan)?;
     }
     Ok(all)
 }

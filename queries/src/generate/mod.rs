@@ -7,20 +7,20 @@ mod identity;
 mod index;
 mod marker;
 mod nav;
+mod orphans;
 mod results;
 mod rule_files;
 mod shelves;
 
 use std::collections::BTreeMap;
 
-use headwater_engine::corpus::{Skipped, pages, skipped};
 use headwater_engine::files::entry_kind;
-use headwater_engine::page::{Class, outline};
 use headwater_engine::plan::Plan;
 use headwater_engine::taxonomy::Projection;
-use headwater_engine::{Change, Database, Db, Fault, Source, path};
+use headwater_engine::{Database, Db, Fault, Source, path};
 
 use crate::reading::read_outlines;
+use crate::rehearsal::{Rehearsal, rehearse};
 
 pub use derived::{Derived, DerivedFile, Shape, derived, rebuilt_by};
 pub use exports::plan_exports;
@@ -29,8 +29,6 @@ pub use rule_files::budget_faults;
 pub(crate) use rule_files::overruns;
 
 const MAX_PASSES: usize = 4;
-/// The reference engine writes these, so a file of such a kind is no orphan.
-const NOT_BUILT: [&str; 2] = ["verb_index", "consumer_surface"];
 
 #[derive(Debug, Default)]
 #[non_exhaustive]
@@ -52,20 +50,8 @@ type Output = (String, Result<String, Fault>);
 
 /// Works out every generated file, and writes nothing. Afterwards the files that it tried are read
 /// from disk again.
-pub fn plan(db: &mut Database) -> Result<Generated, Fault> {
-    plan_with(db, None)
-}
-
-/// The same with the probe results, which only the crate that grades can word.
-pub fn plan_with_results(db: &mut Database, grader: Grader) -> Result<Generated, Fault> {
-    plan_with(db, Some(grader))
-}
-
-fn plan_with(db: &mut Database, grader: Option<Grader>) -> Result<Generated, Fault> {
-    let mut buffered = Vec::new();
-    let generated = settle(db, grader, &mut buffered);
-    db.apply(buffered.into_iter().map(|path| Change::Buffer(path, None)))?;
-    generated
+pub fn plan(db: &mut Database, grader: Grader) -> Result<Generated, Fault> {
+    rehearse(db, |db| settle(db, grader))
 }
 
 /// The same for the rule files alone.
@@ -74,11 +60,7 @@ pub fn plan_rule_files(db: &Database) -> Result<Generated, Fault> {
 }
 
 /// Generated files can feed each other, so passes repeat until one changes nothing.
-fn settle(
-    db: &mut Database,
-    grader: Option<Grader>,
-    buffered: &mut Vec<String>,
-) -> Result<Generated, Fault> {
+fn settle(db: &mut Rehearsal<'_>, grader: Grader) -> Result<Generated, Fault> {
     let mut all = db.answer(plan_rule_files)?;
     for number in 1.. {
         let Generated { plan, outputs, declined, .. } = db.answer(|db| pass(db, grader))?;
@@ -94,16 +76,15 @@ fn settle(
         }
         for (path, change) in plan.files() {
             all.plan.change(path, change.old.clone(), change.new.clone());
-            buffered.push(path.to_owned());
         }
-        db.apply(plan.files().map(|(path, it)| Change::Buffer(path.to_owned(), it.new.clone())))?;
+        db.stage(&plan)?;
     }
     all.outputs.sort();
-    all.orphans = db.answer(|db| orphans(db, &all.outputs, grader.is_some()));
+    all.orphans = db.answer(|db| orphans::find(db, &all.outputs));
     Ok(all)
 }
 
-fn pass(db: &Database, grader: Option<Grader>) -> Result<Generated, Fault> {
+fn pass(db: &Database, grader: Grader) -> Result<Generated, Fault> {
     read_outlines(db);
     let db: &dyn Db = db;
     let mut generated = Generated::default();
@@ -129,12 +110,10 @@ fn pass(db: &Database, grader: Option<Grader>) -> Result<Generated, Fault> {
     Ok(generated)
 }
 
-fn render(db: &dyn Db, projection: &Projection, grader: Option<Grader>) -> Vec<Output> {
+fn render(db: &dyn Db, projection: &Projection, grader: Grader) -> Vec<Output> {
     let text = match projection.kind.as_str() {
         "shelf_index" | "shelf_sections" => return index::render(db, projection),
-        results::KIND if let Some(grader) = grader => {
-            return results::render(db, projection, grader);
-        }
+        results::KIND => return results::render(db, projection, grader),
         "site_nav" => nav::render(db, projection),
         "graph_export" => crate::export::render(db, projection, None),
         "agent_rules" => Err(Fault::new(
@@ -189,23 +168,4 @@ impl Generated {
         self.outputs.push(path);
         Ok(())
     }
-}
-
-fn orphans(db: &dyn Db, outputs: &[String], has_grader: bool) -> Vec<Fault> {
-    let is_built = |kind: &str| !NOT_BUILT.contains(&kind) && (has_grader || kind != results::KIND);
-    let marked = pages(db).iter().filter(|&&it| outline(db, it).class == Class::Generated);
-    let others = skipped(db).iter().filter(|(_, why)| *why == Skipped::NotMarkdown);
-    let others = others.map(|(path, _)| path.as_str()).filter(|it| marker::fits(it));
-    let is_orphan = |path: &&str| {
-        let mut uncommitted = db.taxonomy().projections.iter().filter(|it| !it.is_committed());
-        outputs.binary_search_by(|it| it.as_str().cmp(path)).is_err()
-            && !rule_files::is_in_place(path)
-            && !uncommitted.any(|it| output_path(&it.output) == *path)
-            && existing(db, path).and_then(marker::kind).is_some_and(is_built)
-    };
-    let orphan = |path| {
-        let message = "this file is marked as generated, but no projection produces it";
-        Fault::new(message, "delete it, or declare its projection").in_file(path)
-    };
-    marked.map(|it| it.path(db)).chain(others).filter(is_orphan).map(orphan).collect()
 }

@@ -10,6 +10,7 @@ pub(super) const KIND: &str = "probe_result";
 /// Stands for the name of the transcript's file, without its extension.
 const PLACEHOLDER: &str = "{run}";
 
+/// Only the crate that grades can word a result.
 pub type Grader = fn(&dyn Db) -> Vec<ProbeResult>;
 
 pub struct ProbeResult {

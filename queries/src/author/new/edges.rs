@@ -7,6 +7,7 @@ use headwater_engine::{Db, Fault, edit, suggest};
 use indexmap::IndexSet;
 
 use super::Request;
+use crate::author::revise::amend;
 use crate::capture::Share;
 
 /// The new document, which the plan already holds.
@@ -45,7 +46,7 @@ pub(super) fn declare(
             let message = format!("the kind `{kind}` cannot declare `{key}`");
             return Err(Fault::new(message, format!("use another relation: this is for {kinds}")));
         };
-        add_entry(plan, writer.path, "", key, target)?;
+        amend(plan, writer.path, "", |text| edit::add_entry(text, key, target))?;
 
         let other_key = if end == End::From { relation.inverse.as_deref() } else { Some(name) };
         if relation.needs_both_halves()
@@ -53,23 +54,9 @@ pub(super) fn declare(
             && let Some((page, other_key)) = node(db, target).zip(other_key)
         {
             let text = page.text(db).map_err(|it| it.fault().in_file(page.path(db)))?;
-            add_entry(plan, page.path(db), text, other_key, id)?;
+            amend(plan, page.path(db), text, |text| edit::add_entry(text, other_key, id))?;
             halves += 1;
         }
     }
     Ok(Share::of(halves, halves + entries.len()))
-}
-
-fn add_entry(
-    plan: &mut Plan,
-    path: &str,
-    on_disk: &str,
-    key: &str,
-    target: &str,
-) -> Result<(), Fault> {
-    let planned = plan.files().find(|(it, _)| *it == path).and_then(|(_, it)| it.new.as_deref());
-    let text = planned.unwrap_or(on_disk);
-    let new = edit::add_entry(text, key, target).map_err(|it| it.in_file(path))?.apply(text);
-    plan.change(path, Some(on_disk.to_owned()), Some(new));
-    Ok(())
 }
