@@ -60,6 +60,7 @@ impl SupersedeArgs {
         let [old, new] = [&self.old, &self.new].map(|it| typed_in(&db, &folder, it));
         let succession = supersede(&mut db, &old, &new, self.relation.as_deref())?;
         self.writing.commit(&cx.root()?, &succession.plan)?;
+        succession.by_hand.iter().for_each(|it| cx.warn(it));
         let (account, members) = edges::succession(&succession);
         self.writing.report(cx, &succession.plan, &account, members)
     }

@@ -89,6 +89,26 @@ fn superseding_writes_both_halves_the_state_and_the_date_once() {
 }
 
 #[test]
+fn superseding_tells_of_a_status_that_the_text_still_gives() {
+    for (body, is_stale) in [
+        ("\n**Status:** Accepted\n", true),
+        ("\n## Status\n\nAccepted\n", true),
+        ("\nStatus: Superseded by b\n", false),
+        ("\n```\nStatus: Accepted\n```\n", false),
+    ] {
+        let repo = shop();
+        repo.append("docs/decisions/a.md", body);
+        let said = repo.run(&["supersede", "SHOP-DEC-a", "SHOP-DEC-b"]);
+        assert_eq!(said.status, 0, "{said}");
+        assert_eq!(
+            said.stderr.contains("still gives the status `accepted`"),
+            is_stale,
+            "{body}{said}"
+        );
+    }
+}
+
+#[test]
 fn verifying_a_list_names_the_files_that_changed() {
     let repo = shop();
     let edge = "relations:\n  governs:\n    - [src/**, pay.toml]\nstatus:";

@@ -8,6 +8,7 @@ use headwater_engine::{Database, Db, Fault, suggest};
 use rustc_hash::FxHashSet;
 
 use super::revise::{Document, try_out};
+use crate::init::state_in_body;
 
 #[derive(Debug, Default)]
 #[non_exhaustive]
@@ -22,6 +23,8 @@ pub struct Succession {
     pub draft: Option<String>,
     /// What `check` will newly warn of.
     pub warnings: Vec<String>,
+    /// What the plan leaves to the author.
+    pub by_hand: Option<Fault>,
 }
 
 pub fn supersede(
@@ -62,8 +65,16 @@ fn propose(db: &dyn Db, old: &str, new: &str, wanted: Option<&str>) -> Result<Su
             state = Some(next.to_owned());
         }
     }
+    let by_hand = state.as_deref().and_then(|it| stale_prose(db, old, it));
     let [old, new, relation] = [old.id, new.id, name].map(str::to_owned);
-    Ok(Succession { plan, old, new, relation, state, draft, warnings: Vec::new() })
+    Ok(Succession { plan, old, new, relation, state, draft, warnings: Vec::new(), by_hand })
+}
+
+/// Records often give their state in prose too, which only their author can reword.
+fn stale_prose(db: &dyn Db, old: Document<'_>, state: &str) -> Option<Fault> {
+    let stated = state_in_body(db, old.page).filter(|it| !it.eq_ignore_ascii_case(state))?;
+    let message = format!("the text still gives the status `{stated}`");
+    Some(Fault::new(message, format!("make that `{state}` by hand")).in_file(old.page.path(db)))
 }
 
 fn choose_relation<'db>(

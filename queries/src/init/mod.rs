@@ -4,6 +4,7 @@
 //! and puts the faults that were there before into adoption tasks.
 
 mod adopt;
+mod blocks;
 mod facets;
 mod naming;
 mod overlay;
@@ -26,6 +27,8 @@ use headwater_engine::{Change, Database, Db, Fault, Options, Source};
 use jiff::civil::Date;
 
 use crate::check::{check, infer};
+
+pub(crate) use record::state_in_body;
 
 pub(crate) const PACKAGE: &str = "starter";
 const MANIFEST_PATH: &str = ".headwater/packages/starter/package.yml";

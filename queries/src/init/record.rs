@@ -1,11 +1,11 @@
 //! What a document states about itself, wherever it states it. Nothing here is made up.
 
-use headwater_engine::page::{body, events, front_matter};
+use headwater_engine::page::{body, front_matter};
 use headwater_engine::yaml::Node;
 use headwater_engine::{Db, Source};
 use jiff::civil::Date;
-use pulldown_cmark::{Event, Tag, TagEnd};
 
+use super::blocks::{Block, blocks};
 use super::naming::{self, Naming};
 use super::{states, summary};
 
@@ -23,17 +23,6 @@ pub(super) struct Record {
     /// Each a key of `relations`, and a link destination or a number.
     pub(super) edges: Vec<(&'static str, String)>,
     pub(super) has_decision_heading: bool,
-}
-
-/// A paragraph, list item or table row, as plain text.
-#[derive(Default)]
-pub(super) struct Block {
-    /// The slug of the heading above it. Empty under the title.
-    pub(super) section: String,
-    pub(super) text: String,
-    pub(super) is_paragraph: bool,
-    /// Where in the text each link starts, and its destination.
-    links: Vec<(usize, String)>,
 }
 
 /// A line that says something about the record, and the destinations of its links.
@@ -66,7 +55,7 @@ impl Record {
         let heading = headings.first().filter(|it| it.level == 1 && !it.is_quoted);
         let edges = edges(&statements);
         let is_superseded = edges.iter().any(|(key, _)| *key == "superseded_by");
-        let state = stated(&["status", "state"]).find_map(states::normalize);
+        let state = state(&statements);
         let named_date = if let Naming::Dated(date) = naming { Some(date) } else { None };
         Record {
             file,
@@ -90,55 +79,15 @@ impl Record {
     }
 }
 
-fn blocks(text: &str, start: usize) -> Vec<Block> {
-    let (mut blocks, mut open, mut section) = (Vec::new(), Block::default(), String::new());
-    // Inside code, an image or struck-out text, and inside anything but a top-level paragraph.
-    let (mut hidden, mut nested) = (0, 0);
-    for (event, _) in events(text, start) {
-        match event {
-            Event::Start(Tag::CodeBlock(_) | Tag::Image { .. } | Tag::Strikethrough) => hidden += 1,
-            Event::End(TagEnd::CodeBlock | TagEnd::Image | TagEnd::Strikethrough) => hidden -= 1,
-            Event::Start(
-                Tag::BlockQuote(_) | Tag::FootnoteDefinition(_) | Tag::Item | Tag::Table(_),
-            ) => nested += 1,
-            Event::End(TagEnd::BlockQuote(_) | TagEnd::FootnoteDefinition | TagEnd::Table) => {
-                nested -= 1
-            }
-            _ if hidden > 0 => {}
-            Event::Start(Tag::Link { dest_url, .. }) => {
-                open.links.push((open.text.len(), dest_url.into_string()))
-            }
-            Event::Text(text) => open.text += &text,
-            Event::Code(code) => open.text.extend(["`", &code, "`"]),
-            Event::SoftBreak | Event::HardBreak => open.text.push('\n'),
-            Event::InlineHtml(html) if html.starts_with("<br") => open.text.push('\n'),
-            Event::End(TagEnd::TableCell) => open.text.push('|'),
-            Event::End(TagEnd::Heading(level)) => {
-                let heading = std::mem::take(&mut open);
-                section = if level as u8 == 1 && blocks.is_empty() {
-                    String::new()
-                } else {
-                    naming::slug(&heading.text)
-                };
-                // As in `## Status: accepted`.
-                blocks
-                    .extend((heading.text.contains(':') && !section.is_empty()).then_some(heading));
-            }
-            Event::Start(Tag::List(_))
-            | Event::End(TagEnd::Paragraph | TagEnd::Item | TagEnd::TableHead | TagEnd::TableRow) =>
-            {
-                let block = Block {
-                    section: section.clone(),
-                    is_paragraph: nested == 0,
-                    ..std::mem::take(&mut open)
-                };
-                blocks.extend((!block.text.trim().is_empty()).then_some(block));
-                nested -= i32::from(event == Event::End(TagEnd::Item));
-            }
-            _ => {}
-        }
-    }
-    blocks
+/// The state that the text below the front matter gives, as `Status: Accepted` does.
+pub(crate) fn state_in_body(db: &dyn Db, file: Source) -> Option<String> {
+    let text = file.text(db).ok()?;
+    state(&statements(&Node::empty_map(), &blocks(text, front_matter(db, file).body_start(text))))
+}
+
+fn state(statements: &[Statement<'_>]) -> Option<String> {
+    let stated = statements.iter().filter(|it| matches!(&*it.label, "status" | "state"));
+    stated.map(|it| it.value).find_map(states::normalize)
 }
 
 /// From the front matter, from `Label: value` lines near the top, and from the sections that hold a
@@ -153,12 +102,8 @@ fn statements<'a>(fields: &'a Node, blocks: &'a [Block]) -> Vec<Statement<'a>> {
             links: Vec::new(),
         }));
     }
-    let is_about_record = |it: &&Block| {
-        matches!(
-            it.section.trim_start_matches(|c: char| c.is_ascii_digit() || c == '-'),
-            "" | "status" | "state" | "date" | "links" | "metadata"
-        )
-    };
+    let is_about_record =
+        |it: &&Block| matches!(it.topic(), "" | "status" | "state" | "date" | "links" | "metadata");
     for block in blocks.iter().filter(is_about_record) {
         let mut start = 0;
         for line in block.text.split('\n') {
@@ -173,10 +118,7 @@ fn statements<'a>(fields: &'a Node, blocks: &'a [Block]) -> Vec<Statement<'a>> {
             let labelled = line.split_once([':', '|']).filter(|(label, _)| {
                 label.len() <= 16 && !label.contains(|c: char| c.is_ascii_digit())
             });
-            let (label, value) = labelled.unwrap_or((
-                block.section.trim_start_matches(|c: char| c.is_ascii_digit() || c == '-'),
-                line,
-            ));
+            let (label, value) = labelled.unwrap_or((block.topic(), line));
             found.push(Statement {
                 label: naming::slug(label),
                 value: value.trim_matches([' ', '|']),

@@ -1,6 +1,6 @@
 //! Takes a summary from a document's own words.
 
-use super::record::Block;
+use super::blocks::Block;
 
 const LONGEST: usize = 240;
 /// The headings to look under, best first. The empty one is the text below the title.
@@ -19,7 +19,7 @@ const SECTIONS: [&str; 10] = [
 
 pub(super) fn from_body(blocks: &[Block]) -> Option<String> {
     let rank = |block: &Block| {
-        let section = block.section.trim_start_matches(|c: char| c.is_ascii_digit() || c == '-');
+        let section = block.topic();
         SECTIONS.iter().position(|it| *it == section).unwrap_or(SECTIONS.len())
     };
     let prose = blocks
