@@ -13,6 +13,7 @@ use crate::check::{Finding, check};
 use crate::governance::suspect;
 use crate::pointer::{Pointer, pointer_to};
 use crate::target::from_root;
+use crate::wording::offer;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -111,10 +112,9 @@ pub fn around(db: &Database, target: &str, depth: usize) -> Result<Graph, Fault>
     };
     let focus: Vec<_> = (0..whole.nodes.len()).filter(|&it| is_target(&whole.nodes[it])).collect();
     if focus.is_empty() {
-        let nearest = graph::nearest_id(db, target).map(|it| format!("did you mean `{it}`?"));
         return Err(Fault::new(
             format!("`{target}` is no typed document, and no edge reaches it"),
-            nearest.unwrap_or_else(|| "give an identifier, or a path from the root".to_owned()),
+            offer(graph::nearest_id(db, target), "give an identifier, or a path from the root"),
         ));
     }
     Ok(Graph { focus, ..whole }.within(depth))

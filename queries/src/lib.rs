@@ -24,3 +24,4 @@ mod settings;
 pub mod shell;
 mod target;
 mod tokens;
+mod wording;

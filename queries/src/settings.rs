@@ -10,6 +10,7 @@ use headwater_engine::{Db, Fault, Source, Span, path, suggest};
 use serde::Deserialize;
 
 use crate::check::Rule;
+use crate::wording::offer;
 
 pub(crate) const SETTINGS_PATH: &str = ".headwater/settings.yml";
 const VERSION: u32 = 1;
@@ -128,11 +129,10 @@ impl Settings {
         let mut settings: Settings = tree.deserialize()?;
         for member in tree.get("rules").into_iter().flat_map(Node::members) {
             if Rule::from_id(&member.key).is_none() {
-                let remedy = match suggest::nearest(&member.key, Rule::ALL.iter().map(|it| it.id()))
-                {
-                    Some(near) => format!("did you mean `{near}`?"),
-                    None => "`headwater rule` lists them".to_owned(),
-                };
+                let remedy = offer(
+                    suggest::nearest(&member.key, Rule::ALL.iter().map(|it| it.id())),
+                    "`headwater rule` lists them",
+                );
                 return Err(
                     Fault::new(format!("`{}` is no rule", member.key), remedy).at(member.key_span)
                 );

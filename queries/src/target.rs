@@ -7,6 +7,7 @@ use headwater_engine::path::{self, Outside};
 use headwater_engine::{Db, Fault};
 
 use crate::governance::{governing, in_scope};
+use crate::wording::offer;
 
 /// Hooks search standard error for these words, to stop a document being written by hand.
 const FREE_PATH: &str = "is a path of this corpus, with no document written there yet";
@@ -53,21 +54,16 @@ pub(crate) fn locate(db: &dyn Db, written: &str) -> Result<Located, Fault> {
     let path = from_root(db, written)?;
     let kind = entry_kind(db, &path);
     if kind.is_none() && !written.contains(['/', '\\']) && !path::is_markdown(written) {
-        let nearest = nearest_path(db, &path).map(|it| format!("did you mean `{it}`?"));
         // A scope such as `**` matches any word, and a mistyped identifier has no extension.
         if !written.contains('.') || in_scope(db, &path).is_none() {
-            return Err(unknown_identifier(
-                db,
-                written,
-                nearest.as_deref().unwrap_or(NAME_A_DOCUMENT),
-            ));
+            let otherwise = offer(nearest_path(db, &path), NAME_A_DOCUMENT);
+            return Err(unknown_identifier(db, written, &otherwise));
         }
     }
 
     let refuse = |what: &str, remedy: &str| {
         let nearest = nearest_path(db, &path).filter(|_| kind.is_none());
-        let remedy = nearest.map_or(remedy.to_owned(), |it| format!("did you mean `{it}`?"));
-        Err(Fault::new(format!("`{path}` {what}"), remedy))
+        Err(Fault::new(format!("`{path}` {what}"), offer(nearest, remedy)))
     };
     let root = &db.consumer().root;
     let in_corpus = path::is_under(&path, root) || path == *root;
@@ -140,7 +136,6 @@ pub(crate) fn unknown_identifier(db: &dyn Db, id: &str, otherwise: &str) -> Faul
         let message = format!("`{id}` is held by `{holder}`, which has no kind");
         return Fault::new(message, "explain that path to see why");
     }
-    let nearest = nearest_id(db, id).map(|it| format!("did you mean `{it}`?"));
-    let remedy = nearest.unwrap_or_else(|| otherwise.to_owned());
+    let remedy = offer(nearest_id(db, id), otherwise);
     Fault::new(format!("no document has the identifier `{id}`"), remedy)
 }

@@ -206,6 +206,26 @@ fn printing_needs_one_profile_a_built_format_and_a_sound_filter() {
 }
 
 #[test]
+fn a_misspelt_value_lets_nothing_out() {
+    for (exclude, tier, reason) in [
+        ("status: [actve]", "internal", Some("did you mean `active`?")),
+        ("tier: [intrenal]", "internal", Some("docs/specs/deal.md has `internal`")),
+        ("tier: [internal]", "Internal", Some("docs/specs/deal.md has `Internal`")),
+        ("tier: [internal]", "external", None),
+    ] {
+        let repo = plain();
+        repo.write("docs/specs/deal.md", format!("---\nid: LIB-SPEC-deal\ntier: {tier}\n---\n"))
+            .replace(".headwater/overlay.yml", "tier: [internal]", exclude);
+        assert_eq!(repo.run(&["taxonomy", "resolve"]).status, 0);
+        for command in [&["export", "--format", "json"][..], &["route", "deal"]] {
+            let output = repo.run(&[command, &["--profile", "partner"]].concat());
+            assert_eq!(output.status, i32::from(reason.is_some()), "{output}");
+            assert!(output.stderr.contains(reason.unwrap_or_default()), "{output}");
+        }
+    }
+}
+
+#[test]
 fn declared_files_are_written_compared_and_never_forced() {
     let repo = plain();
     let status = |flags: &[&str]| repo.run(&[&["export"], flags].concat()).status;

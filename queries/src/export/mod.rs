@@ -1,6 +1,7 @@
 //! The corpus for readers who have no checkout: as a file, or as a view to ask questions of.
 
 mod census;
+pub(crate) mod filter;
 mod graph;
 mod names;
 mod schema;
@@ -37,7 +38,7 @@ pub fn render(db: &dyn Db, projection: &Projection, at: Option<Date>) -> Result<
         }
     };
     let profile = db.taxonomy().profile_of(projection);
-    profile.filter.validate(db.taxonomy())?;
+    filter::validate(db, &profile.filter)?;
     let selection = Selection::new(db, &profile);
     let census = census::Census::new(db, &selection, format);
 

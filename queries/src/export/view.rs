@@ -13,7 +13,7 @@ use headwater_engine::yaml::{self, Node, Value};
 use headwater_engine::{Database, Db, Fault, Options, Source, claims, path};
 use rustc_hash::FxHashMap;
 
-use super::Selection;
+use super::{Selection, filter};
 use crate::route::{self, Removed, Route, Silence};
 
 pub struct View {
@@ -31,6 +31,7 @@ impl View {
             return Ok(None);
         }
         whole.warm(pages(db), |db, &page| _ = (outline(db, page), front_matter(db, page)));
+        filter::validate(db, &profile.filter)?;
         let selection = Selection::new(db, &profile);
 
         let mut files = anchored_files(db, &selection);

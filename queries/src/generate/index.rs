@@ -7,6 +7,7 @@ use headwater_engine::{Db, Fault, Source, path};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Output, existing, identity, marker, output_path, shelves};
+use crate::export::filter;
 use crate::markdown;
 
 const PLACEHOLDER: &str = "{shelf}";
@@ -34,7 +35,7 @@ pub(super) fn render(db: &dyn Db, projection: &Projection) -> Vec<Output> {
 }
 
 fn file(db: &dyn Db, projection: &Projection, shelf: &str, path: &str) -> Result<String, Fault> {
-    projection.filter.validate(db.taxonomy())?;
+    filter::validate(db, &projection.filter)?;
     let mut listed = shelves::reading_order(db, shelves::documents(db, shelf));
     listed.retain(|&it| fields(db, it).is_some_and(|it| projection.filter.withholds(it).is_none()));
     if listed.is_empty() {

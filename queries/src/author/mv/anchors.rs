@@ -12,6 +12,7 @@ use headwater_engine::yaml::Node;
 use headwater_engine::{Db, Source, glob, path};
 
 use crate::author::rewrite::Rewrite;
+use crate::wording::with_others;
 
 /// A stamp that is current, and the files that its edge will reach, by their present paths.
 struct Stamp<'db> {
@@ -97,11 +98,7 @@ fn reach_after(
         [(left, "leaves", leaving), (entered, "enters", "see that this document holds there too")]
     {
         let Some(first) = paths.first() else { continue };
-        let others = if paths.len() > 1 {
-            format!(", with {} more", paths.len() - 1)
-        } else {
-            String::new()
-        };
+        let others = with_others(paths.len());
         let message = format!("`{first}` {verb} `{}`{others}", new.join(", "));
         rewrite.warn(half.writer.path(db), half.span(db), message, remedy);
     }

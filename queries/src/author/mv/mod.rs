@@ -14,6 +14,7 @@ use headwater_engine::{Db, Fault, Lines, Source, glob, path};
 
 use super::rewrite::Rewrite;
 use crate::target;
+use crate::wording::offer;
 
 const OWN_FOLDER: &str = ".headwater";
 
@@ -77,10 +78,10 @@ pub(super) fn existing(db: &dyn Db, written: &str) -> Result<String, Fault> {
     if !path.is_empty() && entry_kind(db, &path).is_some() {
         return Ok(path);
     }
-    let remedy = match nearest_path(db, &path).filter(|it| !it.is_empty()) {
-        Some(near) => format!("did you mean `{near}`?"),
-        None => "give an identifier, or a path inside the repository".to_owned(),
-    };
+    let remedy = offer(
+        nearest_path(db, &path).filter(|it| !it.is_empty()),
+        "give an identifier, or a path inside the repository",
+    );
     Err(Fault::new(format!("`{written}` names no document, file or folder to move"), remedy))
 }
 

@@ -11,6 +11,7 @@ use headwater_engine::{Db, Lines, Source, Span, path};
 
 use super::OWN_FOLDER;
 use crate::author::rewrite::Rewrite;
+use crate::wording::with_others;
 
 pub(super) fn warn(db: &dyn Db, rewrite: &mut Rewrite) {
     let renames = rewrite.renames.clone();
@@ -21,11 +22,7 @@ pub(super) fn warn(db: &dyn Db, rewrite: &mut Rewrite) {
         }
     }
     for (change, pages) in changes {
-        let others = if pages.len() > 1 {
-            format!(", with {} more", pages.len() - 1)
-        } else {
-            String::new()
-        };
+        let others = with_others(pages.len());
         let remedy = "run `headwater check`; if a whole shelf moved, change its `path` in the taxonomy and run `headwater taxonomy resolve`";
         rewrite.warn(pages[0], Span::WHOLE_FILE, format!("this document {change}{others}"), remedy);
     }

@@ -5,6 +5,7 @@ use headwater_engine::{Db, Source, suggest};
 
 use super::{Finding, Rule, label};
 use crate::citations::{Citation, all_citations};
+use crate::wording::offer;
 
 pub(super) fn check(db: &dyn Db, found: &mut Vec<Finding>) {
     found.extend(all_citations(db).filter_map(|(file, citation)| stale(db, file, citation)));
@@ -14,10 +15,10 @@ fn stale(db: &dyn Db, file: Source, Citation { id, span }: &Citation) -> Option<
     let finding =
         |rule, message, remedy| Some(Finding::new(rule, file.path(db), *span, message, remedy));
     let Some(&page) = holders(db, id).first() else {
-        let remedy = match nearest_id(db, id) {
-            Some(near) => format!("did you mean `{near}`?"),
-            None => "cite the document that this code follows, or remove the citation".to_owned(),
-        };
+        let remedy = offer(
+            nearest_id(db, id),
+            "cite the document that this code follows, or remove the citation",
+        );
         return finding(
             Rule::CitationUnresolved,
             format!("no document has the identifier `{id}`"),

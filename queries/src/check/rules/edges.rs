@@ -7,6 +7,7 @@ use headwater_engine::taxonomy::Family;
 use headwater_engine::{Db, glob};
 
 use super::{Document, Finding, Rule, label};
+use crate::wording::offer;
 
 pub(super) fn check_declarations(document: &Document<'_>, found: &mut Vec<Finding>) {
     let has_id = document.fields.get("id").is_some_and(|it| it.scalar().is_some());
@@ -39,9 +40,6 @@ fn describe(db: &dyn Db, half: Half, why: &Unbound) -> (String, String) {
     let entry = half.entry(db);
     let (written, writer) = (entry.written_target(), label(db, half.writer));
     let near_id = || entry.identifier(db.taxonomy()).and_then(|it| nearest_id(db, it));
-    let offer = |near: Option<&str>, otherwise: &str| {
-        near.map_or_else(|| otherwise.to_owned(), |near| format!("did you mean `{near}`?"))
-    };
     match why {
         _ if written.trim().is_empty() => (
             format!("an entry under `{}` is empty", entry.key(db.taxonomy())),

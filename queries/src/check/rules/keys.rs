@@ -5,6 +5,7 @@ use headwater_engine::suggest;
 use headwater_engine::yaml::{Member, Node};
 
 use super::{Document, Finding, Rule};
+use crate::wording::is_slip;
 
 const BUILT_IN: [&str; 3] = ["id", "provenance", "relations"];
 const PROVENANCE: [&str; 3] = ["warrant", "accepted_by", "evidence_basis"];
@@ -53,10 +54,6 @@ fn near_misses<'a>(
         }
         let meant =
             suggest::nearest(key, known.iter().copied()).filter(|it| map.get(it).is_none())?;
-        // Among short words, such as `date` and `data`, one letter makes another word.
-        let is_slip = key.eq_ignore_ascii_case(meant)
-            || (meant.len() > 4
-                && strsim::osa_distance(&suggest::fold(key), meant) <= 1 + meant.len() / 12);
-        is_slip.then_some((member, meant))
+        is_slip(key, meant).then_some((member, meant))
     })
 }

@@ -8,6 +8,7 @@ use headwater_engine::{Db, Lines, Source, Span, glob, path, yaml};
 
 use super::{Document, Finding, Rule};
 use crate::check::Fix;
+use crate::wording::offer;
 
 pub(super) fn check_page(db: &dyn Db, page: Source, found: &mut Vec<Finding>) {
     let path = page.path(db);
@@ -85,10 +86,10 @@ pub(super) fn check_corpus(db: &dyn Db, found: &mut Vec<Finding>) {
     if !corpus::root_exists(db) {
         let root = &db.consumer().root;
         let message = format!("the corpus root `{root}` is no folder, so no document is checked");
-        let remedy = match nearest_path(db, root).filter(|it| it != root) {
-            Some(near) => format!("did you mean `{near}`?"),
-            None => "create it, or correct `corpus.root`".to_owned(),
-        };
+        let remedy = offer(
+            nearest_path(db, root).filter(|it| it != root),
+            "create it, or correct `corpus.root`",
+        );
         found.push(Finding::new(
             Rule::RootMissing,
             CONSUMER_PATH,
