@@ -1,6 +1,8 @@
 //! The one error type: what is wrong, where, and what to do.
 
-use std::fmt;
+use std::{fmt, io};
+
+use camino::Utf8Path;
 
 use crate::Span;
 
@@ -16,6 +18,26 @@ pub struct Fault {
 impl Fault {
     pub fn new(message: impl Into<String>, remedy: impl Into<String>) -> Fault {
         Fault { message: message.into(), remedy: remedy.into(), path: None, span: Span::WHOLE_FILE }
+    }
+
+    /// For `map_err` after a call of the file system. The remedy follows from the kind of error.
+    pub fn cannot(verb: &str, path: &Utf8Path) -> impl Fn(io::Error) -> Fault + Copy {
+        move |error| {
+            let remedy = match error.kind() {
+                io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => "check the path",
+                io::ErrorKind::IsADirectory => "it has to be a file",
+                io::ErrorKind::InvalidData => "save it as UTF-8",
+                io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => "free some space",
+                _ => "check the permissions of it and its folder",
+            };
+            Fault::new(format!("cannot {verb} {path}: {error}"), remedy)
+        }
+    }
+
+    /// A stored file states a version other than the one that this build knows.
+    pub fn unknown_version(known: u32) -> Fault {
+        let message = format!("this build reads only version {known} of this file");
+        Fault::new(message, "upgrade Headwater")
     }
 
     #[must_use]

@@ -6,13 +6,20 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::{Fault, git};
 
-/// The folders that stand where `root` does in git's other worktrees. Without git there are none.
-pub fn siblings(root: &Utf8Path) -> Vec<Utf8PathBuf> {
-    let Ok(prefix) = git::text(root, &["rev-parse", "--show-prefix"]) else { return Vec::new() };
-    let listing = git::text(root, &["worktree", "list", "--porcelain"]).unwrap_or_default();
+/// The folders that stand where `root` does in each of git's worktrees, the main one first.
+pub fn checkouts(root: &Utf8Path) -> Result<Vec<Utf8PathBuf>, Fault> {
+    let prefix = git::prefix(root)?;
+    // Without `-z`, which git knows only from 2.36 on.
+    let listing = git::text(root, &["worktree", "list", "--porcelain"])?;
     let tops = listing.lines().filter_map(|line| line.strip_prefix("worktree "));
+    Ok(tops.map(|top| Utf8Path::new(top).join(&prefix).components().collect()).collect())
+}
+
+/// The checkouts other than `root` that exist. Without git there are none.
+pub fn siblings(root: &Utf8Path) -> Vec<Utf8PathBuf> {
     let here = root.canonicalize_utf8().ok();
-    let folders = tops.filter_map(|top| Utf8Path::new(top).join(&prefix).canonicalize_utf8().ok());
+    let folders =
+        checkouts(root).into_iter().flatten().filter_map(|it| it.canonicalize_utf8().ok());
     folders.filter(|it| Some(it) != here.as_ref()).collect()
 }
 

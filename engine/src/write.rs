@@ -1,7 +1,7 @@
 //! Writes that an interruption cannot tear.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 
 use camino::Utf8Path;
 
@@ -9,6 +9,18 @@ use camino::Utf8Path;
 pub fn atomically(path: &Utf8Path, bytes: &[u8]) -> io::Result<()> {
     let path = path.canonicalize_utf8().unwrap_or_else(|_| path.to_owned());
     Ok(draft(&path, bytes)?.persist(&path)?)
+}
+
+/// Adds a line to a file that is open to read and append. A last line that a kill left unfinished
+/// is ended first, so that it does not swallow this one.
+pub fn append_line(file: &mut fs::File, line: &str) -> io::Result<()> {
+    let mut last = *b"\n";
+    if file.metadata()?.len() > 0 {
+        file.seek(SeekFrom::End(-1))?;
+        file.read_exact(&mut last)?;
+    }
+    let gap = if last == *b"\n" { "" } else { "\n" };
+    file.write_all(format!("{gap}{line}\n").as_bytes())
 }
 
 /// A temporary file beside `path` that holds the bytes and has its mode, ready to be renamed.

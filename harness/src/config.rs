@@ -45,18 +45,7 @@ impl Config {
 
     pub(crate) fn parse(text: &str) -> Result<Config, Fault> {
         let tree = yaml::parse(text)?;
-        expect_version(&tree, VERSION)?;
+        tree.expect_version(VERSION)?;
         tree.deserialize()
-    }
-}
-
-/// Asked before the rest is read, since a later version may have keys that are unknown here.
-pub(crate) fn expect_version(tree: &yaml::Node, expected: u32) -> Result<(), Fault> {
-    match tree.get("version") {
-        Some(version) if version.deserialize::<u32>()? != expected => {
-            let message = format!("this build reads only version {expected} of this file");
-            Err(Fault::new(message, "upgrade Headwater").at(version.span))
-        }
-        _ => Ok(()),
     }
 }

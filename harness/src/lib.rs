@@ -11,14 +11,3 @@ pub mod prove;
 pub mod run;
 pub mod scaffold;
 mod shell;
-
-use std::io;
-
-use camino::Utf8Path;
-use headwater_engine::Fault;
-
-fn cannot(verb: &str, path: &Utf8Path) -> impl FnOnce(io::Error) -> Fault {
-    move |error| {
-        Fault::new(format!("cannot {verb} {path}: {error}"), "check permissions and free space")
-    }
-}

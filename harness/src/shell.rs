@@ -1,14 +1,13 @@
 //! Runs the user's commands in a copy of the tree, and tells a red suite from one that did not finish.
 
 use std::collections::VecDeque;
+use std::io;
 use std::process::Command;
 use std::time::Duration;
 
 use camino::Utf8Path;
 use headwater_engine::Fault;
 use headwater_engine::process::{Ending, stream_lines};
-
-use crate::cannot;
 
 const KEPT_LINES: usize = 20;
 const KEPT_BYTES_OF_LINE: usize = 400;
@@ -64,7 +63,7 @@ pub(crate) fn run(folder: &Utf8Path, script: &str, timeout: Duration) -> Result<
         let line = &line[..line.len().min(KEPT_BYTES_OF_LINE)];
         lines.push_back(String::from_utf8_lossy(line).into_owned());
     };
-    let end = match stream_lines(shell, b"", timeout, keep).map_err(cannot("run sh in", folder))? {
+    let end = match stream_lines(shell, b"", timeout, keep).map_err(cannot_run("sh"))? {
         Ending::TimedOut => End::TimedOut,
         Ending::Exited(status) => match status.code() {
             Some(0) => End::Green,
@@ -79,14 +78,19 @@ pub(crate) fn run(folder: &Utf8Path, script: &str, timeout: Duration) -> Result<
 
 /// Runs git on the mirror's own repository, also when a hook has named another.
 pub(crate) fn git(folder: &Utf8Path, args: &[&str]) -> Result<String, Fault> {
-    let output =
-        command("git", folder).args(args).output().map_err(cannot("run git in", folder))?;
+    let output = command("git", folder).args(args).output().map_err(cannot_run("git"))?;
     if output.status.success() {
         return Ok(String::from_utf8_lossy(&output.stdout).into_owned());
     }
     let complaint = String::from_utf8_lossy(&output.stderr);
     let message = format!("`git {}` failed in {folder}: {}", args[0], complaint.trim());
     Err(Fault::new(message, "mend what git reports, or delete that folder"))
+}
+
+pub(crate) fn cannot_run(program: &str) -> impl Fn(io::Error) -> Fault {
+    move |error| {
+        Fault::new(format!("cannot run `{program}`: {error}"), "see that it is on the PATH")
+    }
 }
 
 fn command(program: &str, folder: &Utf8Path) -> Command {

@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 
 pub const CONFIG_PATH: &str = ".headwater/probe.yml";
+const VERSION: u32 = 1;
 
 named! {
     pub enum Tier {
@@ -102,10 +103,7 @@ pub fn config(db: &dyn Db) -> Result<Config, Fault> {
 }
 
 fn parse(file: &Node) -> Result<Config, Fault> {
-    if let Some(version) = file.get("version").filter(|it| it.text() != Some("1")) {
-        let fault = Fault::new("only version 1 of this file can be read", "upgrade Headwater");
-        return Err(fault.at(version.span));
-    }
+    file.expect_version(VERSION)?;
     let tiers = file.get("tiers").map(Node::members).unwrap_or_default();
     if tiers.is_empty() {
         return Err(Fault::new("no tier is declared", "add `regression:` under `tiers:`"));

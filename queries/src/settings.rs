@@ -116,16 +116,7 @@ impl Settings {
 
     pub(crate) fn read(tree: &Node) -> Result<Settings, Fault> {
         let span_of = |key| tree.get(key).map_or(Span::WHOLE_FILE, |it| it.span);
-        // Asked first, since a later version may have keys that are unknown here.
-        if tree
-            .get("version")
-            .map(Node::deserialize::<u32>)
-            .transpose()?
-            .is_some_and(|it| it != VERSION)
-        {
-            let message = format!("this build reads only version {VERSION} of the settings");
-            return Err(Fault::new(message, "upgrade Headwater").at(span_of("version")));
-        }
+        tree.expect_version(VERSION)?;
         let mut settings: Settings = tree.deserialize()?;
         for member in tree.get("rules").into_iter().flat_map(Node::members) {
             if Rule::from_id(&member.key).is_none() {

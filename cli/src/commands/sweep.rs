@@ -49,9 +49,7 @@ impl Action {
                 }
             }
             Action::Report { file, format, json } => {
-                let text = std::fs::read_to_string(&file).map_err(|error| {
-                    Fault::new(format!("cannot read {file}: {error}"), "name the sweep's YAML file")
-                })?;
+                let text = std::fs::read_to_string(&file).map_err(Fault::cannot("read", &file))?;
                 let intake = cx.ask(|db| intake(db, &text))?;
                 match json || format == Format::Json {
                     true => report::json(&sweep::intake_value(&intake)),

@@ -3,12 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io;
 use std::path::Path;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use headwater_engine::{Digest, Fault, git, write};
 use serde::{Deserialize, Serialize};
+
+use crate::lock;
 
 const VERSION: u32 = 1;
 
@@ -45,10 +46,8 @@ impl Store {
     pub(super) fn lock(root: &Utf8Path) -> Result<Store, Fault> {
         let folder = git::own_path(root, "headwater-orient")?;
         let branch = git::text(root, &["branch", "--show-current"])?;
-        let lock = fs::create_dir_all(&folder)
-            .and_then(|()| File::create(folder.join("lock")))
-            .and_then(|file| file.lock().map(|()| file))
-            .map_err(|error| unwritable(&folder, &error))?;
+        fs::create_dir_all(&folder).map_err(Fault::cannot("create", &folder))?;
+        let lock = lock::wait(&folder.join("lock"))?;
         Ok(Store { folder, branch, _lock: lock })
     }
 
@@ -67,7 +66,7 @@ impl Store {
     pub(super) fn save(&self, record: Record) -> Result<Record, Fault> {
         let bytes = serde_json::to_vec(&record).expect("a record has only text keys");
         write::atomically(&self.path(&record.conversation), &bytes)
-            .map_err(|error| unwritable(&self.folder, &error))?;
+            .map_err(Fault::cannot("write in", &self.folder))?;
         Ok(record)
     }
 
@@ -81,8 +80,4 @@ impl Store {
 fn read(path: &Path) -> Option<Record> {
     let record: Record = serde_json::from_slice(&fs::read(path).ok()?).ok()?;
     (record.version == VERSION).then_some(record)
-}
-
-fn unwritable(folder: &Utf8Path, error: &io::Error) -> Fault {
-    Fault::new(format!("cannot keep the gate's state in {folder}: {error}"), "make it writable")
 }

@@ -44,8 +44,7 @@ impl Manifest {
         let value: serde_json::Value =
             serde_json::from_str(without_bom(&text)).map_err(|it| unreadable(&it))?;
         if value.get("version").is_some_and(|it| *it != VERSION) {
-            let message = format!("this build reads only version {VERSION} of this file");
-            return Err(Fault::new(message, "upgrade Headwater").in_file(MANIFEST_PATH));
+            return Err(Fault::unknown_version(VERSION).in_file(MANIFEST_PATH));
         }
         serde_json::from_value(value).map_err(|it| unreadable(&it))
     }
@@ -56,12 +55,7 @@ impl Manifest {
 
     pub(super) fn save(&self, root: &Utf8Path) -> Result<(), Fault> {
         let text = serde_json::to_string_pretty(self).expect("its keys are text") + "\n";
-        write::atomically(&root.join(MANIFEST_PATH), text.as_bytes()).map_err(|error| {
-            Fault::new(
-                format!("cannot record the proof: {error}"),
-                "check the folder's permissions",
-            )
-            .in_file(MANIFEST_PATH)
-        })
+        let path = root.join(MANIFEST_PATH);
+        write::atomically(&path, text.as_bytes()).map_err(Fault::cannot("write", &path))
     }
 }

@@ -9,7 +9,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use headwater_engine::{Digest, Fault, write};
 
 use super::tree::Tree;
-use super::{cannot, link, shell};
+use super::{link, shell};
 use crate::lock;
 
 pub(super) struct Mirror<'a> {
@@ -40,7 +40,7 @@ impl<'a> Mirror<'a> {
         let earlier = fs::read_to_string(&list).unwrap_or_default();
         mirror.remove_strays(earlier.split_terminator('\0'))?;
         let names: String = source.files.iter().flat_map(|it| [it, "\0"]).collect();
-        write::atomically(&list, names.as_bytes()).map_err(cannot("write", &list))?;
+        write::atomically(&list, names.as_bytes()).map_err(Fault::cannot("write", &list))?;
         mirror.reset()?;
         Ok(mirror)
     }
@@ -57,7 +57,8 @@ impl<'a> Mirror<'a> {
             if copied.is_some_and(|(_, time)| time.is_some() && time == modified(&full)) {
                 continue;
             }
-            let Some(digest) = self.copy(path).map_err(cannot("mirror", path.as_ref()))? else {
+            let Some(digest) = self.copy(path).map_err(Fault::cannot("mirror", path.as_ref()))?
+            else {
                 continue;
             };
             if copied.is_some_and(|(first, _)| first != digest) {
@@ -71,8 +72,8 @@ impl<'a> Mirror<'a> {
 
     pub(super) fn mutate(&mut self, path: &str, text: &str) -> Result<(), Fault> {
         let full = self.tree.top.join(path);
-        let permissions = full.metadata().map_err(cannot("mutate", &full))?.permissions();
-        self.write(path, text.as_bytes(), permissions).map_err(cannot("mutate", &full))
+        let permissions = full.metadata().map_err(Fault::cannot("mutate", &full))?.permissions();
+        self.write(path, text.as_bytes(), permissions).map_err(Fault::cannot("mutate", &full))
     }
 
     /// The folder to run a command in.
@@ -86,7 +87,7 @@ impl<'a> Mirror<'a> {
         let top = &self.tree.top;
         remove(&top.join(".git"))
             .and_then(|()| fs::create_dir_all(top))
-            .map_err(cannot("clear", top))?;
+            .map_err(Fault::cannot("clear", top))?;
         let source = self.source.top.as_str();
         shell::git(top, &["clone", "-q", "--mirror", "--shared", "-o", "origin", source, ".git"])?;
         shell::git(top, &["config", "--file", ".git/config", "--remove-section", "remote.origin"])?;
@@ -102,7 +103,7 @@ impl<'a> Mirror<'a> {
             let full = top.join(path);
             // A folder that git lists is a submodule, whose files are copies like any other.
             if (full.is_symlink() || full.is_file()) && folders().all(|it| !it.is_symlink()) {
-                fs::remove_file(&full).map_err(cannot("remove", &full))?;
+                fs::remove_file(&full).map_err(Fault::cannot("remove", &full))?;
                 let _ = folders().try_for_each(fs::remove_dir);
             }
         }
@@ -188,7 +189,7 @@ fn home(source: &Tree) -> Result<Utf8PathBuf, Fault> {
     let cache = named.filter(|it| it.is_absolute()).or_else(usual).ok_or_else(no_place)?;
     let digest = Digest::of(source.top.join(&source.prefix).as_str()).to_string();
     let home = cache.join("headwater/prove").join(&digest[digest.len() - 16..]);
-    fs::create_dir_all(&home).map_err(cannot("create", &home))?;
-    let home = home.canonicalize_utf8().map_err(cannot("open", &home))?;
+    fs::create_dir_all(&home).map_err(Fault::cannot("create", &home))?;
+    let home = home.canonicalize_utf8().map_err(Fault::cannot("open", &home))?;
     if home.starts_with(&source.top) { Err(no_place()) } else { Ok(home) }
 }

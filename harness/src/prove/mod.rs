@@ -15,7 +15,7 @@ use camino::Utf8Path;
 use headwater_engine::Fault;
 
 use crate::config::{CONFIG_PATH, Config};
-use crate::{cannot, shell};
+use crate::shell;
 use fit::{Fitted, fit};
 use manifest::{Manifest, Record};
 use mirror::Mirror;

@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
 use headwater_engine::{Fault, git};
 
-use super::cannot;
 use crate::config::CONFIG_PATH;
 
 pub(super) struct Tree {
@@ -21,7 +20,7 @@ impl Tree {
     /// `ignored` names files and folders to take as well, from `root`.
     pub(super) fn list(root: &Utf8Path, ignored: &[String]) -> Result<Tree, Fault> {
         let top = Utf8PathBuf::from(git::text(root, &["rev-parse", "--show-toplevel"])?);
-        let top = top.canonicalize_utf8().map_err(cannot("open", &top))?;
+        let top = top.canonicalize_utf8().map_err(Fault::cannot("open", &top))?;
         let mut tree = Tree { top, prefix: git::prefix(root)?, files: BTreeSet::new() };
         tree.add_checkout("")?;
         for name in ignored {
@@ -78,8 +77,8 @@ impl Tree {
         if full.is_symlink() || full.is_file() {
             self.files.insert(path);
         } else if full.is_dir() {
-            for entry in full.read_dir_utf8().map_err(cannot("list", &full))? {
-                let entry = entry.map_err(cannot("list", &full))?;
+            for entry in full.read_dir_utf8().map_err(Fault::cannot("list", &full))? {
+                let entry = entry.map_err(Fault::cannot("list", &full))?;
                 if entry.file_name() != ".git" {
                     self.add_all(format!("{path}/{}", entry.file_name()))?;
                 }

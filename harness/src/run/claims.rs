@@ -8,7 +8,7 @@ use headwater_engine::{Digest, Fault, git, glob, path};
 use serde_json::json;
 
 use super::state::{Event, Phase, State};
-use super::{Run, cannot, lines};
+use super::{Run, lines};
 
 impl Run {
     /// Adds paths to an issue's footprint, and returns the issues that it has to merge after.
@@ -73,14 +73,14 @@ impl Run {
             }
         }
         let folder = self.folder().join("claims");
-        fs::create_dir_all(&folder).map_err(cannot("create", &folder))?;
-        for file in folder.read_dir_utf8().map_err(cannot("list", &folder))?.flatten() {
+        fs::create_dir_all(&folder).map_err(Fault::cannot("create", &folder))?;
+        for file in folder.read_dir_utf8().map_err(Fault::cannot("list", &folder))?.flatten() {
             if fs::read_to_string(file.path())
                 .is_ok_and(|it| due.get(file.file_name()) == Some(&it))
             {
                 due.remove(file.file_name());
             } else {
-                fs::remove_file(file.path()).map_err(cannot("remove", file.path()))?;
+                fs::remove_file(file.path()).map_err(Fault::cannot("remove", file.path()))?;
             }
         }
         for (name, text) in due {
@@ -90,7 +90,7 @@ impl Run {
                 fs::write(&draft, &text)?;
                 Ok(draft.persist_noclobber(folder.join(&name))?)
             };
-            create().map_err(cannot("write a claim in", &folder))?;
+            create().map_err(Fault::cannot("write a claim in", &folder))?;
         }
         Ok(())
     }

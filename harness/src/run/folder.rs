@@ -3,10 +3,10 @@
 use std::fs::{self, File};
 
 use camino::{Utf8Path, Utf8PathBuf};
-use headwater_engine::{Fault, git, write};
+use headwater_engine::{Fault, git, worktrees, write};
 
 use super::state::{Event, State};
-use super::{DOCTRINE, cannot, lines};
+use super::{DOCTRINE, lines};
 use crate::lock;
 
 const FINISHED: &str = "finished";
@@ -29,7 +29,7 @@ impl Run {
     /// Resumes the open run, or else begins one.
     pub fn start(root: &Utf8Path) -> Result<Run, Fault> {
         let runs = runs_folder(root)?;
-        fs::create_dir_all(&runs).map_err(cannot("create", &runs))?;
+        fs::create_dir_all(&runs).map_err(Fault::cannot("create", &runs))?;
         let _lock = lock::wait(&runs.join("lock"))?;
         let number = match latest(&runs) {
             Some(it) if !runs.join(name(it)).join(FINISHED).exists() => it,
@@ -41,11 +41,8 @@ impl Run {
     }
 
     fn at(root: &Utf8Path, folder: Utf8PathBuf) -> Result<Run, Fault> {
-        // Git lists the main worktree first.
-        let list = git::text(root, &["worktree", "list", "--porcelain", "-z"])?;
-        let top = list.split('\0').next().and_then(|it| it.strip_prefix("worktree "));
-        let checkout = Utf8Path::new(top.unwrap_or(root.as_str())).join(git::prefix(root)?);
-        Ok(Run { folder, checkout: checkout.components().collect() })
+        let checkout = worktrees::checkouts(root)?.into_iter().next();
+        Ok(Run { folder, checkout: checkout.unwrap_or_else(|| root.to_owned()) })
     }
 
     /// Closes the run, unless an issue is under way.
@@ -106,13 +103,13 @@ impl Run {
 
     pub(super) fn replace(&self, name: &str, text: &str) -> Result<(), Fault> {
         let path = self.folder.join(name);
-        write::atomically(&path, text.as_bytes()).map_err(cannot("write", &path))
+        write::atomically(&path, text.as_bytes()).map_err(Fault::cannot("write", &path))
     }
 }
 
 fn runs_folder(root: &Utf8Path) -> Result<Utf8PathBuf, Fault> {
     let common = git::common_folder(root)?;
-    Ok(common.canonicalize_utf8().map_err(cannot("open", &common))?.join("headwater-runs"))
+    Ok(common.canonicalize_utf8().map_err(Fault::cannot("open", &common))?.join("headwater-runs"))
 }
 
 fn latest(runs: &Utf8Path) -> Option<u32> {

@@ -9,7 +9,7 @@ use super::board::{Board, Landing, board};
 use super::scratch::Scratch;
 use super::wait::{FIRST_PAUSE, LONGEST_PAUSE};
 use super::{Note, Phase, Run, Settings};
-use crate::{cannot, lock};
+use crate::lock;
 
 /// This file outlives a kill between the last merge and the regeneration.
 const DUE: &str = "regeneration-due";
@@ -73,7 +73,7 @@ pub fn integrate(
     if due.exists() {
         board.follow()?;
         done.regenerated = regenerate(run, settings, &*board)?;
-        fs::remove_file(&due).map_err(cannot("remove", &due))?;
+        fs::remove_file(&due).map_err(Fault::cannot("remove", &due))?;
     }
     Ok(done)
 }

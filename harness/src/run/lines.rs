@@ -1,14 +1,12 @@
 //! Files of one JSON object a line, in which a torn line costs only itself.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 
 use camino::Utf8Path;
-use headwater_engine::Fault;
+use headwater_engine::{Fault, write};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-
-use super::cannot;
 
 pub(super) const VERSION: u32 = 1;
 
@@ -36,11 +34,10 @@ pub(super) fn append(path: &Utf8Path, body: &impl Serialize) -> Result<(), Fault
 }
 
 pub(super) fn append_text(path: &Utf8Path, line: &str) -> Result<(), Fault> {
-    let is_torn = bytes(path)?.last().is_some_and(|it| *it != b'\n');
-    let text = format!("{}{line}\n", if is_torn { "\n" } else { "" });
-    let file = File::options().create(true).append(true).open(path);
-    let write = |mut file: File| file.write_all(text.as_bytes()).and_then(|()| file.sync_data());
-    file.and_then(write).map_err(cannot("write", path))
+    let file = File::options().create(true).read(true).append(true).open(path);
+    let append =
+        |mut file: File| write::append_line(&mut file, line).and_then(|()| file.sync_data());
+    file.and_then(append).map_err(Fault::cannot("write", path))
 }
 
 pub(super) fn read<T: DeserializeOwned>(path: &Utf8Path) -> Result<Vec<T>, Fault> {
@@ -48,10 +45,7 @@ pub(super) fn read<T: DeserializeOwned>(path: &Utf8Path) -> Result<Vec<T>, Fault
     for line in bytes(path)?.split(|it| *it == b'\n') {
         match serde_json::from_slice(line) {
             Ok(Versioned { version: VERSION }) => found.extend(serde_json::from_slice(line)),
-            Ok(Versioned { version }) => {
-                let message = format!("{path} has a line of version {version}, not {VERSION}");
-                return Err(Fault::new(message, "upgrade Headwater"));
-            }
+            Ok(_) => return Err(Fault::unknown_version(VERSION).in_file(path.as_str())),
             Err(_) => {}
         }
     }
@@ -61,6 +55,6 @@ pub(super) fn read<T: DeserializeOwned>(path: &Utf8Path) -> Result<Vec<T>, Fault
 fn bytes(path: &Utf8Path) -> Result<Vec<u8>, Fault> {
     match fs::read(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
-        read => read.map_err(cannot("read", path)),
+        read => read.map_err(Fault::cannot("read", path)),
     }
 }

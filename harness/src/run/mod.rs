@@ -16,8 +16,6 @@ pub mod supervise;
 mod verdicts;
 pub mod wait;
 
-use crate::cannot;
-
 pub use block::Stage;
 pub use folder::Run;
 pub use integrate::{Integration, integrate};

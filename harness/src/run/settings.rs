@@ -6,8 +6,6 @@ use camino::Utf8Path;
 use headwater_engine::{Fault, yaml};
 use serde::Deserialize;
 
-use super::cannot;
-
 pub const SETTINGS_PATH: &str = ".headwater/orchestration.yml";
 const VERSION: u32 = 1;
 
@@ -90,13 +88,13 @@ impl Settings {
         match fs::read_to_string(&path) {
             Ok(text) => Settings::parse(&text).map_err(|it| it.in_file(SETTINGS_PATH)),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Settings::default()),
-            Err(error) => Err(cannot("read", &path)(error)),
+            Err(error) => Err(Fault::cannot("read", &path)(error)),
         }
     }
 
     fn parse(text: &str) -> Result<Settings, Fault> {
         let tree = yaml::parse(text)?;
-        crate::config::expect_version(&tree, VERSION)?;
+        tree.expect_version(VERSION)?;
         tree.deserialize()
     }
 }

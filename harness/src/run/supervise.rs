@@ -10,8 +10,9 @@ use serde_json::Value;
 
 use super::settings::Supervision;
 use super::state::{Event, State};
-use super::{Run, SETTINGS_PATH, Settings, cannot};
+use super::{Run, SETTINGS_PATH, Settings};
 use crate::lock;
+use crate::shell::cannot_run;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
@@ -101,7 +102,7 @@ fn session(
         drained = Some(run.replace("drain", &format!("{why}\n")));
     };
     let ending = stream_lines(command, b"", Duration::from_secs(limits.timeout.into()), watch)
-        .map_err(cannot("start a session in", run.checkout()))?;
+        .map_err(cannot_run("sh"))?;
     match ending {
         Ending::TimedOut => show("the session timed out"),
         Ending::Exited(status) if !status.success() => {

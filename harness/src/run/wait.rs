@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 use headwater_engine::Fault;
 use headwater_engine::process::{Ending, stream_lines};
 
+use crate::shell::cannot_run;
+
 /// A subagent's cache lasts five minutes, and its next turn has to start within them.
 pub const MOST_SECONDS: u64 = 270;
 pub(super) const FIRST_PAUSE: Duration = Duration::from_millis(100);
@@ -32,9 +34,7 @@ pub fn wait(program: &str, args: &[String], seconds: u64) -> Result<Waited, Faul
         let (mut command, mut output) = (Command::new(program), String::new());
         command.args(args);
         let keep = |line: &[u8]| output.extend([&*String::from_utf8_lossy(line), "\n"]);
-        let ending = stream_lines(command, b"", left(), keep).map_err(|error| {
-            Fault::new(format!("cannot run `{program}`: {error}"), "name a program on the PATH")
-        })?;
+        let ending = stream_lines(command, b"", left(), keep).map_err(cannot_run(program))?;
         let is_met = matches!(ending, Ending::Exited(status) if status.success());
         if is_met || left() <= pause {
             return Ok(Waited { is_met, output });

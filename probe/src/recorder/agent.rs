@@ -37,7 +37,7 @@ impl Agent {
                 "no agent command is configured, and there is no default",
                 "create this file with `version: 1` and `command: [PROGRAM, ARGUMENT, ...]`",
             ),
-            _ => Fault::new(format!("cannot read it: {error}"), "make it a readable UTF-8 file"),
+            _ => Fault::cannot("read", AGENT_PATH.into())(error),
         });
         let agent = text.and_then(|it| Agent::read(&yaml::parse(&it)?, max_turns));
         agent.map_err(|it| it.in_file(AGENT_PATH))
@@ -48,11 +48,7 @@ impl Agent {
             let span = tree.get(key).map_or(Span::WHOLE_FILE, |it| it.span);
             Err(Fault::new(message, remedy).at(span))
         };
-        // Asked first, since a later version may have keys that are unknown here.
-        let version = tree.get("version").map(Node::deserialize::<u32>).transpose()?;
-        if version.is_some_and(|it| it != VERSION) {
-            return refuse("version", "this build reads only version 1", "upgrade Headwater");
-        }
+        tree.expect_version(VERSION)?;
         let agent: Agent = tree.deserialize()?;
         let passes_cap = agent.command.iter().any(|it| it.contains(MAX_TURNS));
         if agent.command.is_empty() {

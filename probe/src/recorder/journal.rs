@@ -117,7 +117,7 @@ impl Journal {
             io::ErrorKind::WouldBlock => {
                 Fault::new(format!("another recorder is using {path}"), "wait until it has ended")
             }
-            _ => unusable(path, &error),
+            _ => Fault::cannot("open", path)(error),
         })?;
         let mut journal =
             Journal { path: path.to_owned(), file, at: String::new(), attempts: Vec::new() };
@@ -148,7 +148,7 @@ impl Journal {
             Ok(journal)
         } else if journal.attempts.iter().all(Attempt::was_free) {
             journal.attempts.clear();
-            journal.file.set_len(0).map_err(|error| unusable(path, &error))?;
+            journal.file.set_len(0).map_err(Fault::cannot("write", path))?;
             journal.begin(conditions)
         } else {
             Err(refusal(format!("differs in: {}", changed.join(", ")), "undo the change"))
@@ -190,7 +190,7 @@ impl Journal {
     fn write(&mut self, value: &impl Serialize) -> Result<(), Fault> {
         let line = serde_json::to_string(value).expect("every key is text") + "\n";
         let written = self.file.write_all(line.as_bytes()).and_then(|()| self.file.sync_data());
-        written.map_err(|error| unusable(&self.path, &error))
+        written.map_err(Fault::cannot("write", &self.path))
     }
 
     /// The name of a session in transcripts and the shadow log. It differs from run to run, and
@@ -214,7 +214,7 @@ impl Journal {
     pub(super) fn set_aside(self) -> Result<(), Fault> {
         let names = (1..).map(|number| self.path.with_extension(format!("{number}.jsonl")));
         let free = names.into_iter().find(|it| !it.exists()).expect("the names have no end");
-        fs::rename(&self.path, free).map_err(|error| unusable(&self.path, &error))
+        fs::rename(&self.path, free).map_err(Fault::cannot("rename", &self.path))
     }
 }
 
@@ -240,9 +240,4 @@ fn lock_and_read(path: &Utf8Path) -> io::Result<(File, Vec<u8>)> {
     bytes.truncate(bytes.iter().rposition(|it| *it == b'\n').map_or(0, |at| at + 1));
     file.set_len(bytes.len() as u64)?;
     Ok((file, bytes))
-}
-
-fn unusable(path: &Utf8Path, error: &io::Error) -> Fault {
-    let message = format!("cannot keep the journal {path}: {error}");
-    Fault::new(message, "check the folder's permissions, or name another with `--journal`")
 }

@@ -14,7 +14,7 @@ use super::budget::Cost;
 use super::journal::{Call, Ending, Observation, Report};
 use super::produced::Judge;
 use super::stream::{Stream, ToolUse, answer};
-use super::tree::{Tree, below, unwritable};
+use super::tree::{Tree, below};
 use crate::shadow::Log;
 
 const SCRATCH_PREFIX: &str = "headwater-session-";
@@ -28,7 +28,12 @@ pub(super) struct Scratch {
 
 impl Scratch {
     pub(super) fn new(root: &Utf8Path) -> Result<Scratch, Fault> {
-        let failed = |error| unwritable("a temporary folder".into(), &error);
+        let failed = |error| {
+            Fault::new(
+                format!("cannot make a temporary folder: {error}"),
+                "free some space, or set TMPDIR",
+            )
+        };
         let folder = tempfile::Builder::new().prefix(SCRATCH_PREFIX).tempdir().map_err(failed)?;
         let path = folder.path().canonicalize().map_err(failed)?;
         let path = Utf8PathBuf::try_from(path).map_err(|it| failed(it.into_io_error()))?;

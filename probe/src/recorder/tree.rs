@@ -103,7 +103,7 @@ impl Tree {
             Entry::File(_) => true,
             Entry::Link(target) => kept.iter().any(|it| covers(target, it)),
         });
-        fs::create_dir_all(to).map_err(|error| unwritable(to, &error))?;
+        fs::create_dir_all(to).map_err(Fault::cannot("create", to))?;
         for (name, entry) in &entries {
             let copy = to.join(name);
             let folder = fs::create_dir_all(to.join(path::parent(name)));
@@ -120,7 +120,7 @@ impl Tree {
                     folder.and_then(|()| link(&path::relative(path::parent(name), target), &copy))
                 }
             };
-            written.map_err(|error| unwritable(&copy, &error))?;
+            written.map_err(Fault::cannot("write", &copy))?;
         }
         Ok(Tree { root: to.to_owned(), entries })
     }
@@ -163,8 +163,4 @@ fn link(target: &str, at: &Utf8Path) -> io::Result<()> {
 
 fn unreadable(name: &str, error: &dyn std::error::Error) -> Fault {
     Fault::new(format!("cannot read {name}: {error}"), "make it readable, or have git ignore it")
-}
-
-pub(super) fn unwritable(path: &Utf8Path, error: &io::Error) -> Fault {
-    Fault::new(format!("cannot write {path}: {error}"), "free some space, or set TMPDIR")
 }

@@ -49,7 +49,7 @@ impl Turns {
     }
 
     fn read_transcript(&mut self, path: &Utf8Path) -> Result<(), Fault> {
-        let text = fs::read_to_string(path).map_err(|it| log::unreadable(path, &it))?;
+        let text = fs::read_to_string(path).map_err(Fault::cannot("read", path))?;
         let transcript = Transcript::parse(&text).map_err(|it| it.in_file(path.as_str()))?;
         let mut turns = HashMap::<_, Turn>::new();
         for event in transcript.events.into_iter().filter(|it| !it.session.is_empty()) {

@@ -1,10 +1,10 @@
 //! The log's folder, with a file of JSON lines for each session.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, Write};
 
 use camino::{Utf8Path, Utf8PathBuf};
-use headwater_engine::{BYTE_ORDER_MARK, Digest, Fault, git};
+use headwater_engine::{BYTE_ORDER_MARK, Digest, Fault, git, write};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -117,23 +117,19 @@ impl Log {
             false if self.is_on() => fs::remove_file(self.folder.join(SWITCH)),
             false => Ok(()),
         };
-        outcome.map_err(|it| self.unwritable(&it))
+        outcome.map_err(Fault::cannot("write in", &self.folder))
     }
 
     /// The file is locked while `complete` runs, which may take long. That keeps the lines of two
     /// quick prompts in order, and lets a reader wait for one that is under way.
     pub fn append(&self, mut entry: Entry, complete: impl FnOnce(&mut Entry)) -> Result<(), Fault> {
-        let write = || {
+        let append = || {
             let mut file = self.open(&file_name(&entry.session))?;
             file.lock()?;
             complete(&mut entry);
-            let mut line = serde_json::to_string(&entry)? + "\n";
-            if ends_torn(&mut file)? {
-                line.insert(0, '\n');
-            }
-            file.write_all(line.as_bytes())
+            write::append_line(&mut file, &serde_json::to_string(&entry)?)
         };
-        write().map_err(|it| self.unwritable(&it))
+        append().map_err(Fault::cannot("write in", &self.folder))
     }
 
     /// Takes over a file of another log if `wanted` accepts its text, and tells whether it did.
@@ -165,10 +161,6 @@ impl Log {
         folder.recursive(true).create(&self.folder)?;
         file.create(true).read(true).append(true).open(self.folder.join(name))
     }
-
-    fn unwritable(&self, error: &io::Error) -> Fault {
-        Fault::new(format!("cannot write in {}: {error}", self.folder), "make it a writable folder")
-    }
 }
 
 /// The host chooses a session's name, which may be no good as a file's.
@@ -180,23 +172,14 @@ fn file_name(session: &str) -> String {
     }
 }
 
-fn ends_torn(file: &mut File) -> io::Result<bool> {
-    let mut last = [b'\n'];
-    if file.metadata()?.len() > 0 {
-        file.seek(SeekFrom::End(-1))?;
-        file.read_exact(&mut last)?;
-    }
-    Ok(last != [b'\n'])
-}
-
 /// The file itself, or the `.jsonl` files below a folder, in order.
 pub(super) fn jsonl_files(path: &Utf8Path) -> Result<Vec<Utf8PathBuf>, Fault> {
     if path.is_file() {
         return Ok(vec![path.to_owned()]);
     }
     let mut files = Vec::new();
-    for entry in path.read_dir_utf8().map_err(|it| unreadable(path, &it))? {
-        let entry = entry.map_err(|it| unreadable(path, &it))?;
+    for entry in path.read_dir_utf8().map_err(Fault::cannot("read", path))? {
+        let entry = entry.map_err(Fault::cannot("read", path))?;
         if entry.file_type().is_ok_and(|it| it.is_dir()) {
             files.extend(jsonl_files(entry.path())?);
         } else if entry.path().extension() == Some("jsonl") {
@@ -209,17 +192,13 @@ pub(super) fn jsonl_files(path: &Utf8Path) -> Result<Vec<Utf8PathBuf>, Fault> {
 
 /// Visits each line that is not blank, with its number. As bytes, since a tear may split a letter.
 pub(super) fn each_line(path: &Utf8Path, mut visit: impl FnMut(usize, &[u8])) -> Result<(), Fault> {
-    let file = File::open(path).map_err(|it| unreadable(path, &it))?;
+    let file = File::open(path).map_err(Fault::cannot("read", path))?;
     for (number, line) in (1..).zip(BufReader::new(file).split(b'\n')) {
-        let line = line.map_err(|it| unreadable(path, &it))?;
+        let line = line.map_err(Fault::cannot("read", path))?;
         match line.strip_prefix(BYTE_ORDER_MARK.as_bytes()).unwrap_or(&line).trim_ascii() {
             [] => {}
             line => visit(number, line),
         }
     }
     Ok(())
-}
-
-pub(super) fn unreadable(path: &Utf8Path, error: &io::Error) -> Fault {
-    Fault::new(format!("cannot read {path}: {error}"), "check the path and its permissions")
 }

@@ -145,9 +145,7 @@ fn stale(db: &Database) -> Result<Report, Refusal> {
 }
 
 fn read(file: &Utf8PathBuf) -> Result<Named, Fault> {
-    let text = std::fs::read_to_string(file).map_err(|error| {
-        Fault::new(format!("cannot read {file}: {error}"), "name a transcript, saved as UTF-8")
-    })?;
+    let text = std::fs::read_to_string(file).map_err(Fault::cannot("read", file))?;
     Ok((file.to_string(), Transcript::parse(&text)))
 }
 

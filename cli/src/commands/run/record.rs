@@ -1,12 +1,12 @@
 //! The verbs that read and write the run directory.
 
-use std::io;
 use std::process::ExitCode;
 
 use headwater_engine::Fault;
 use headwater_harness::run::{Issue, Note, Ruling, Run, Settings, Stage};
 use serde_json::{Value, json};
 
+use crate::commands::json::read_input;
 use crate::context::{Context, Outcome};
 use crate::report;
 
@@ -109,7 +109,7 @@ pub(crate) struct ReportArgs {
 
 impl ReportArgs {
     pub(super) fn run(self, cx: &Context) -> Outcome {
-        match self.issue.zip(open(cx)?.report(self.stage, self.issue, &input()?)?) {
+        match self.issue.zip(open(cx)?.report(self.stage, self.issue, &read_input()?)?) {
             Some((number, issue)) => self.output.moved(cx, number, &issue),
             None => self.output.done(cx),
         }
@@ -191,17 +191,11 @@ impl HandoverArgs {
             let text = run.handover(self.issue);
             return self.output.print(cx, json!({"handover": text}), &text.unwrap_or_default());
         }
-        run.hand_over(self.issue, &input()?)?;
+        run.hand_over(self.issue, &read_input()?)?;
         self.output.done(cx)
     }
 }
 
 fn open(cx: &Context) -> Result<Run, Fault> {
     Run::open(&cx.root()?)
-}
-
-fn input() -> Result<String, Fault> {
-    io::read_to_string(io::stdin()).map_err(|error| {
-        Fault::new(format!("cannot read standard input: {error}"), "send UTF-8 text")
-    })
 }

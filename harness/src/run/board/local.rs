@@ -6,7 +6,6 @@ use camino::Utf8PathBuf;
 use headwater_engine::{Fault, git, path, without_bom};
 
 use super::{Board, Checks, Landing, MOVED, Ticket};
-use crate::cannot;
 use crate::run::scratch::Scratch;
 use crate::run::{Issue, Note, Run, Settings, lines};
 
@@ -89,7 +88,8 @@ impl Local<'_> {
         let title = file.as_ref().map_or(Ok(format!("Issue {number}")), |it| self.title(it))?;
         if let Some(file) = file.filter(|it| root.join(it).exists()) {
             let closed = path::join(path::parent(&file), "closed");
-            fs::create_dir_all(root.join(&closed)).map_err(cannot("create a folder in", root))?;
+            fs::create_dir_all(root.join(&closed))
+                .map_err(Fault::cannot("create a folder in", root))?;
             git::text(root, &["mv", "--", &file, &closed])?;
         }
         git::text(root, &["commit", "-q", "--allow-empty", "-m", &title, "-m", trailer]).map(drop)
