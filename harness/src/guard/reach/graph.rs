@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use headwater_engine::{Fault, path};
 
 use super::files::{Files, extension, folders_above, is_test};
-use super::{javascript, npm, python, rust};
+use super::{cargo, javascript, npm, python, rust};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Role {
@@ -37,7 +37,7 @@ impl Visit {
 pub(super) fn orphans(files: &Files<'_>) -> Result<BTreeSet<String>, Fault> {
     let packages = npm::Packages::read(files)?;
     let projects = python::Projects::read(files)?;
-    let mut pending = rust::roots(files)?;
+    let mut pending = cargo::roots(files)?;
     pending.extend(packages.roots());
     pending.extend(projects.roots().into_iter().map(Visit::runs));
 
@@ -63,7 +63,7 @@ pub(super) fn orphans(files: &Files<'_>) -> Result<BTreeSet<String>, Fault> {
 
     let is_judged = |file: &str| {
         let manifests: &[&str] = match extension(file) {
-            "rs" => &[rust::MANIFEST],
+            "rs" => &[cargo::MANIFEST],
             "py" => &python::MANIFESTS,
             kind if javascript::is_script(kind) && !packages.is_derived(file) => &[npm::MANIFEST],
             _ => return false,

@@ -1,7 +1,6 @@
 //! JavaScript and TypeScript: what a file asks for. `npm` says where that leads.
 
 use headwater_engine::glob;
-use serde_json::Value;
 use tree_sitter::Node;
 use tree_sitter_typescript::{LANGUAGE_TSX, LANGUAGE_TYPESCRIPT};
 
@@ -116,13 +115,4 @@ fn pattern(syntax: &Syntax<'_>, expression: Node<'_>) -> String {
         }
     }
     text
-}
-
-/// JSON with comments and trailing commas, as a `tsconfig.json` has them.
-pub(super) fn loose_json(source: &str) -> serde_json::Result<Value> {
-    let expression = format!("[{source}\n]");
-    let tokens = Syntax::parse(LANGUAGE_TYPESCRIPT, &expression).tokens();
-    let kept = tokens.windows(2).filter(|it| !matches!(it, [",", "}" | "]"])).map(|it| it[0]);
-    let values: Vec<Value> = serde_json::from_str(&(kept.collect::<String>() + "]"))?;
-    Ok(values.into_iter().next().unwrap_or_default())
 }

@@ -1,5 +1,6 @@
 //! Modules that nothing runs, and the dated list of those that are known.
 
+mod cargo;
 mod files;
 mod graph;
 mod javascript;

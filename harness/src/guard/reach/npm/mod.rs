@@ -1,0 +1,86 @@
+//! JavaScript and TypeScript packages.
+
+mod roots;
+mod specifiers;
+mod tsconfig;
+
+use std::collections::BTreeMap;
+
+use headwater_engine::{Fault, path};
+use serde_json::Value;
+
+use super::files::{Files, bad_manifest, extension, folders_above, is_test, without_extension};
+use super::javascript;
+use tsconfig::TsConfig;
+
+pub(super) const MANIFEST: &str = "package.json";
+
+pub(super) struct Packages<'a> {
+    files: &'a Files<'a>,
+    /// Each `package.json` and each folder's tsconfig files, by folder.
+    manifests: BTreeMap<&'a str, Value>,
+    configs: BTreeMap<&'a str, Vec<TsConfig>>,
+    folder_by_name: BTreeMap<String, &'a str>,
+}
+
+impl<'a> Packages<'a> {
+    pub(super) fn read(files: &'a Files<'a>) -> Result<Packages<'a>, Fault> {
+        let (mut manifests, mut folder_by_name) = (BTreeMap::new(), BTreeMap::new());
+        for file in files.manifests(&[MANIFEST]) {
+            let json: Value =
+                serde_json::from_str(files.text(file)?).map_err(|it| bad_manifest(file, it))?;
+            folder_by_name.extend(json["name"].as_str().map(|it| (it.into(), path::parent(file))));
+            manifests.insert(path::parent(file), json);
+        }
+        let mut configs = BTreeMap::<_, Vec<_>>::new();
+        for file in files.all().filter(|it| extension(it) == "json" && !is_test(it)) {
+            if matches!(path::file_name(file).split('.').next(), Some("tsconfig" | "jsconfig")) {
+                configs.entry(path::parent(file)).or_default().push(TsConfig::read(files, file)?);
+            }
+        }
+        Ok(Packages { files, manifests, configs, folder_by_name })
+    }
+
+    pub(super) fn imports(&self, file: &str) -> Result<Vec<String>, Fault> {
+        // A linter's configuration names files without running them.
+        let names_entries = self.is_tool_config(file)
+            && !["lint", "prettier"].iter().any(|it| path::file_name(file).contains(it));
+        let specifiers = javascript::specifiers(file, self.files.text(file)?, names_entries);
+        Ok(specifiers.iter().flat_map(|it| self.targets(file, it)).collect())
+    }
+
+    /// Declarations and built files are not modules that anybody wrote to be run.
+    pub(super) fn is_derived(&self, file: &str) -> bool {
+        let is_output = |it: &TsConfig, folder| {
+            it.out_dir
+                .as_ref()
+                .is_some_and(|it| path::is_under(it, folder) && path::is_under(file, it))
+        };
+        matches!(extension(without_extension(file)), "d" | "min")
+            || folders_above(file).any(|folder| {
+                self.configs
+                    .get(folder)
+                    .is_some_and(|all| all.iter().any(|it| is_output(it, folder)))
+                    || (self.manifests.contains_key(folder)
+                        && path::is_under(file, &path::join(folder, "dist")))
+            })
+    }
+
+    fn is_tool_config(&self, file: &str) -> bool {
+        let (folder, name) = (path::parent(file), path::file_name(file).to_lowercase());
+        let is_named = name.starts_with('.')
+            || name.split('.').skip(1).any(|it| matches!(it, "config" | "conf" | "workspace"))
+            || matches!(without_extension(&name), "gulpfile" | "gruntfile" | "knexfile");
+        let is_placed = self.manifests.contains_key(folder) || self.configs.contains_key(folder);
+        (is_named && is_placed) || path::file_name(folder).starts_with('.')
+    }
+}
+
+fn strings(value: &Value) -> Vec<&str> {
+    match value {
+        Value::String(text) => vec![text],
+        Value::Array(items) => items.iter().flat_map(strings).collect(),
+        Value::Object(members) => members.values().flat_map(strings).collect(),
+        _ => Vec::new(),
+    }
+}
