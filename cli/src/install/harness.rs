@@ -52,7 +52,7 @@ impl Site<'_> {
         self.add_bundle()?;
         let mut db = self.preview()?;
         if self.read(CONFIG_PATH)?.is_none() {
-            let reach = db.answer(|db| guard::reach::baseline(db, context::today()))?;
+            let reach = db.answer(|db| guard::reach::baseline(db, context::today()));
             let text = format!("{}\n", format!("{CONFIG}\n{reach}").trim_end());
             self.write(CONFIG_PATH, Some(text))?;
         }

@@ -103,6 +103,52 @@ fn typescript_is_followed_from_the_built_entry() {
 }
 
 #[test]
+fn a_framework_loads_files_by_their_place() {
+    for (dependency, importer, specifier, loaded, stray) in [
+        (
+            "next",
+            "app/page.tsx",
+            "../lib/used",
+            "lib/used.ts app/(shop)/[id]/route.ts app/a/template.tsx app/sitemap.ts src/proxy.ts
+          pages/api/x.js",
+            "app/a/button.tsx",
+        ),
+        (
+            "nuxt",
+            "app/pages/index.vue",
+            "~/lib/used",
+            "app/lib/used.ts app/plugins/x.ts middleware/auth.ts server/api/x.ts",
+            "app/lib/old.ts",
+        ),
+        (
+            "@sveltejs/kit",
+            "src/routes/+page.svelte",
+            "$lib/used",
+            "src/lib/used.ts src/routes/[id]/+server.ts src/hooks.server.ts src/params/id.ts",
+            "src/routes/old.ts",
+        ),
+        (
+            "astro",
+            "src/pages/index.astro",
+            "../used",
+            "src/used.ts src/pages/feed.ts src/middleware.ts",
+            "src/old.ts",
+        ),
+    ] {
+        let manifest = format!(r#"{{"devDependencies": {{"{dependency}": "*"}}}}"#);
+        let import = match importer.ends_with("tsx") {
+            true => format!("import '{specifier}';"),
+            false => format!("<script>import '{specifier}';</script>"),
+        };
+        let repo =
+            repo(&[("package.json", &manifest), (importer, &import)], &format!("{loaded} {stray}"));
+        assert_eq!(errors(&repo, "path"), [stray]);
+        let unloaded = errors(repo.write("package.json", "{}"), "path");
+        assert!(loaded.split_whitespace().all(|it| unloaded.contains(&it.into())), "{unloaded:?}");
+    }
+}
+
+#[test]
 fn python_is_followed_from_scripts_and_packages() {
     let manifest = "[project]\nname = \"shop\"\n[project.scripts]\nshop = \"shop.cli:main\"\n";
     let cli =
@@ -155,4 +201,14 @@ fn a_broken_manifest_fails_unless_it_is_a_fixture() {
     assert!(errors(&repo, "path").is_empty());
     repo.write("package.json", "{");
     assert_eq!(errors(&repo, "path"), ["package.json"]);
+}
+
+#[test]
+fn a_file_that_cannot_be_read_hides_only_its_own_package() {
+    let repo = repo(
+        &[CARGO, ("src/lib.rs", "mod latin;"), ("form/Cargo.toml", "name = {{name}}")],
+        "src/old.rs form/src/main.rs",
+    );
+    repo.write("src/latin.rs", b"// caf\xe9");
+    assert_eq!(errors(&repo, "path"), ["form/Cargo.toml", "src/latin.rs", "src/old.rs"]);
 }

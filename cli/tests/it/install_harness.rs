@@ -63,6 +63,16 @@ fn the_guards_pass_straight_afterwards_committed_or_not() {
 }
 
 #[test]
+fn a_manifest_that_does_not_parse_becomes_an_exception() {
+    let repo = started();
+    repo.write("src/template/package.json", "{\"name\": {{name}}}");
+    ok(repo.write("src/template/main.js", "").run(INSTALL));
+    assert_passes(&repo);
+    assert!(repo.read(CONFIG).contains("package.json") && !repo.read(CONFIG).contains("main.js"));
+    assert!(ok(repo.run(&["guard", "reach"])).contains("cannot be read from this manifest"));
+}
+
+#[test]
 fn the_hook_refuses_a_commit_that_the_ledger_does_not_record() {
     let repo = harnessed();
     ok(commit(&repo));

@@ -1,6 +1,6 @@
 //! The targets of each Cargo package.
 
-use headwater_engine::{Fault, path};
+use headwater_engine::path;
 use toml::Value;
 
 use super::files::{Files, resolve};
@@ -16,10 +16,10 @@ const TARGETS: [(&str, &str, &str, Role); 4] = [
     ("test", "autotests", "tests", Role::Test),
 ];
 
-pub(super) fn roots(files: &Files<'_>) -> Result<Vec<Visit>, Fault> {
+pub(super) fn roots(files: &Files<'_>) -> Vec<Visit> {
     let mut roots = Vec::new();
     for file in files.manifests(&[MANIFEST]) {
-        let manifest = files.toml(file)?;
+        let Some(manifest) = files.toml(file) else { continue };
         let Some(package) = manifest.get("package") else { continue };
         let is_on = |key: &str| package.get(key).and_then(Value::as_bool) != Some(false);
         let mut add = |pattern: &str, role| {
@@ -50,7 +50,7 @@ pub(super) fn roots(files: &Files<'_>) -> Result<Vec<Visit>, Fault> {
             }
         }
     }
-    Ok(roots)
+    roots
 }
 
 fn text<'a>(table: &'a Value, key: &str) -> Option<&'a str> {

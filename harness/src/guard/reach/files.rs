@@ -1,6 +1,8 @@
 //! The repository's own files, and what their paths say about them.
 
-use std::collections::BTreeSet;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
 
 use headwater_engine::files::{EntryKind, Folder, is_ignored, walk};
 use headwater_engine::{Db, Fault, Source, glob, path, without_bom};
@@ -8,6 +10,8 @@ use headwater_engine::{Db, Fault, Source, glob, path, without_bom};
 pub(super) struct Files<'db> {
     db: &'db dyn Db,
     paths: BTreeSet<String>,
+    /// What was needed and could not be read. A template's manifest must not stop the walk.
+    unreadable: RefCell<BTreeMap<String, Fault>>,
 }
 
 impl<'db> Files<'db> {
@@ -23,7 +27,7 @@ impl<'db> Files<'db> {
             _ => kind.is_file() && !is_ignored(db, path, false),
         });
         let paths = found.into_iter().filter(|(_, kind)| kind.is_file()).map(|(path, _)| path);
-        Files { db, paths: paths.collect() }
+        Files { db, paths: paths.collect(), unreadable: RefCell::default() }
     }
 
     pub(super) fn has(&self, path: &str) -> bool {
@@ -49,21 +53,40 @@ impl<'db> Files<'db> {
         self.all().filter(|it| names.contains(&path::file_name(it)) && !is_test(it)).collect()
     }
 
-    pub(super) fn text(&self, path: &str) -> Result<&'db str, Fault> {
-        let text =
-            Source::at(self.db, path).text(self.db).map_err(|it| it.fault().in_file(path))?;
-        Ok(without_bom(text))
+    /// For a file that is only looked into, in case it starts something.
+    pub(super) fn peek(&self, path: &str) -> Option<&'db str> {
+        Source::at(self.db, path).text(self.db).ok().map(without_bom)
     }
 
-    pub(super) fn toml(&self, path: &str) -> Result<toml::Value, Fault> {
-        let table = toml::from_str(self.text(path)?);
-        table.map(toml::Value::Table).map_err(|it| bad_manifest(path, it.message()))
+    pub(super) fn text(&self, path: &str) -> Option<&'db str> {
+        let text = Source::at(self.db, path).text(self.db);
+        self.note(path, text.map(without_bom).map_err(|it| it.fault()))
     }
-}
 
-pub(super) fn bad_manifest(path: &str, error: impl std::fmt::Display) -> Fault {
-    let message = format!("the entry points cannot be read from this manifest: {error}");
-    Fault::new(message, "correct its syntax").in_file(path)
+    pub(super) fn manifest<T, E: Display>(
+        &self,
+        path: &str,
+        parse: impl FnOnce(&str) -> Result<T, E>,
+    ) -> Option<T> {
+        let refuse = |error| {
+            let message = format!("the entry points cannot be read from this manifest: {error}");
+            Fault::new(message, "correct its syntax")
+        };
+        self.note(path, parse(self.text(path)?).map_err(refuse))
+    }
+
+    pub(super) fn toml(&self, path: &str) -> Option<toml::Value> {
+        let parse = |text: &str| toml::from_str(text).map_err(|it| it.message().to_owned());
+        self.manifest(path, parse).map(toml::Value::Table)
+    }
+
+    pub(super) fn unreadable(&self) -> BTreeMap<String, Fault> {
+        self.unreadable.borrow().clone()
+    }
+
+    fn note<T>(&self, path: &str, read: Result<T, Fault>) -> Option<T> {
+        read.map_err(|fault| self.unreadable.borrow_mut().insert(path.to_owned(), fault)).ok()
+    }
 }
 
 /// Where a relative path leads from a folder. Outside the repository, that is a path of no file.

@@ -1,6 +1,6 @@
 //! The walk from the entry points outward, across languages.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use headwater_engine::{Fault, path};
 
@@ -34,10 +34,11 @@ impl Visit {
     }
 }
 
-pub(super) fn orphans(files: &Files<'_>) -> Result<BTreeSet<String>, Fault> {
-    let packages = npm::Packages::read(files)?;
-    let projects = python::Projects::read(files)?;
-    let mut pending = cargo::roots(files)?;
+/// Each module that nothing runs, and each file that hides what it runs, with what is wrong.
+pub(super) fn faults(files: &Files<'_>) -> BTreeMap<String, Fault> {
+    let packages = npm::Packages::read(files);
+    let projects = python::Projects::read(files);
+    let mut pending = cargo::roots(files);
     pending.extend(packages.roots());
     pending.extend(projects.roots().into_iter().map(Visit::runs));
 
@@ -48,11 +49,11 @@ pub(super) fn orphans(files: &Files<'_>) -> Result<BTreeSet<String>, Fault> {
             continue;
         }
         match extension(&visit.path) {
-            "rs" => pending.extend(rust::follow(files, &mut visit)?),
+            "rs" => pending.extend(rust::follow(files, &mut visit)),
             _ if visit.role != Role::Runs => {}
-            "py" => pending.extend(projects.imports(&visit.path)?.into_iter().map(Visit::runs)),
+            "py" => pending.extend(projects.imports(&visit.path).into_iter().map(Visit::runs)),
             kind if javascript::is_script(kind) || javascript::is_markup(kind) => {
-                pending.extend(packages.imports(&visit.path)?.into_iter().map(Visit::runs));
+                pending.extend(packages.imports(&visit.path).into_iter().map(Visit::runs));
             }
             _ => {}
         }
@@ -61,6 +62,7 @@ pub(super) fn orphans(files: &Files<'_>) -> Result<BTreeSet<String>, Fault> {
         }
     }
 
+    let mut faults = files.unreadable();
     let is_judged = |file: &str| {
         let manifests: &[&str] = match extension(file) {
             "rs" => &[cargo::MANIFEST],
@@ -68,12 +70,20 @@ pub(super) fn orphans(files: &Files<'_>) -> Result<BTreeSet<String>, Fault> {
             kind if javascript::is_script(kind) && !packages.is_derived(file) => &[npm::MANIFEST],
             _ => return false,
         };
-        // Hidden folders belong to tools, and without a manifest nothing says what runs.
-        let holds_one = |folder| manifests.iter().any(|it| files.has(&path::join(folder, it)));
-        !is_test(file)
-            && !file.split('/').any(|it| it.starts_with('.'))
-            && folders_above(file).any(holds_one)
+        // Without a manifest that can be read, nothing says what runs.
+        let mut nearest = folders_above(file)
+            .map(|folder| manifests.iter().map(move |it| path::join(folder, it)))
+            .find(|paths| paths.clone().any(|it| files.has(&it)));
+        let is_known = nearest.as_mut().is_some_and(|it| it.all(|it| !faults.contains_key(&it)));
+        // Hidden folders belong to tools.
+        is_known && !is_test(file) && !file.split('/').any(|it| it.starts_with('.'))
     };
-    let unreached = files.all().filter(|it| !accounted.contains(*it) && is_judged(it));
-    Ok(unreached.map(str::to_owned).collect())
+    let orphans: Vec<_> =
+        files.all().filter(|it| !accounted.contains(*it) && is_judged(it)).collect();
+    let orphaned = Fault::new(
+        "nothing runs this module: no entry point leads to it, tests aside",
+        "import it from code that runs, name it in the package manifest, or delete it",
+    );
+    faults.extend(orphans.into_iter().map(|it| (it.to_owned(), orphaned.clone())));
+    faults
 }

@@ -43,8 +43,8 @@ fn day<'de, D: Deserializer<'de>>(from: D) -> Result<Date, D::Error> {
 
 pub(super) fn check(cx: &Context<'_>) -> Result<Vec<Finding>, Fault> {
     let files = Files::list(cx.db);
-    let orphans = graph::orphans(&files)?;
-    let mut unlisted = orphans.clone();
+    let faults = graph::faults(&files);
+    let mut unlisted = faults.clone();
     let mut findings = Vec::new();
 
     if let Some(exceptions) = cx.config.reach.as_ref().and_then(|it| it.exceptions.as_ref()) {
@@ -58,37 +58,35 @@ pub(super) fn check(cx: &Context<'_>) -> Result<Vec<Finding>, Fault> {
             unlisted.remove(module);
             findings.push(if !files.has(module) {
                 refusal("names a file that is gone", "remove the entry")
-            } else if !orphans.contains(module) {
+            } else if !faults.contains_key(module) {
                 refusal("is no longer needed", "remove the entry")
             } else if at_base.as_ref().is_some_and(|it| !it.contains(module)) {
-                let remedy = "remove the entry, and wire the module in or delete it";
-                refusal("is new, and the list may only shrink", remedy)
+                let remedy = format!("remove the entry, and {}", faults[module].remedy);
+                refusal("is new, and the list may only shrink", &remedy)
             } else {
-                known(module, exception)
+                known(module, &faults[module], exception)
             });
         }
     }
 
-    findings.extend(unlisted.iter().map(|module| {
-        let message = "nothing runs this module: no entry point leads to it, tests aside";
-        let remedy = "import it from code that runs, name it in the package manifest, or delete it";
-        Finding::new(Rule::GuardReach, module, Span::FIRST_LINE, message, remedy)
+    findings.extend(unlisted.into_iter().map(|(module, fault)| {
+        Finding::new(Rule::GuardReach, &module, Span::FIRST_LINE, fault.message, fault.remedy)
     }));
     Ok(findings)
 }
 
-/// The `reach:` section that excepts today's orphans. Empty if there are none.
-pub fn baseline(db: &dyn Db, today: Date) -> Result<String, Fault> {
+/// The `reach:` section that excepts today's findings. Empty if there are none.
+pub fn baseline(db: &dyn Db, today: Date) -> String {
     let entry = |it: &String| format!("    - {{ path: {}, since: {today} }}\n", yaml::quote(it));
-    let entries: String = graph::orphans(&Files::list(db))?.iter().map(entry).collect();
-    Ok(if entries.is_empty() { entries } else { format!("reach:\n  exceptions:\n{entries}") })
+    let entries: String = graph::faults(&Files::list(db)).keys().map(entry).collect();
+    if entries.is_empty() { entries } else { format!("reach:\n  exceptions:\n{entries}") }
 }
 
 /// An exception in force is printed on every run, so that it is not forgotten.
-fn known(module: &str, exception: &Exception) -> Finding {
+fn known(module: &str, fault: &Fault, exception: &Exception) -> Finding {
     let reason = exception.reason.as_ref().map(|it| format!(" ({it})")).unwrap_or_default();
-    let message = format!("known since {}: nothing runs this module{reason}", exception.since);
-    let remedy = format!("wire it in or delete it, then remove its entry from {CONFIG_PATH}");
+    let message = format!("known since {}: {}{reason}", exception.since, fault.message);
+    let remedy = format!("{}; then remove its entry from {CONFIG_PATH}", fault.remedy);
     Finding::new(Rule::GuardReach, module, Span::FIRST_LINE, message, remedy)
         .with_severity(Severity::Info)
 }

@@ -2,7 +2,7 @@
 //!
 //! The parser leaves a macro's body as tokens, so all of a file is read as tokens.
 
-use headwater_engine::{Fault, path};
+use headwater_engine::path;
 
 use super::cargo::MANIFEST;
 use super::files::{Files, folders_above, is_test, resolve, without_extension};
@@ -10,8 +10,9 @@ use super::graph::{Role, Visit};
 use super::syntax::{Syntax, unquote};
 
 /// The files that this one brings in. If it proves to be test code, `visit` says so afterwards.
-pub(super) fn follow(files: &Files<'_>, visit: &mut Visit) -> Result<Vec<Visit>, Fault> {
-    let tokens = Syntax::parse(tree_sitter_rust::LANGUAGE, files.text(&visit.path)?).tokens();
+pub(super) fn follow(files: &Files<'_>, visit: &mut Visit) -> Vec<Visit> {
+    let text = files.text(&visit.path).unwrap_or_default();
+    let tokens = Syntax::parse(tree_sitter_rust::LANGUAGE, text).tokens();
     let scan = Scan::of(files, visit, &tokens);
     let looks_like_test = scan.has_tests || is_test(&visit.path) || has_test_name(&visit.path);
     if scan.is_gated || (visit.role == Role::Tested && looks_like_test) {
@@ -28,7 +29,7 @@ pub(super) fn follow(files: &Files<'_>, visit: &mut Visit) -> Result<Vec<Visit>,
         nests: !link.by_path && path::file_name(&link.path) != "mod.rs",
         path: link.path,
     });
-    Ok(visits.collect())
+    visits.collect()
 }
 
 fn has_test_name(file: &str) -> bool {

@@ -1,15 +1,16 @@
 //! JavaScript and TypeScript packages.
 
+mod frameworks;
 mod roots;
 mod specifiers;
 mod tsconfig;
 
 use std::collections::BTreeMap;
 
-use headwater_engine::{Fault, path};
+use headwater_engine::path;
 use serde_json::Value;
 
-use super::files::{Files, bad_manifest, extension, folders_above, is_test, without_extension};
+use super::files::{Files, extension, folders_above, is_test, without_extension};
 use super::javascript;
 use tsconfig::TsConfig;
 
@@ -24,29 +25,30 @@ pub(super) struct Packages<'a> {
 }
 
 impl<'a> Packages<'a> {
-    pub(super) fn read(files: &'a Files<'a>) -> Result<Packages<'a>, Fault> {
+    pub(super) fn read(files: &'a Files<'a>) -> Packages<'a> {
         let (mut manifests, mut folder_by_name) = (BTreeMap::new(), BTreeMap::new());
         for file in files.manifests(&[MANIFEST]) {
-            let json: Value =
-                serde_json::from_str(files.text(file)?).map_err(|it| bad_manifest(file, it))?;
+            let parse = |text: &str| serde_json::from_str::<Value>(text);
+            let Some(json) = files.manifest(file, parse) else { continue };
             folder_by_name.extend(json["name"].as_str().map(|it| (it.into(), path::parent(file))));
             manifests.insert(path::parent(file), json);
         }
         let mut configs = BTreeMap::<_, Vec<_>>::new();
         for file in files.all().filter(|it| extension(it) == "json" && !is_test(it)) {
             if matches!(path::file_name(file).split('.').next(), Some("tsconfig" | "jsconfig")) {
-                configs.entry(path::parent(file)).or_default().push(TsConfig::read(files, file)?);
+                configs.entry(path::parent(file)).or_default().push(TsConfig::read(files, file));
             }
         }
-        Ok(Packages { files, manifests, configs, folder_by_name })
+        Packages { files, manifests, configs, folder_by_name }
     }
 
-    pub(super) fn imports(&self, file: &str) -> Result<Vec<String>, Fault> {
+    pub(super) fn imports(&self, file: &str) -> Vec<String> {
         // A linter's configuration names files without running them.
         let names_entries = self.is_tool_config(file)
             && !["lint", "prettier"].iter().any(|it| path::file_name(file).contains(it));
-        let specifiers = javascript::specifiers(file, self.files.text(file)?, names_entries);
-        Ok(specifiers.iter().flat_map(|it| self.targets(file, it)).collect())
+        let text = self.files.text(file).unwrap_or_default();
+        let specifiers = javascript::specifiers(file, text, names_entries);
+        specifiers.iter().flat_map(|it| self.targets(file, it)).collect()
     }
 
     /// Declarations and built files are not modules that anybody wrote to be run.

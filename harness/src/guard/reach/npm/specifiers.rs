@@ -4,7 +4,7 @@ use headwater_engine::path;
 use serde_json::Value;
 
 use super::tsconfig::TsConfig;
-use super::{Packages, strings};
+use super::{Packages, frameworks, strings};
 use crate::guard::reach::files::{extension, folders_above, resolve, without_extension};
 use crate::guard::reach::javascript::{EXTENSIONS, is_script};
 
@@ -42,9 +42,13 @@ impl<'a> Packages<'a> {
         let package = folders_above(file).find_map(|it| self.manifests.get_key_value(it));
         if let Some((folder, manifest)) = package {
             add_mapped(&manifest["imports"], folder, specifier);
-            places.extend(
-                specifier.strip_prefix("$lib").map(|it| resolve(folder, &format!("src/lib{it}"))),
-            );
+            for framework in frameworks::used_by(manifest) {
+                for (alias, place) in framework.aliases {
+                    let Some(rest) = specifier.strip_prefix(alias) else { continue };
+                    let below = |start| resolve(folder, &format!("{start}/{place}{rest}"));
+                    places.extend(framework.folders.iter().map(below));
+                }
+            }
         }
         places.extend(
             self.configs_of(file)

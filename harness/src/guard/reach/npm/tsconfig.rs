@@ -1,11 +1,11 @@
 //! A `tsconfig.json`, with the files that it extends.
 
-use headwater_engine::{Fault, path};
+use headwater_engine::path;
 use serde_json::Value;
 use tree_sitter_typescript::LANGUAGE_TYPESCRIPT;
 
 use super::strings;
-use crate::guard::reach::files::{Files, bad_manifest, resolve};
+use crate::guard::reach::files::{Files, resolve};
 use crate::guard::reach::syntax::Syntax;
 
 /// Compiler options, with their paths from the repository's root.
@@ -19,15 +19,14 @@ pub(super) struct TsConfig {
 }
 
 impl TsConfig {
-    pub(super) fn read(files: &Files<'_>, file: &str) -> Result<TsConfig, Fault> {
+    pub(super) fn read(files: &Files<'_>, file: &str) -> TsConfig {
         let mut config = TsConfig::default();
         let (mut pending, mut seen) = (vec![file.to_owned()], Vec::new());
         while let Some(file) = pending.pop() {
             if !files.has(&file) || seen.contains(&file) {
                 continue;
             }
-            let json = loose_json(files.text(&file)?);
-            let json = json.map_err(|it| bad_manifest(&file, it))?;
+            let Some(json) = files.manifest(&file, loose_json) else { continue };
             let (folder, options) = (path::parent(&file), &json["compilerOptions"]);
             let place = |key: &str| Some(resolve(folder, options[key].as_str()?));
             config = TsConfig {
@@ -43,7 +42,7 @@ impl TsConfig {
             }
             seen.push(file);
         }
-        Ok(config)
+        config
     }
 }
 

@@ -5,7 +5,7 @@ mod source;
 
 use std::collections::BTreeMap;
 
-use headwater_engine::{Fault, path};
+use headwater_engine::path;
 
 use super::files::{Files, extension, folders_above, is_test, resolve};
 use manifest::Project;
@@ -34,14 +34,16 @@ pub(super) struct Projects<'a> {
 }
 
 impl<'a> Projects<'a> {
-    pub(super) fn read(files: &'a Files<'a>) -> Result<Projects<'a>, Fault> {
+    pub(super) fn read(files: &'a Files<'a>) -> Projects<'a> {
         let mut by_folder = BTreeMap::<_, Project>::new();
         for file in files.manifests(&MANIFESTS) {
             let project = by_folder.entry(path::parent(file)).or_default();
             match extension(file) {
-                "toml" => project.add_toml(&mut Vec::new(), &files.toml(file)?),
-                "cfg" => project.add_ini(files.text(file)?),
-                _ => project.add_setup_call(&parse(files.text(file)?)),
+                "toml" => {
+                    files.toml(file).iter().for_each(|it| project.add_toml(&mut Vec::new(), it))
+                }
+                "cfg" => project.add_ini(files.text(file).unwrap_or_default()),
+                _ => project.add_setup_call(&parse(files.text(file).unwrap_or_default())),
             }
         }
         for (folder, project) in &mut by_folder {
@@ -54,7 +56,7 @@ impl<'a> Projects<'a> {
             sources.dedup();
             project.sources = sources;
         }
-        Ok(Projects { files, by_folder })
+        Projects { files, by_folder }
     }
 
     pub(super) fn roots(&self) -> Vec<String> {
@@ -82,13 +84,13 @@ impl<'a> Projects<'a> {
         }
         let scripts = self.files.all().filter(|it| extension(it) == "py" && !is_test(it));
         roots.extend(
-            scripts.filter(|it| self.files.text(it).is_ok_and(is_script)).map(String::from),
+            scripts.filter(|it| self.files.peek(it).is_some_and(is_script)).map(String::from),
         );
         roots.retain(|it| !is_test(it));
         roots
     }
 
-    pub(super) fn imports(&self, file: &str) -> Result<Vec<String>, Fault> {
+    pub(super) fn imports(&self, file: &str) -> Vec<String> {
         let is_package = |folder: &str| self.files.has(&path::join(folder, "__init__.py"));
         // A script imports from its own folder, and a package from the folder that holds it.
         let mut sources = Vec::from_iter(folders_above(file).find(|it| !is_package(it)));
@@ -98,7 +100,7 @@ impl<'a> Projects<'a> {
 
         let packages = folders_above(file).take_while(|it| is_package(it));
         let mut found = Vec::from_iter(packages.map(|it| path::join(it, "__init__.py")));
-        for name in imported_names(file, &parse(self.files.text(file)?)) {
+        for name in imported_names(file, &parse(self.files.text(file).unwrap_or_default())) {
             let bare = name.trim_start_matches('.');
             match (name.len() - bare.len()).checked_sub(1) {
                 Some(up) => found.extend(
@@ -107,7 +109,7 @@ impl<'a> Projects<'a> {
                 None => found.extend(sources.iter().flat_map(|it| self.modules(it, bare))),
             }
         }
-        Ok(found)
+        found
     }
 
     /// The files that importing a dotted name runs: the module, and each package above it.
