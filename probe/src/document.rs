@@ -56,6 +56,11 @@ pub enum Expectation {
     Patched {
         oracle: String,
     },
+    /// The probe lacks what its form needs. No run is planned, and its sessions get no verdict.
+    Broken {
+        form: Form,
+        fault: Fault,
+    },
 }
 
 /// What the entries under `examines` bind to.
@@ -80,6 +85,14 @@ impl Expectation {
             Expectation::Cited => Form::Cited,
             Expectation::Answered { .. } => Form::Answered,
             Expectation::Patched { .. } => Form::Patched,
+            Expectation::Broken { form, .. } => *form,
+        }
+    }
+
+    pub fn fault(&self) -> Option<&Fault> {
+        match self {
+            Expectation::Broken { fault, .. } => Some(fault),
+            _ => None,
         }
     }
 }
@@ -98,8 +111,8 @@ impl Examines {
     }
 }
 
-/// Every probe, sorted by identifier. One broken probe fails all, because a selection that dropped
-/// it would give a rate over a denominator that nobody declared.
+/// Every probe, sorted by identifier. One that cannot be named or classed fails all, because a
+/// selection that dropped it would give a rate over a denominator that nobody declared.
 pub fn probes(db: &dyn Db) -> Result<Vec<Probe>, Vec<Fault>> {
     let (mut probes, mut faults) = (Vec::new(), Vec::new());
     for &page in pages(db).iter().filter(|&&it| outline(db, it).typed_kind() == Some("probe")) {
@@ -130,6 +143,20 @@ fn read(db: &dyn Db, page: Source) -> Result<Probe, Fault> {
     let form: Form = declared.deserialize()?;
     let sections = Sections { text, headings: &page::body(db, page).headings };
 
+    let examines = examines(db, page);
+    let expectation = expectation(form, declared.span, fields, &sections, &examines)
+        .unwrap_or_else(|it| Expectation::Broken { form, fault: it.in_file(page.path(db)) });
+    let (path, phrasings) = (page.path(db).to_owned(), sections.phrasings());
+    Ok(Probe { id, path, category, expectation, examines, phrasings })
+}
+
+fn expectation(
+    form: Form,
+    declared: Span,
+    fields: &Node,
+    sections: &Sections<'_>,
+    examines: &Examines,
+) -> Result<Expectation, Fault> {
     let oracle = fields.get("oracle").filter(|it| !it.is_null() && it.text() != Some("none"));
     if let Some(oracle) = oracle.filter(|_| form != Form::Patched) {
         let message = format!("only a `patched` probe has an oracle, and this one is `{form}`");
@@ -145,18 +172,16 @@ fn read(db: &dyn Db, page: Source) -> Result<Probe, Fault> {
         Form::Opened => Expectation::Opened,
         Form::NotOpened => Expectation::NotOpened,
         Form::Cited => Expectation::Cited,
-        Form::Answered => answered(key.transpose()?, declared.span)?,
-        Form::Patched => patched(oracle, declared.span)?,
+        Form::Answered => answered(key.transpose()?, declared)?,
+        Form::Patched => patched(oracle, declared)?,
     };
 
-    let examines = examines(db, page);
     if form.needs_targets() && examines.paths().next().is_none() {
         let message = format!("the probe expects `{form}`, but examines nothing that exists");
         let remedy = "name a document or a file under `relations.examines`";
-        return Err(Fault::new(message, remedy).at(declared.span));
+        return Err(Fault::new(message, remedy).at(declared));
     }
-    let (path, phrasings) = (page.path(db).to_owned(), sections.phrasings());
-    Ok(Probe { id, path, category, expectation, examines, phrasings })
+    Ok(expectation)
 }
 
 fn answered(key: Option<Node>, declared: Span) -> Result<Expectation, Fault> {

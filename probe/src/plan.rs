@@ -110,7 +110,12 @@ pub fn plan(db: &dyn Db, config: &Config, request: &Request) -> Result<Plan, Vec
     let envelope = envelope(config, request.tier).map_err(one)?;
     let arms = arms(envelope, request).map_err(one)?;
     let repetitions = repetitions(envelope, request).map_err(one)?;
-    let probes = select(probes(db)?, config, request).map_err(one)?;
+    let probes = probes(db)?;
+    let broken: Vec<_> = probes.iter().filter_map(|it| it.expectation.fault().cloned()).collect();
+    if !broken.is_empty() {
+        return Err(broken);
+    }
+    let probes = select(probes, config, request).map_err(one)?;
     let unfit: Vec<_> = probes.iter().filter_map(|it| unfit(it, config, &arms)).collect();
     if !unfit.is_empty() {
         return Err(unfit);

@@ -64,11 +64,11 @@ pub struct Extent {
     pub artifacts: usize,
 }
 
-/// A `patched` probe with no oracle is refused earlier, when the probes are read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Refusal {
+    BrokenProbe,
     UncheckedArtifact,
     NoCall,
     NotRecorded,
@@ -89,6 +89,7 @@ impl Verdict {
             Expectation::Cited => citation(session).map(found),
             Expectation::Answered { expected, .. } => answered(session, expected),
             Expectation::Patched { oracle } => patched(session, oracle),
+            Expectation::Broken { .. } => Err(Refusal::BrokenProbe),
         };
         match decided {
             Ok(Decided::For(witness)) => Verdict::Satisfied { witness },
@@ -229,6 +230,7 @@ impl fmt::Display for Evidence {
 impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
+            Refusal::BrokenProbe => "the probe is broken, and `headwater probe plan` says how",
             Refusal::UncheckedArtifact => "nothing checked one of the artifacts",
             Refusal::NoCall => "a session that made no call avoided nothing",
             Refusal::NotRecorded => "the recorder left out the key that this form reads",

@@ -120,9 +120,35 @@ fn every_form_is_refused_where_a_pass_would_be_free() {
     let renamed = REFUSES.replace("PROBE-ask", "PROBE-gone");
     assert!(refusals(&renamed).starts_with("never_named no_call no_identifier"));
     assert_eq!(grade(&repo, &renamed)["dropped"], json!([4]));
+}
 
+#[test]
+fn a_broken_probe_costs_only_its_own_verdicts() {
+    let repo = repo();
     repo.replace("docs/probes/patch.md", "relation.target.unresolved", "none");
-    assert!(grade(&repo, SATISFIES)["refusal"].as_str().unwrap().contains("needs an oracle"));
+    repo.replace("docs/probes/ask.md", "## Key", "## Notes");
+    let graded = grade(&repo, SATISFIES);
+    assert_eq!([&graded["rate"]["hits"], &graded["rate"]["of"], &graded["refused"]], [3, 3, 2]);
+    assert_eq!(graded["verdicts"][4]["refusal"], "broken_probe");
+    let text = repo.run(&["probe", "grade", "run.txt"]).stdout;
+    assert!(text.contains("broken: docs/probes/patch.md:4:14: a `patched` probe needs"), "{text}");
+}
+
+#[test]
+fn against_names_the_other_arm() {
+    let repo = repo();
+    repo.write("absent.txt", finding(&repo, "absent", 3));
+    assert_eq!(grade(&repo, &finding(&repo, "present", 9))["effects"], json!([]));
+    let against = |file| repo.json(&["probe", "grade", "run.txt", "--against", file, "--json"]);
+    let effect = against("absent.txt")["effects"][0].take();
+    assert_eq!([&effect["claim"], &effect["control"]["transcript"]], ["governance", "absent.txt"]);
+    assert_eq!(effect["is_supported"], true);
+
+    // A copy in the corpus is the same run.
+    repo.write(RUN, repo.read("absent.txt"));
+    assert_eq!(against("absent.txt")["effects"], json!([effect]));
+    repo.replace("absent.txt", "session:", "thought:");
+    assert!(against("absent.txt")["refusal"].as_str().unwrap().starts_with("absent.txt:"));
 }
 
 #[test]

@@ -165,6 +165,8 @@ fn admit<'a>(
 fn notes(db: &Database, run: &Run<'_>) -> Vec<String> {
     let dropped = |number| format!("dropped: event {number} names no probe of the selection");
     let mut notes: Vec<_> = run.dropped.iter().map(dropped).collect();
+    let faults = run.selection.iter().filter_map(|it| it.expectation.fault());
+    notes.extend(faults.map(|it| format!("broken: {it}")));
     if !run.is_recovered {
         notes.push("note: its selection is unknown, so it is read against every probe".to_owned());
     } else if run.has_moved(db) {
