@@ -160,6 +160,19 @@ fn a_broken_probe_refuses_a_plan_that_leaves_it_out() {
 }
 
 #[test]
+fn a_new_answered_probe_has_a_key_to_fill_in() {
+    let (repo, path) = (repo(), "docs/probes/wait.md");
+    let new =
+        "new probe --title Wait --facet probe_category=discovery --facet expectation=answered";
+    assert_eq!(repo.remove(ASK).run(&Vec::from_iter(new.split(' '))).status, 0);
+    assert_refused(&repo, "", "no answer is expected");
+    repo.replace(path, "expected: []", "expected: [no]");
+    assert_refused(&repo, "", "the probe has no task");
+    repo.replace(path, "TODO: write this section.", "May it wait?");
+    assert!(plan(&repo, "").contains("expected: no"));
+}
+
+#[test]
 fn an_invalid_configuration_exits_1() {
     let repo = repo();
     let good = repo.read(CONFIG);

@@ -8,6 +8,9 @@ use crate::markdown;
 /// What stands under each heading of a new document.
 pub const UNWRITTEN: &str = "TODO: write this section.";
 
+/// A section that only one form of probe has, so that no taxonomy can require it.
+pub(super) const ANSWER_KEY: &str = "\n## Key\n\n```yaml\nanswers: [yes, no]\nexpected: []\n```\n";
+
 const MAX_SLUG: usize = 64;
 
 /// Lower-case ASCII words joined by `-`. A long one is cut between words.
