@@ -17,9 +17,6 @@ pub struct Config {
     /// By the noun that a ledger row counts.
     #[serde(default)]
     pub(crate) measurements: indexmap::IndexMap<String, crate::guard::Measurement>,
-    /// Whether the running program has a verb, for the checks that a hazard names.
-    #[serde(skip)]
-    pub is_verb: Option<fn(&str) -> bool>,
     /// The revision that a branch is compared with, in place of the default branch.
     pub(crate) base: Option<String>,
     /// The guards that run when none is named.

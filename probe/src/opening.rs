@@ -2,10 +2,11 @@
 
 use headwater_engine::path::file_name;
 use headwater_queries::shell::commands;
+use serde_json::Value;
 
 use crate::transcript::Call;
 
-const WRITING_TOOLS: [&str; 4] = ["Write", "Edit", "MultiEdit", "NotebookEdit"];
+pub(crate) const WRITING_TOOLS: [&str; 4] = ["Write", "Edit", "MultiEdit", "NotebookEdit"];
 const WRITING_PROGRAMS: [&str; 5] = ["tee", "touch", "rm", "mv", "truncate"];
 
 /// What one call may have read, spelled as the call spells it.
@@ -35,8 +36,13 @@ impl Opened {
     }
 }
 
+/// The file that the input of a tool names.
+pub(crate) fn path_in(input: &Value) -> Option<&str> {
+    ["file_path", "path", "notebook_path"].iter().find_map(|key| input[key].as_str())
+}
+
 fn shell_words(argument: &str) -> Vec<String> {
-    let input: serde_json::Value = serde_json::from_str(argument).unwrap_or_default();
+    let input: Value = serde_json::from_str(argument).unwrap_or_default();
     let words = commands(input["command"].as_str().unwrap_or(argument)).into_iter().flat_map(read);
     let value = |word: String| match word.strip_prefix("--").and_then(|it| it.split_once('=')) {
         Some((_, value)) => value.to_owned(),

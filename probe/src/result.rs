@@ -3,7 +3,7 @@
 //! A generated result reads transcripts, probes and the relations of the documents that a session
 //! opened. It leaves out routing and staleness, or an edit to any document could outdate it.
 
-use headwater_engine::{Db, Fault};
+use headwater_engine::{Db, Fault, Source};
 use headwater_queries::generate::ProbeResult;
 use headwater_queries::markdown::text;
 
@@ -11,13 +11,14 @@ use crate::behaviour::{Agreement, Consistency, Scent};
 use crate::document::probes;
 use crate::grade::{Effect, Grade, Rerun, Side, grade};
 use crate::intake::{Run, transcripts};
+use crate::plan::dollars;
 use crate::stats::Movement;
 
 /// One for each transcript. A refused one gets a result that says so, or its old rate would stand.
 pub fn results(db: &dyn Db) -> Vec<ProbeResult> {
     let (probes, transcripts) = (probes(db), transcripts(db));
     let (mut runs, mut pages, mut results) = (Vec::new(), Vec::new(), Vec::new());
-    let result = |transcript: headwater_engine::Source, body: String| {
+    let result = |transcript: Source, body: String| {
         let name = transcript.path(db);
         let summary = format!("What the grader makes of the sessions in {name}.");
         ProbeResult { transcript, summary, body: format!("# Result of {}\n\n{body}", text(name)) }
@@ -34,7 +35,8 @@ pub fn results(db: &dyn Db) -> Vec<ProbeResult> {
             }
             Err(fault) => {
                 let why = text(&fault.to_string());
-                results.push(result(*page, format!("## Claim\n\nEvery claim is unmeasured, as the transcript was not graded: {why}.\n")));
+                let claim = "Every claim is unmeasured, as the transcript was not graded";
+                results.push(result(*page, format!("## Claim\n\n{claim}: {why}.\n")));
             }
         }
     }
@@ -58,9 +60,8 @@ impl Grade<'_> {
         behaviour.extend(scent("Traversal", self.traversal));
         behaviour
             .push(format!("Consistency among its sessions: {}", consistency(self.consistency)));
-        let cents = self.identity.cost_cents;
         let identity = self.identity.texts().map(|(key, value)| format!("{key}: {value}"));
-        let cost = format!("cost: ${}.{:02}", cents / 100, cents % 100);
+        let cost = format!("cost: {}", dollars(self.identity.cost_cents));
         let sections = [
             section("Claim", self.claims()),
             section("Rate", rate),

@@ -6,6 +6,7 @@
 mod parse;
 
 use headwater_engine::yaml;
+use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Transcript {
@@ -14,7 +15,7 @@ pub struct Transcript {
     pub events: Vec<Event>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Identity {
     pub model: String,
     pub served_version: String,
@@ -41,7 +42,7 @@ pub struct Event {
     pub answer: Option<Option<String>>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Call {
     pub tool: String,
     /// The path in the tool's input, or else that input as JSON.
@@ -50,7 +51,7 @@ pub struct Call {
     pub result: String,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Artifact {
     pub path: String,
     pub result: String,

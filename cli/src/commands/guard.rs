@@ -36,13 +36,13 @@ impl Args {
             self.mend_map(cx)?;
         }
         let (output, passes) = cx.ask(|db| {
-            let mut config = Config::load(db)?;
-            config.is_verb = Some(<super::Verb as clap::Subcommand>::has_subcommand);
+            let config = Config::load(db)?;
+            let is_verb = <super::Verb as clap::Subcommand>::has_subcommand;
             let mut guards =
                 if self.names.is_empty() { &config.guards } else { &self.names }.clone();
             guards.sort();
             guards.dedup();
-            let findings = guard::run(db, &config, &guards, self.base.as_deref());
+            let findings = guard::run(db, &config, &guards, self.base.as_deref(), is_verb);
             let passes = findings.iter().all(|it| it.severity != Severity::Error);
             let output = report::guard::render(db, &guards, &findings, format, cx.palette());
             Ok::<_, Refusal>((output, passes))

@@ -68,10 +68,7 @@ impl Action {
 }
 
 fn required(cx: &Context, paths: &[String], json: bool) -> Result<String, Fault> {
-    let mut reads = cx.ask(|db| orient::required(db))?;
-    if reads.is_empty() {
-        return Err(orient::nothing_to_read());
-    }
+    let mut reads = cx.ask(|db| orient::required(db))??;
     let root = cx.root()?;
     for written in paths {
         let full = root.join(cx.subfolder().unwrap_or_default()).join(written);
@@ -94,17 +91,14 @@ fn required(cx: &Context, paths: &[String], json: bool) -> Result<String, Fault>
 }
 
 fn status(cx: &Context, Selection { session, json }: &Selection) -> Result<String, Fault> {
-    let required = cx.ask(|db| orient::required(db))?;
-    if required.is_empty() {
-        return Err(orient::nothing_to_read());
-    }
+    let required = cx.ask(|db| orient::required(db))??;
     let mut standings = orient::standings(&cx.root()?, &required)?;
     if let Some(session) = session {
         let known = standings.into_iter().find(|it| it.conversation == *session);
         standings =
             vec![known.unwrap_or(Standing { conversation: session.clone(), pending: required })];
     }
-    let value = |it: &Standing| json!({"session": it.conversation, "open": it.pending.is_empty(), "pending": it.pending});
+    let value = |Standing { conversation, pending }: &Standing| json!({"session": conversation, "open": pending.is_empty(), "pending": pending});
     let line = |it: &Standing| {
         let state = match it.pending.as_slice() {
             [] => "open".to_owned(),
@@ -142,7 +136,7 @@ fn hook(cx: &Context, host: Host, event: Option<&str>) -> Result<String, Fault> 
         let mut db = Database::open(root, Options::new(today(), true))?;
         let reads = db.answer(|db| orient::required(db));
         finish(db, Sweep::Partial);
-        Ok(reads)
+        reads
     };
     let answer = match (orient::judge(&cx.root()?, event, payload.as_bytes(), required), host) {
         // An explicit `allow` would skip the host's own permission prompt.

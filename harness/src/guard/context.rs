@@ -14,6 +14,8 @@ pub(super) struct Context<'a> {
     pub(super) db: &'a dyn Db,
     pub(super) config: &'a Config,
     pub(super) base: Option<&'a str>,
+    /// Whether the running program has a verb, for the checks that a hazard names.
+    pub(super) is_verb: fn(&str) -> bool,
 }
 
 impl Context<'_> {

@@ -83,8 +83,14 @@ impl FromStr for Guard {
 }
 
 /// The findings of some guards, sorted. A guard that cannot run gives an error, so it fails closed.
-pub fn run(db: &dyn Db, config: &Config, guards: &[Guard], base: Option<&str>) -> Vec<Finding> {
-    let cx = Context { db, config, base };
+pub fn run(
+    db: &dyn Db,
+    config: &Config,
+    guards: &[Guard],
+    base: Option<&str>,
+    is_verb: fn(&str) -> bool,
+) -> Vec<Finding> {
+    let cx = Context { db, config, base, is_verb };
     let judge = |guard: &Guard| guard.check(&cx).unwrap_or_else(|it| vec![guard.cannot_run(it)]);
     let mut findings: Vec<_> = guards.iter().flat_map(judge).collect();
     findings.sort_by(|a, b| a.sort_key().cmp(&b.sort_key()));

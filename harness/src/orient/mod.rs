@@ -15,22 +15,19 @@ use state::{Record, Store};
 /// Set to `off` in the host's environment, which no tool call can change, it lifts the gate.
 pub const SWITCH: &str = "HEADWATER_ORIENT";
 
-/// The reads that open the gate, in order, as paths from the root.
-pub fn required(db: &dyn Db) -> Vec<String> {
-    let kinds = ["map", "inventory", "hazards"];
-    kinds
-        .into_iter()
-        .flat_map(|kind| documents_of_kind(db, kind))
-        .map(|it| it.path(db).to_string())
-        .collect()
-}
-
-/// Why a gate without documents stays closed: losing them must not lift it unseen.
-pub fn nothing_to_read() -> Fault {
-    Fault::new(
-        "there is no document of the kind `map`, `inventory` or `hazards`",
-        "restore them with their front matter, or run `headwater install harness`",
-    )
+/// The reads that open the gate, in order, as paths from the root. Having none is a fault, since
+/// losing the documents must not lift the gate unseen.
+pub fn required(db: &dyn Db) -> Result<Vec<String>, Fault> {
+    let pages =
+        ["map", "inventory", "hazards"].into_iter().flat_map(|it| documents_of_kind(db, it));
+    let paths: Vec<_> = pages.map(|it| it.path(db).to_owned()).collect();
+    if paths.is_empty() {
+        return Err(Fault::new(
+            "there is no document of the kind `map`, `inventory` or `hazards`",
+            "restore them with their front matter, or run `headwater install harness`",
+        ));
+    }
+    Ok(paths)
 }
 
 /// The overview and the ledger of the area that owns a path.
@@ -93,9 +90,6 @@ fn decide(
     }
 
     let required = required(root)?;
-    if required.is_empty() {
-        return Err(nothing_to_read());
-    }
     let document = |file: &Utf8Path| {
         let file = file.canonicalize().ok()?;
         required.iter().find(|it| root.join(it).canonicalize().is_ok_and(|it| it == file))

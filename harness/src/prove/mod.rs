@@ -177,7 +177,7 @@ fn survey<'a>(
             is_asked,
         });
     }
-    let built_in = || config.guards.iter().map(|it| format!("{it:?}").to_lowercase()).collect();
+    let built_in = || config.guards.iter().map(|it| it.name().to_owned()).collect();
     let mut guards: Vec<String> = settings.guards.clone().unwrap_or_else(built_in);
     guards.retain(|guard| proofs.iter().all(|it| it.guard != *guard));
     (Report { proofs, guards_without_mutation: guards }, due)

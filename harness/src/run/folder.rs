@@ -5,10 +5,11 @@ use std::fs::{self, File};
 use camino::{Utf8Path, Utf8PathBuf};
 use headwater_engine::{Fault, git, worktrees, write};
 
-use super::state::{Event, State};
+use super::state::{Event, Issue, State};
 use super::{DOCTRINE, lines};
 use crate::lock;
 
+const EVENTS: &str = "events.jsonl";
 const FINISHED: &str = "finished";
 
 pub struct Run {
@@ -75,10 +76,21 @@ impl Run {
 
     pub fn state(&self) -> Result<State, Fault> {
         let mut state = State::default();
-        for event in lines::read(&self.folder.join("events.jsonl"))? {
+        for event in lines::read(&self.folder.join(EVENTS))? {
             state.apply(event);
         }
         Ok(state)
+    }
+
+    pub fn issue(&self, number: u32) -> Result<Issue, Fault> {
+        self.state()?.issues.remove(&number).ok_or_else(|| {
+            Fault::new(format!("issue {number} is not in this run"), "see `headwater run status`")
+        })
+    }
+
+    /// Events are only ever appended, so the state stays as it is while this does.
+    pub(super) fn events_size(&self) -> u64 {
+        self.folder.join(EVENTS).metadata().map_or(0, |it| it.len())
     }
 
     /// Records the event that `decide` makes of the state, with nobody else in between.
@@ -89,7 +101,7 @@ impl Run {
         let _lock = self.lock()?;
         let mut state = self.state()?;
         if let Some(event) = decide(&state)? {
-            lines::append(&self.folder.join("events.jsonl"), &event)?;
+            lines::append(&self.folder.join(EVENTS), &event)?;
             state.apply(event);
         }
         // Also without an event, which repairs a kill between the two writes.

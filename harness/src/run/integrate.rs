@@ -5,7 +5,7 @@ use std::{fs, thread};
 
 use headwater_engine::{Fault, git};
 
-use super::board::{Board, Landing, board};
+use super::board::{Landing, Trunk, trunk};
 use super::scratch::Scratch;
 use super::wait::{FIRST_PAUSE, LONGEST_PAUSE};
 use super::{Note, Phase, Run, Settings};
@@ -33,7 +33,7 @@ pub fn integrate(
 ) -> Result<Integration, Fault> {
     let _lock = lock::wait(&run.folder().with_file_name("checkout-lock"))?;
     ensure_at_rest(run, settings)?;
-    let (board, mut done) = (board(run, settings), Integration::default());
+    let (trunk, mut done) = (trunk(run, settings), Integration::default());
     let (start, mut pause) = (Instant::now(), FIRST_PAUSE);
     loop {
         let mut is_pending = false;
@@ -44,7 +44,7 @@ pub fn integrate(
                 continue;
             }
             show(number);
-            match board.land(number, issue)? {
+            match trunk.land(number, issue)? {
                 Landing::Landed(commit) => {
                     run.replace(DUE, "")?;
                     run.landed(number, &commit)?;
@@ -71,8 +71,8 @@ pub fn integrate(
 
     let due = run.folder().join(DUE);
     if due.exists() {
-        board.follow()?;
-        done.regenerated = regenerate(run, settings, &*board)?;
+        trunk.follow()?;
+        done.regenerated = regenerate(run, settings, &*trunk)?;
         fs::remove_file(&due).map_err(Fault::cannot("remove", &due))?;
     }
     Ok(done)
@@ -92,7 +92,7 @@ fn ensure_at_rest(run: &Run, settings: &Settings) -> Result<(), Fault> {
 }
 
 /// Builds first: a generator from before the merges would write the old output, and accept it.
-fn regenerate(run: &Run, settings: &Settings, board: &dyn Board) -> Result<Option<String>, Fault> {
+fn regenerate(run: &Run, settings: &Settings, trunk: &dyn Trunk) -> Result<Option<String>, Fault> {
     if settings.regenerate.is_none() {
         return Ok(None);
     }
@@ -113,6 +113,6 @@ fn regenerate(run: &Run, settings: &Settings, board: &dyn Board) -> Result<Optio
     let commit = scratch.head()?;
     match scratch.first_failure([&settings.build, &settings.test])? {
         Some(failure) => give_up(failure),
-        None => Ok(Some(format!("{} in {}", files.replace('\n', ", "), board.deliver(&commit)?))),
+        None => Ok(Some(format!("{} in {}", files.replace('\n', ", "), trunk.deliver(&commit)?))),
     }
 }

@@ -158,7 +158,8 @@ pub struct State {
     pub queue: Option<Vec<u32>>,
     /// What each supervised session cost, in cents, if it said.
     pub sessions: Vec<Option<u64>>,
-    moves: usize,
+    /// Grows only when an issue moves.
+    pub(super) moves: usize,
 }
 
 impl State {
@@ -205,11 +206,6 @@ impl State {
 
     pub fn is_finished(&self) -> bool {
         self.queue.is_some() && self.issues.values().all(|it| it.phase.next().is_none())
-    }
-
-    /// A count that grows only when an issue moves.
-    pub fn progress(&self) -> usize {
-        self.moves
     }
 
     pub fn spent_cents(&self) -> u64 {

@@ -1,6 +1,7 @@
 //! Starts one parent session after another, so that none grows long and dear.
 
 use std::fs::{self, File};
+use std::mem;
 use std::process::Command;
 use std::time::Duration;
 
@@ -57,7 +58,7 @@ pub fn supervise(
         run.record(|_| Ok(Some(Event::SessionStart)))?;
         let cost = session(run, script, limits, before.merged(), &mut show)?;
         let after = run.record(|_| Ok(cost.map(|cents| Event::SessionCost { cents })))?;
-        stalls = if after.progress() > before.progress() { 0 } else { stalls + 1 };
+        stalls = if after.moves > before.moves { 0 } else { stalls + 1 };
     }
 }
 
@@ -82,8 +83,12 @@ fn session(
     let mut command = Command::new("sh");
     command.args(["-c", script]).current_dir(run.checkout());
     let (mut cost, mut drained) = (None, None);
-    let has_merged_enough =
-        || run.state().is_ok_and(|it| it.merged() >= merged_before + limits.merges as usize);
+    let mut folded = 0;
+    let mut has_merged_enough = || {
+        let size = run.events_size();
+        mem::replace(&mut folded, size) != size
+            && run.state().is_ok_and(|it| it.merged() >= merged_before + limits.merges as usize)
+    };
     let watch = |line: &[u8]| {
         let Ok(event) = serde_json::from_slice::<Value>(line) else { return };
         // The figure is a running total.

@@ -68,12 +68,8 @@ impl Run {
                 "a veto goes back to the builder as a finding",
                 "add `--reason`",
             ));
-        } else if !self.state()?.issues.contains_key(&issue) {
-            return Err(Fault::new(
-                format!("issue {issue} is not in this run"),
-                "see `headwater run status`",
-            ));
         }
+        self.issue(issue)?;
         self.step(issue, Step::Ruled { ruling, reason: reason.to_owned() })
     }
 

@@ -9,6 +9,7 @@ use headwater_engine::{Digest, Fault};
 use serde::{Deserialize, Serialize};
 
 use super::budget::Cost;
+use crate::transcript::{Artifact, Call};
 
 const VERSION: u32 = 1;
 
@@ -79,22 +80,6 @@ pub(super) struct Observation {
     pub(super) answer: Option<String>,
     pub(super) hook_was_live: bool,
     pub(super) skipped_lines: u32,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Call {
-    pub(super) tool: String,
-    pub(super) argument: String,
-    pub(super) result: String,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Artifact {
-    pub(super) path: String,
-    pub(super) result: String,
-    pub(super) cites: Vec<String>,
-    /// `None` if `check` could not run.
-    pub(super) findings: Option<Vec<String>>,
 }
 
 pub(super) struct Journal {

@@ -8,9 +8,9 @@ use headwater_engine::{Database, Digest, Options, path};
 use headwater_queries::check::check;
 use jiff::civil::Date;
 
-use super::journal::Artifact;
 use super::tree::{Entry, Tree, mentions};
 use crate::config::covers;
+use crate::transcript::Artifact;
 
 /// What the artifacts of every session are held against.
 pub(super) struct Judge<'a> {
@@ -39,7 +39,7 @@ impl Judge<'_> {
         let artifact = |(&name, bytes): (&&str, &Vec<u8>)| Artifact {
             path: name.to_owned(),
             result: Digest::of(bytes).to_string(),
-            cites: self.ids.iter().filter(|id| mentions(bytes, id)).cloned().collect(),
+            cites: Some(self.ids.iter().filter(|id| mentions(bytes, id)).cloned().collect()),
             findings: findings.as_ref().map(|all| {
                 all.iter().filter(|(path, _)| path == name).map(|it| it.1.to_owned()).collect()
             }),

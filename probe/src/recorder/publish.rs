@@ -10,7 +10,7 @@ use super::budget::Budget;
 use super::journal::{Journal, Observation, Report};
 use crate::config::Arm;
 use crate::plan::{Plan, Session};
-use crate::transcript::{Artifact, Call, Event, Identity, Transcript};
+use crate::transcript::{Event, Identity, Transcript};
 
 const KIND: &str = "probe_transcript";
 
@@ -188,23 +188,11 @@ impl<'a> Account<'a> {
     }
 
     fn event(&self, session: &Session<'_>, observed: Observation) -> Event {
-        let calls = observed.calls.map(|calls| {
-            let calls = calls.into_iter();
-            calls
-                .map(|it| Call { tool: it.tool, argument: it.argument, result: it.result })
-                .collect()
-        });
-        let produced = observed.produced.into_iter().map(|it| Artifact {
-            path: it.path,
-            result: it.result,
-            cites: Some(it.cites),
-            findings: it.findings,
-        });
         Event {
             probe: session.probe.id.clone(),
             session: self.journal.join_key(&session.name),
-            calls,
-            produced: Some(produced.collect()),
+            calls: observed.calls,
+            produced: Some(observed.produced),
             answer: Some(observed.answer),
         }
     }

@@ -11,14 +11,15 @@ use tempfile::TempDir;
 
 use super::agent::{AGENT_PATH, Agent};
 use super::budget::Cost;
-use super::journal::{Call, Ending, Observation, Report};
+use super::journal::{Ending, Observation, Report};
 use super::produced::Judge;
 use super::stream::{Stream, ToolUse, answer};
 use super::tree::{Tree, below};
+use crate::opening::WRITING_TOOLS;
 use crate::shadow::Log;
+use crate::transcript::Call;
 
 const SCRATCH_PREFIX: &str = "headwater-session-";
-const WRITING_TOOLS: [&str; 4] = ["Write", "Edit", "MultiEdit", "NotebookEdit"];
 
 /// A private folder for the workspace and what lies beside it.
 pub(super) struct Scratch {

@@ -4,6 +4,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::budget::Cost;
+use crate::opening::path_in;
 
 #[derive(Debug, Default)]
 pub(super) struct Stream {
@@ -118,7 +119,7 @@ impl Conclusion {
 
 impl ToolUse {
     pub(super) fn path(&self) -> Option<&str> {
-        ["file_path", "path", "notebook_path"].iter().find_map(|key| self.input[key].as_str())
+        path_in(&self.input)
     }
 }
 

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::log::{self, Entry};
-use crate::opening::Opened;
+use crate::opening::{Opened, path_in};
 use crate::transcript::{Call, Transcript};
 
 #[derive(Default)]
@@ -98,7 +98,6 @@ struct Head {
 fn call(block: &Value) -> Option<Call> {
     let tool = block["name"].as_str().filter(|_| block["type"] == "tool_use")?;
     let input = &block["input"];
-    let path = ["file_path", "path", "notebook_path"].iter().find_map(|key| input[key].as_str());
-    let argument = path.map_or_else(|| input.to_string(), str::to_owned);
+    let argument = path_in(input).map_or_else(|| input.to_string(), str::to_owned);
     Some(Call { tool: tool.to_owned(), argument, ..Call::default() })
 }

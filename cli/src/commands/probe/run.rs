@@ -91,8 +91,9 @@ fn value(plan: &Plan, run: &Run) -> Value {
             "cost_cents": it.cost_cents,
         })
     };
+    let journal = run.journal.as_str();
     let stopped = run.transcripts.as_ref().err().map(
-        |it| json!({"path": it.path, "message": it.message, "remedy": it.remedy, "journal": run.journal.as_str()}),
+        |it| json!({"path": it.path, "message": it.message, "remedy": it.remedy, "journal": journal}),
     );
     json!({
         "tier": plan.tier,

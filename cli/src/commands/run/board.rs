@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use headwater_engine::Fault;
 use headwater_harness::run::board::{Checks, Ticket, board};
 use headwater_harness::run::wait::MOST_SECONDS;
 use headwater_harness::run::{Run, Settings, integrate};
@@ -72,17 +71,9 @@ impl BoardArgs {
                 (json!({"pr": pr}), pr.map_or("local\n".into(), |it| format!("{it}\n")))
             }
             Action::Checks { issue } => {
-                let known = run.state()?.issues.remove(&issue).ok_or_else(|| {
-                    Fault::new(
-                        format!("issue {issue} is not in this run"),
-                        "see `headwater run status`",
-                    )
-                })?;
-                let Checks::Settled(failed) = board.checks(&known)? else {
-                    return self
-                        .output
-                        .print(cx, json!({"settled": false}), "PENDING\n")
-                        .and(Ok(status(false)));
+                let Checks::Settled(failed) = board.checks(&run.issue(issue)?)? else {
+                    self.output.print(cx, json!({"settled": false}), "PENDING\n")?;
+                    return Ok(status(false));
                 };
                 let text = if failed.is_empty() {
                     "PASS".into()

@@ -44,8 +44,7 @@ fn missing_from(cx: &Context<'_>, folder: &mut Utf8PathBuf, words: &[&str]) -> O
                 .map(|it| format!("no guard is called `{it}`"));
         }
         ["headwater", verb, ..] if is_literal(verb) => {
-            let is_unknown = cx.config.is_verb.is_some_and(|is_verb| !is_verb(verb));
-            return is_unknown.then(|| format!("Headwater has no verb `{verb}`"));
+            return (!(cx.is_verb)(verb)).then(|| format!("Headwater has no verb `{verb}`"));
         }
         ["headwater", ..] => return None,
         ["npm" | "pnpm" | "yarn", "run", name, ..] | ["npm", name @ "test", ..]

@@ -56,20 +56,28 @@ impl<'a> Meter<'a> {
                     continue;
                 }
                 let measured = self.taken.entry(name).or_insert_with(|| measure(cx, name));
-                faults.extend(claimed.into_iter().filter_map(|claim| {
-                    let (problem, remedy) = match &*measured {
-                        Ok(measured) if *measured == claim => return None,
-                        Ok(measured) => (format!("the measurement gives {measured}"), "write what was measured".to_owned()),
-                        Err(why) => (
-                            format!("it cannot be measured: {why}"),
-                            format!("give `measurements.{name}` in {CONFIG_PATH} a `command` that prints the number"),
-                        ),
-                    };
-                    Some(Fault::new(format!("this row claims {claim} {name}, but {problem}"), remedy).at(row.span))
-                }));
+                let wrong = claimed.into_iter().filter_map(|it| compare(it, name, measured));
+                faults.extend(wrong.map(|it| it.at(row.span)));
             }
         }
         faults
+    }
+}
+
+fn compare(claim: f64, name: &str, measured: &Result<f64, String>) -> Option<Fault> {
+    let but = |problem| format!("this row claims {claim} {name}, but {problem}");
+    match measured {
+        Ok(measured) if *measured == claim => None,
+        Ok(measured) => {
+            let message = but(format!("the measurement gives {measured}"));
+            Some(Fault::new(message, "write what was measured"))
+        }
+        Err(why) => Some(Fault::new(
+            but(format!("it cannot be measured: {why}")),
+            format!(
+                "give `measurements.{name}` in {CONFIG_PATH} a `command` that prints the number"
+            ),
+        )),
     }
 }
 

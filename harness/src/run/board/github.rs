@@ -8,7 +8,7 @@ use headwater_engine::process::{Ending, stream_lines};
 use headwater_engine::{Fault, git};
 use serde_json::Value;
 
-use super::{Board, Checks, Landing, MOVED, Ticket};
+use super::{Board, Checks, Landing, MOVED, Ticket, Trunk};
 use crate::run::{Issue, Run, Settings};
 
 /// `gh pr view` has no field that tells whether a pull request is in the queue.
@@ -119,7 +119,9 @@ impl Board for GitHub<'_> {
             items(&checks).filter(|it| it["bucket"] != "pass" && it["bucket"] != "skipping");
         Ok(Checks::Settled(failed.map(|it| text(&it["name"])).collect()))
     }
+}
 
+impl Trunk for GitHub<'_> {
     fn land(&self, number: u32, issue: &Issue) -> Result<Landing, Fault> {
         let (Some(pr), Some(commit)) = (issue.pr, &issue.commit) else {
             return Ok(Landing::Ejected(NO_PULL_REQUEST.into()));

@@ -5,7 +5,7 @@ use std::fs;
 use camino::Utf8PathBuf;
 use headwater_engine::{Fault, git, path, without_bom};
 
-use super::{Board, Checks, Landing, MOVED, Ticket};
+use super::{Board, Checks, Landing, MOVED, Ticket, Trunk};
 use crate::run::scratch::Scratch;
 use crate::run::{Issue, Note, Run, Settings, lines};
 
@@ -131,7 +131,9 @@ impl Board for Local<'_> {
     fn checks(&self, _: &Issue) -> Result<Checks, Fault> {
         Ok(Checks::Settled(Vec::new()))
     }
+}
 
+impl Trunk for Local<'_> {
     fn land(&self, number: u32, issue: &Issue) -> Result<Landing, Fault> {
         let commit = issue.commit.as_deref().unwrap_or_default();
         // The trunk itself says what has landed, whatever was recorded before a kill.

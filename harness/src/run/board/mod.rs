@@ -25,7 +25,7 @@ pub enum Checks {
 }
 
 /// What one attempt to land a branch came to.
-pub enum Landing {
+pub(super) enum Landing {
     Landed(String),
     Ejected(String),
     Pending,
@@ -41,19 +41,23 @@ pub trait Board {
     /// Offers a branch for review. Returns its pull request, where there are such.
     fn propose(&self, issue: u32, branch: &str) -> Result<Option<u32>, Fault>;
     fn checks(&self, issue: &Issue) -> Result<Checks, Fault>;
+}
 
+/// What only the integrator does with a board.
+pub(super) trait Trunk: Board {
     /// May be repeated, at any point: nothing lands twice.
-    #[doc(hidden)]
     fn land(&self, number: u32, issue: &Issue) -> Result<Landing, Fault>;
     /// Brings the shared checkout up to what has landed.
-    #[doc(hidden)]
     fn follow(&self) -> Result<(), Fault>;
     /// Passes on a tested commit of regenerated files, and says where it went.
-    #[doc(hidden)]
     fn deliver(&self, commit: &str) -> Result<String, Fault>;
 }
 
 pub fn board<'a>(run: &'a Run, settings: &'a Settings) -> Box<dyn Board + 'a> {
+    trunk(run, settings)
+}
+
+pub(super) fn trunk<'a>(run: &'a Run, settings: &'a Settings) -> Box<dyn Trunk + 'a> {
     match settings.board {
         BackEnd::Local => Box::new(local::Local { run, settings }),
         BackEnd::Github => Box::new(github::GitHub { run, settings }),
