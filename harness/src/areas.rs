@@ -13,20 +13,19 @@ const EXTENSIONS: &str = "asm astro bash c cc cjs clj cljs cpp cs cts cu cxx dar
 
 /// A part of the repository with its own design and its own history.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Area {
+pub(crate) struct Area {
     /// The name of the folder that holds the overview.
-    pub name: String,
-    pub overview: Source,
+    pub(crate) name: String,
+    pub(crate) overview: Source,
     /// The ledger beside the overview.
-    pub ledger: Option<Source>,
+    pub(crate) ledger: Option<Source>,
     /// The paths and globs that the overview governs.
-    pub patterns: Vec<String>,
+    pub(crate) patterns: Vec<String>,
 }
 
 impl Area {
     /// Whether the overview governs this file or folder, or a folder above it.
-    pub fn owns(&self, path: &str) -> bool {
+    pub(crate) fn owns(&self, path: &str) -> bool {
         self.patterns.iter().any(|it| glob::matches(it, path) || path::is_under(path, it))
     }
 
@@ -37,7 +36,7 @@ impl Area {
 }
 
 /// One for each overview, sorted by its path.
-pub fn areas(db: &dyn Db) -> Vec<Area> {
+pub(crate) fn areas(db: &dyn Db) -> Vec<Area> {
     let ledgers = documents_of_kind(db, "ledger");
     let area = |overview: Source| {
         let folder = path::parent(overview.path(db));
@@ -55,14 +54,14 @@ pub fn areas(db: &dyn Db) -> Vec<Area> {
 }
 
 /// Sorted by path.
-pub fn documents_of_kind(db: &dyn Db, kind: &str) -> Vec<Source> {
+pub(crate) fn documents_of_kind(db: &dyn Db, kind: &str) -> Vec<Source> {
     let is_of_kind = |page: &Source| outline(db, *page).kind.as_deref() == Some(kind);
     pages(db).iter().copied().filter(is_of_kind).collect()
 }
 
 /// The top-level folders that hold source, sorted. Hidden folders, what git ignores and the folder
 /// of the documents do not count.
-pub fn source_folders(db: &dyn Db) -> Vec<String> {
+pub(crate) fn source_folders(db: &dyn Db) -> Vec<String> {
     let holds_source = |&(name, kind): &(&str, EntryKind)| {
         kind == EntryKind::Folder && name != documents_folder(db) && is_source(db, name, kind)
     };
@@ -70,7 +69,7 @@ pub fn source_folders(db: &dyn Db) -> Vec<String> {
 }
 
 /// The folder that holds the shelves of the harness.
-pub fn documents_folder(db: &dyn Db) -> &str {
+pub(crate) fn documents_folder(db: &dyn Db) -> &str {
     Some(db.consumer().root.as_str()).filter(|it| !it.is_empty()).unwrap_or("docs")
 }
 

@@ -1,7 +1,7 @@
 //! How agents work in a repository. Whatever can be mechanical is a check or a verb here.
 
 mod always;
-pub mod areas;
+mod areas;
 pub mod config;
 pub mod guard;
 pub mod index;

@@ -21,25 +21,24 @@ const BUDGET: usize = 5;
 #[non_exhaustive]
 pub struct Scent {
     /// Over the lists that were offered.
-    pub precision: Rate,
+    pub(crate) precision: Rate,
     /// Over their items.
-    pub abandonment: Rate,
+    pub(crate) abandonment: Rate,
 }
 
 /// Pairs that share a session are not independent, so there is no interval.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Agreement {
-    pub same: usize,
-    pub pairs: usize,
+pub(crate) struct Agreement {
+    pub(crate) same: usize,
+    pub(crate) pairs: usize,
 }
 
 /// Over pairs of sessions of one probe.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
-#[non_exhaustive]
-pub struct Consistency {
-    pub opened: Agreement,
-    pub cited: Agreement,
-    pub answered: Agreement,
+pub(crate) struct Consistency {
+    pub(crate) opened: Agreement,
+    pub(crate) cited: Agreement,
+    pub(crate) answered: Agreement,
 }
 
 impl Scent {

@@ -32,25 +32,24 @@ named! {
 #[non_exhaustive]
 pub struct Config {
     /// Without `additive`, which cannot be planned yet.
-    pub tiers: IndexMap<Tier, Envelope>,
+    pub(crate) tiers: IndexMap<Tier, Envelope>,
     /// What every arm removes.
     pub instrument: Vec<String>,
     /// Files that may name a probe and still stay in a workspace.
     pub folds: Vec<String>,
     /// For a probe's identifier, the paths that give its answer away.
     pub answer_keys: IndexMap<String, Vec<String>>,
-    pub sets: IndexMap<String, Vec<String>>,
+    pub(crate) sets: IndexMap<String, Vec<String>>,
 }
 
 /// What a tier may spend, and on which arms.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
-#[non_exhaustive]
-pub struct Envelope {
-    pub budget_cents: u32,
-    pub session_cost_cents: u32,
-    pub repetitions: u32,
-    pub max_turns: Option<u32>,
-    pub arms: Vec<Arm>,
+pub(crate) struct Envelope {
+    pub(crate) budget_cents: u32,
+    pub(crate) session_cost_cents: u32,
+    pub(crate) repetitions: u32,
+    pub(crate) max_turns: Option<u32>,
+    pub(crate) arms: Vec<Arm>,
     #[serde(default)]
     ablation: Vec<String>,
     #[serde(default)]
@@ -66,13 +65,13 @@ pub struct Delta {
 
 impl Tier {
     /// Whether it compares `present` with other arms.
-    pub fn is_paired(self) -> bool {
+    pub(crate) fn is_paired(self) -> bool {
         matches!(self, Tier::Campaign | Tier::Documentation)
     }
 }
 
 impl Envelope {
-    pub fn delta(&self, arm: Arm) -> Delta {
+    pub(crate) fn delta(&self, arm: Arm) -> Delta {
         let component = || self.components.get(&arm).cloned().unwrap_or_default();
         match arm {
             Arm::Present => Delta::default(),
@@ -84,7 +83,7 @@ impl Envelope {
 }
 
 /// Whether a path of the configuration covers `path`.
-pub fn covers(configured: &str, path: &str) -> bool {
+pub(crate) fn covers(configured: &str, path: &str) -> bool {
     path == configured || path::is_under(path, configured)
 }
 

@@ -12,54 +12,50 @@ use crate::verdict::{GRADER_VERSION, Refusal, Verdict};
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct Grade<'a> {
-    pub grader: &'static str,
-    pub identity: &'a Identity,
-    pub verdicts: Vec<Graded<'a>>,
-    pub rate: Rate,
+    pub(crate) grader: &'static str,
+    pub(crate) identity: &'a Identity,
+    pub(crate) verdicts: Vec<Graded<'a>>,
+    pub(crate) rate: Rate,
     /// How many verdicts were withheld. They are in neither part of the rate.
-    pub refused: usize,
+    pub(crate) refused: usize,
     /// Empty if no run is its counterfactual.
-    pub effects: Vec<Effect<'a>>,
-    pub rerun: Option<Rerun<'a>>,
-    pub consistency: Consistency,
-    pub traversal: Scent,
+    pub(crate) effects: Vec<Effect<'a>>,
+    pub(crate) rerun: Option<Rerun<'a>>,
+    pub(crate) consistency: Consistency,
+    pub(crate) traversal: Scent,
 }
 
 #[derive(Debug, Serialize)]
-#[non_exhaustive]
-pub struct Graded<'a> {
-    pub probe: &'a str,
-    pub expects: String,
+pub(crate) struct Graded<'a> {
+    pub(crate) probe: &'a str,
+    pub(crate) expects: String,
     /// There is none for a probe that no event names.
-    pub session: Option<&'a str>,
+    pub(crate) session: Option<&'a str>,
     #[serde(flatten)]
-    pub verdict: Verdict,
+    pub(crate) verdict: Verdict,
 }
 
 #[derive(Debug, Serialize)]
-#[non_exhaustive]
-pub struct Effect<'a> {
-    pub claim: Claim,
-    pub treated: Side<'a>,
-    pub control: Side<'a>,
-    pub difference: Estimate,
+pub(crate) struct Effect<'a> {
+    pub(crate) claim: Claim,
+    pub(crate) treated: Side<'a>,
+    pub(crate) control: Side<'a>,
+    pub(crate) difference: Estimate,
     /// Whether the whole interval is above zero.
-    pub is_supported: bool,
+    pub(crate) is_supported: bool,
 }
 
 #[derive(Debug, Serialize)]
-#[non_exhaustive]
-pub struct Side<'a> {
-    pub transcript: &'a str,
-    pub tier: &'a str,
-    pub arm: &'a str,
-    pub rate: Rate,
+pub(crate) struct Side<'a> {
+    pub(crate) transcript: &'a str,
+    pub(crate) tier: &'a str,
+    pub(crate) arm: &'a str,
+    pub(crate) rate: Rate,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Claim {
+pub(crate) enum Claim {
     Governance,
     Documents,
     DocumentsAndGovernance,
@@ -71,13 +67,12 @@ pub enum Claim {
 
 /// Against the latest earlier run of the same probes, tier and arm.
 #[derive(Debug, Serialize)]
-#[non_exhaustive]
-pub struct Rerun<'a> {
-    pub earlier: Side<'a>,
-    pub movement: Movement,
+pub(crate) struct Rerun<'a> {
+    pub(crate) earlier: Side<'a>,
+    pub(crate) movement: Movement,
     /// The members of the identity that differ, which is where to look for the cause of drift.
-    pub changed: Vec<&'static str>,
-    pub consistency: Consistency,
+    pub(crate) changed: Vec<&'static str>,
+    pub(crate) consistency: Consistency,
 }
 
 /// `all` may hold the run itself.
@@ -94,7 +89,7 @@ pub fn grade<'a>(db: &dyn Db, run: &Run<'a>, all: &[Run<'a>]) -> Grade<'a> {
         let before = verdicts.len();
         verdicts.extend(run.sessions_of(probe).map(|it| graded(Some(it.name), Verdict::of(it))));
         if verdicts.len() == before {
-            verdicts.push(graded(None, Verdict::NoVerdict { refusal: Refusal::NeverNamed }));
+            verdicts.push(graded(None, Verdict::Withheld { refusal: Refusal::NeverNamed }));
         }
     }
     let rate = Side::of(run).rate;
@@ -146,7 +141,7 @@ impl Claim {
         })
     }
 
-    pub fn sentence(self) -> &'static str {
+    pub(crate) fn sentence(self) -> &'static str {
         match self {
             Claim::Governance => "The governance helps an agent",
             Claim::Documents => "The documents help an agent",

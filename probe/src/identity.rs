@@ -10,18 +10,18 @@ use crate::document::Probe;
 
 /// One digest over every typed document.
 #[salsa::tracked(returns(copy))]
-pub fn tree(db: &dyn Db) -> Digest {
+pub(crate) fn tree(db: &dyn Db) -> Digest {
     listing(db, pages(db).iter().copied().filter(|&it| outline(db, it).typed_kind().is_some()))
 }
 
 /// One digest over the identifiers of some probes, in any order.
-pub fn selection<'a>(probes: impl IntoIterator<Item = &'a Probe>) -> Digest {
+pub(crate) fn selection<'a>(probes: impl IntoIterator<Item = &'a Probe>) -> Digest {
     let ids: BTreeSet<_> = probes.into_iter().map(|it| it.id.as_str()).collect();
     Digest::of(Vec::from_iter(ids).join("\n"))
 }
 
 /// One digest over some probes and the documents that they examine.
-pub fn read_set<'a>(db: &dyn Db, probes: impl IntoIterator<Item = &'a Probe>) -> Digest {
+pub(crate) fn read_set<'a>(db: &dyn Db, probes: impl IntoIterator<Item = &'a Probe>) -> Digest {
     let read = |it: &'a Probe| it.examines.documents.iter().map(|it| &it.path).chain([&it.path]);
     let paths: BTreeSet<_> = probes.into_iter().flat_map(read).collect();
     listing(db, paths.into_iter().map(|path| Source::at(db, path)))

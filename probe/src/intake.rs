@@ -14,7 +14,7 @@ use crate::transcript::{Artifact, Call, Event, Transcript};
 /// A transcript that was not refused.
 pub struct Run<'a> {
     /// Its file, as a report names it.
-    pub name: &'a str,
+    pub(crate) name: &'a str,
     pub transcript: &'a Transcript,
     /// Every probe, unless the selection is recovered.
     pub selection: Vec<&'a Probe>,
@@ -26,8 +26,8 @@ pub struct Run<'a> {
 }
 
 pub struct Session<'a> {
-    pub probe: &'a Probe,
-    pub name: &'a str,
+    pub(crate) probe: &'a Probe,
+    pub(crate) name: &'a str,
     /// Each with its number in the transcript.
     pub(crate) events: Vec<(usize, &'a Event)>,
 }

@@ -1,6 +1,5 @@
 //! Whether agents use the corpus. Nothing here opens a socket, and no model takes part in a verdict.
 
-pub mod transcript;
 #[macro_use]
 mod named;
 
@@ -8,10 +7,10 @@ pub mod behaviour;
 pub mod config;
 pub mod document;
 pub mod grade;
-pub mod identity;
+mod identity;
 pub mod intake;
 pub mod neighbors;
-pub mod opening;
+mod opening;
 pub mod plan;
 pub mod recorder;
 pub mod result;
@@ -19,4 +18,5 @@ pub mod shadow;
 pub mod stale;
 pub mod stats;
 pub mod sweep;
-pub mod verdict;
+pub mod transcript;
+mod verdict;

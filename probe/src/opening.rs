@@ -10,10 +10,10 @@ pub(crate) const WRITING_TOOLS: [&str; 4] = ["Write", "Edit", "MultiEdit", "Note
 const WRITING_PROGRAMS: [&str; 5] = ["tee", "touch", "rm", "mv", "truncate"];
 
 /// What one call may have read, spelled as the call spells it.
-pub struct Opened(Vec<String>);
+pub(crate) struct Opened(Vec<String>);
 
 impl Opened {
-    pub fn by(call: &Call) -> Opened {
+    pub(crate) fn by(call: &Call) -> Opened {
         let words = match call.tool.as_str() {
             tool if WRITING_TOOLS.contains(&tool) => Vec::new(),
             "Bash" => shell_words(&call.argument),
@@ -23,7 +23,7 @@ impl Opened {
     }
 
     /// Whether a word is this path from the root, or ends in `/` and the path.
-    pub fn includes(&self, path: &str) -> bool {
+    pub(crate) fn includes(&self, path: &str) -> bool {
         self.paths().any(|it| it == path)
     }
 

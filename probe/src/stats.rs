@@ -9,35 +9,35 @@ const Z_LEVEL: f64 = 1.959_964;
 const Z_POWER: f64 = 0.841_621;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Rate {
-    pub hits: usize,
-    pub of: usize,
+pub(crate) struct Rate {
+    pub(crate) hits: usize,
+    pub(crate) of: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Estimate {
-    pub value: f64,
-    pub low: f64,
-    pub high: f64,
+pub(crate) struct Estimate {
+    pub(crate) value: f64,
+    pub(crate) low: f64,
+    pub(crate) high: f64,
 }
 
 /// Why two runs of one arm gave different rates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Movement {
+pub(crate) enum Movement {
     /// Their intervals overlap.
     Variance,
     Drift,
 }
 
 impl Rate {
-    pub fn count(&mut self, is_hit: bool) {
+    pub(crate) fn count(&mut self, is_hit: bool) {
         self.hits += usize::from(is_hit);
         self.of += 1;
     }
 
     /// The Wilson score interval. A rate of nothing has none.
-    pub fn wilson(self) -> Option<Estimate> {
+    pub(crate) fn wilson(self) -> Option<Estimate> {
         let n = (self.of > 0).then_some(self.of as f64)?;
         let (value, zz) = (self.hits as f64 / n, Z_LEVEL * Z_LEVEL);
         let centre = (value + zz / (2.0 * n)) / (1.0 + zz / n);
@@ -48,7 +48,7 @@ impl Rate {
     }
 
     /// This rate less the other, with Newcombe's hybrid score interval.
-    pub fn minus(self, other: Rate) -> Option<Estimate> {
+    pub(crate) fn minus(self, other: Rate) -> Option<Estimate> {
         let (a, b) = (self.wilson()?, other.wilson()?);
         let value = a.value - b.value;
         let low = value - (a.value - a.low).hypot(b.high - b.value);
@@ -56,7 +56,7 @@ impl Rate {
         Some(Estimate { value, low, high })
     }
 
-    pub fn movement_from(self, earlier: Rate) -> Option<Movement> {
+    pub(crate) fn movement_from(self, earlier: Rate) -> Option<Movement> {
         let (a, b) = (self.wilson()?, earlier.wilson()?);
         Some(if a.low <= b.high && b.low <= a.high { Movement::Variance } else { Movement::Drift })
     }
@@ -87,7 +87,7 @@ impl Serialize for Rate {
 
 impl Estimate {
     /// A difference, in percentage points.
-    pub fn points(self) -> String {
+    pub(crate) fn points(self) -> String {
         let [value, low, high] = [self.value, self.low, self.high].map(|it| it * 100.0);
         format!("{value:+.1} points ({low:+.1} to {high:+.1})")
     }

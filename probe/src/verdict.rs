@@ -10,22 +10,28 @@ use crate::intake::Session;
 use crate::opening::Opened;
 
 /// Moves when a transcript could get another verdict, and not with a release.
-pub const GRADER_VERSION: &str = "1";
+pub(crate) const GRADER_VERSION: &str = "1";
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(tag = "verdict", rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Verdict {
-    Satisfied { witness: Evidence },
-    NotSatisfied { searched: Extent, counterexample: Option<Evidence> },
-    NoVerdict { refusal: Refusal },
+pub(crate) enum Verdict {
+    Satisfied {
+        witness: Evidence,
+    },
+    NotSatisfied {
+        searched: Extent,
+        counterexample: Option<Evidence>,
+    },
+    #[serde(rename = "no_verdict")]
+    Withheld {
+        refusal: Refusal,
+    },
 }
 
 /// Where a reader finds it in the transcript. Everything counts from 1.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Evidence {
+pub(crate) enum Evidence {
     Opening {
         event: usize,
         call: usize,
@@ -58,16 +64,15 @@ pub enum Evidence {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub struct Extent {
-    pub events: usize,
-    pub calls: usize,
-    pub artifacts: usize,
+pub(crate) struct Extent {
+    pub(crate) events: usize,
+    pub(crate) calls: usize,
+    pub(crate) artifacts: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Refusal {
+pub(crate) enum Refusal {
     BrokenProbe,
     UncheckedArtifact,
     NoCall,
@@ -101,16 +106,16 @@ impl Verdict {
                 };
                 Verdict::NotSatisfied { searched, counterexample }
             }
-            Err(refusal) => Verdict::NoVerdict { refusal },
+            Err(refusal) => Verdict::Withheld { refusal },
         }
     }
 
     /// `None` leaves the denominator of a rate.
-    pub fn is_satisfied(&self) -> Option<bool> {
+    pub(crate) fn is_satisfied(&self) -> Option<bool> {
         match self {
             Verdict::Satisfied { .. } => Some(true),
             Verdict::NotSatisfied { .. } => Some(false),
-            Verdict::NoVerdict { .. } => None,
+            Verdict::Withheld { .. } => None,
         }
     }
 }
@@ -192,7 +197,7 @@ impl fmt::Display for Verdict {
                 f,
                 "not satisfied: nothing found (events: {events}, calls: {calls}, artifacts: {artifacts})"
             ),
-            Verdict::NoVerdict { refusal } => write!(f, "no verdict: {refusal}"),
+            Verdict::Withheld { refusal } => write!(f, "no verdict: {refusal}"),
         }
     }
 }

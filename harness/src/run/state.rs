@@ -204,7 +204,7 @@ impl State {
         self.issues.values().filter(|it| it.phase == Phase::Merged).count()
     }
 
-    pub fn is_finished(&self) -> bool {
+    pub(crate) fn is_finished(&self) -> bool {
         self.queue.is_some() && self.issues.values().all(|it| it.phase.next().is_none())
     }
 

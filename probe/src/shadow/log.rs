@@ -36,16 +36,16 @@ impl Prompt {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Entry {
-    pub version: u32,
-    pub at: String,
-    pub session: String,
-    pub prompt_id: String,
-    pub probe_session: String,
-    pub corpus_root: String,
-    pub engine_version: String,
+    pub(crate) version: u32,
+    pub(crate) at: String,
+    pub(crate) session: String,
+    pub(crate) prompt_id: String,
+    pub(crate) probe_session: String,
+    pub(crate) corpus_root: String,
+    pub(crate) engine_version: String,
     pub lock_digest: String,
     pub task: String,
-    pub injected: bool,
+    pub(crate) injected: bool,
     pub skip: Option<String>,
     /// The output of `route --json`.
     pub route: Option<String>,
