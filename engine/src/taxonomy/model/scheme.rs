@@ -3,7 +3,15 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::Scheme;
+use serde::Deserialize;
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct Scheme {
+    pub pattern: String,
+    pub allocation: String,
+    pub namespace: String,
+}
 
 /// A scheme's pattern with its namespace filled in.
 #[derive(Clone, Debug, PartialEq, Eq)]

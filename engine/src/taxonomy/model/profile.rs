@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use super::{Filter, Projection, Taxonomy, Tombstone};
+use serde::Deserialize;
+
+use super::{Named, Projection, Taxonomy, distinct};
 use crate::yaml::Node;
 use crate::{Fault, suggest};
 
@@ -12,6 +14,25 @@ pub struct Profile {
     pub name: String,
     pub filter: Filter,
     pub tombstone: Tombstone,
+}
+
+/// The values of each facet that a document needs, and those that it must not have.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct Filter {
+    pub include: Named<Vec<String>>,
+    pub exclude: Named<Vec<String>>,
+}
+
+/// How much a profile tells of the documents that it withholds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Tombstone {
+    #[default]
+    Counted,
+    /// An unknown level tells nothing either.
+    #[serde(other)]
+    Sealed,
 }
 
 /// The part of a filter that withholds a document. It prints as `exclude.tier`.
@@ -24,8 +45,7 @@ pub enum Clause<'a> {
 impl Taxonomy {
     /// In the order of their first declarations.
     pub fn profile_names(&self) -> Vec<&str> {
-        let names = self.projections.iter().map(Projection::profile_name);
-        names.collect::<indexmap::IndexSet<_>>().into_iter().collect()
+        distinct(self.projections.iter().map(Projection::profile_name))
     }
 
     /// The profile of a projection. A filter or a tombstone on one member holds for all.
@@ -53,20 +73,6 @@ impl Taxonomy {
         let profile = self.profile_of(member);
         profile.filter.validate(self)?;
         Ok(profile)
-    }
-}
-
-impl Projection {
-    pub fn profile_name(&self) -> &str {
-        self.profile.as_deref().unwrap_or("default")
-    }
-
-    pub fn format_name(&self) -> &str {
-        self.format.as_deref().unwrap_or("json")
-    }
-
-    pub fn is_committed(&self) -> bool {
-        self.committed.unwrap_or(true)
     }
 }
 
