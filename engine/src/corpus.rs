@@ -1,7 +1,8 @@
 //! Which files the corpus holds.
 
 use crate::files::{EntryKind, entry_kind, walk};
-use crate::taxonomy::{Consumer, Exclusion};
+use crate::taxonomy::Consumer;
+pub use crate::taxonomy::consumer::exclusion;
 use crate::{Db, Name, Source, glob, path};
 
 /// Every Markdown file under the corpus root that is not excluded, sorted by path.
@@ -25,8 +26,7 @@ pub fn page_at(db: &dyn Db, path: &str) -> Option<Source> {
 fn page_at_query<'db>(db: &'db dyn Db, path: Name<'db>) -> Option<Source> {
     let (path, consumer) = (path.text(db), db.consumer());
     // The walk follows no link, so neither may this.
-    let mut folders = std::iter::successors(Some(path::parent(path)), |it| Some(path::parent(it)))
-        .take_while(|it| it.len() > consumer.root.len());
+    let mut folders = path::ancestors(path).skip(1).take_while(|it| it.len() > consumer.root.len());
     let is_page = path::is_under(path, &consumer.root)
         && why_skipped(consumer, path, entry_kind(db, path)?).is_none()
         && folders.all(|it| entry_kind(db, it) == Some(EntryKind::Folder));
@@ -59,10 +59,6 @@ pub fn root_exists(db: &dyn Db) -> bool {
 pub fn holds_file(db: &dyn Db, path: &str) -> bool {
     path::is_under(path, &db.consumer().root)
         && entry_kind(db, path).is_some_and(|kind| kind != EntryKind::Folder)
-}
-
-pub fn exclusion<'a>(consumer: &'a Consumer, path: &str) -> Option<&'a Exclusion> {
-    consumer.exclude.iter().find(|it| glob::matches(&it.path, path))
 }
 
 fn is_wholly_excluded(consumer: &Consumer, folder: &str) -> bool {

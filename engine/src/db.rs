@@ -171,10 +171,15 @@ impl Database {
     pub fn answer<T>(&mut self, mut ask: impl FnMut(&Database) -> T) -> T {
         loop {
             let answer = ask(self);
-            if !files::reread_raced(self) {
+            if !self.reread_raced() {
                 return answer;
             }
         }
+    }
+
+    /// Reads again each file that changed under a query. If there was one, that answer is void.
+    pub fn reread_raced(&mut self) -> bool {
+        files::reread_raced(self)
     }
 
     /// Runs a query for each item ahead of the query that gathers them, on threads if they pay.

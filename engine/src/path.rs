@@ -45,6 +45,11 @@ pub fn parent(path: &str) -> &str {
     last_slash(path).map_or("", |at| &path[..at])
 }
 
+/// A path, the folders above it, and the root.
+pub(crate) fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |it| (!it.is_empty()).then(|| parent(it)))
+}
+
 pub fn file_name(path: &str) -> &str {
     last_slash(path).map_or(path, |at| &path[at + 1..])
 }
@@ -69,6 +74,20 @@ pub fn relative(folder: &str, path: &str) -> String {
     let to: Vec<_> = path.split('/').collect();
     let shared = from.iter().zip(&to[..to.len() - 1]).take_while(|(a, b)| a == b).count();
     "../".repeat(from.len() - shared) + &to[shared..].join("/")
+}
+
+/// The path that a link on a page names. `None` if it climbs above the repository.
+pub fn resolve(page: &str, written: &str) -> Option<String> {
+    let folder = match written.trim().chars().next() {
+        None => return Some(page.to_owned()),
+        Some('/') => "",
+        Some(_) => parent(page),
+    };
+    match normalize(&format!("./{folder}/{}", written.trim())) {
+        Ok(path) => Some(path),
+        Err(Outside::Empty) => Some(String::new()),
+        Err(Outside::Absolute | Outside::Climbs) => None,
+    }
 }
 
 pub fn is_markdown(path: &str) -> bool {

@@ -3,9 +3,8 @@
 use std::ops::Range;
 
 use headwater_engine::corpus::page_at;
-use headwater_engine::files::entry_kind;
 use headwater_engine::graph::{Target, holders, outgoing};
-use headwater_engine::page::{Link, definitions, fields, links};
+use headwater_engine::page::{definitions, fields, links};
 use headwater_engine::{Db, Span, path};
 
 use crate::view::Cursor;
@@ -28,12 +27,6 @@ pub(crate) fn at(db: &dyn Db, cursor: &Cursor<'_>) -> Option<Mention> {
     link(db, cursor).or_else(|| entry(db, cursor)).or_else(|| identifier(db, cursor))
 }
 
-/// The path that a link leads to, as `check` reads it.
-pub(crate) fn destination<'a>(db: &dyn Db, link: &'a Link) -> Option<&'a str> {
-    let as_written = link.undecoded_path.as_deref().filter(|it| entry_kind(db, it).is_some());
-    as_written.or(link.path.as_deref())
-}
-
 pub(crate) fn is_in_identifier(c: char) -> bool {
     c.is_alphanumeric() || matches!(c, '-' | '_' | '.')
 }
@@ -48,7 +41,7 @@ fn link(db: &dyn Db, cursor: &Cursor<'_>) -> Option<Mention> {
     let around = all.filter(|it| it.span.range().contains(&cursor.offset));
     let link = around.min_by_key(|it| it.span.range().len())?;
     let form = Form::Link { fragment: link.fragment() };
-    Some(Mention { range: link.span.range(), path: destination(db, link)?.to_owned(), form })
+    Some(Mention { range: link.span.range(), path: link.target(db)?.to_owned(), form })
 }
 
 fn entry(db: &dyn Db, cursor: &Cursor<'_>) -> Option<Mention> {

@@ -48,7 +48,7 @@ pub(crate) fn references(view: &View, params: &ReferenceParams) -> Option<Vec<Lo
     let halves = onto_path(db, path).iter().chain(page.map_or(&[][..], |it| incoming(db, it)));
     let mut places: Vec<_> = halves.map(|it| (it.writer, it.span(db))).collect();
     for &writer in pages(db) {
-        let onto = links(db, writer).iter().filter(|it| mention::destination(db, it) == Some(path));
+        let onto = links(db, writer).iter().filter(|it| it.target(db) == Some(path));
         places.extend(onto.map(|it| (writer, it.span)));
     }
     if let Some(page) = page {

@@ -81,9 +81,6 @@ pub fn scalar(text: &str) -> String {
         || text.replace(['_', ':'], "").parse::<f64>().is_ok()
         || matches!(unsigned.get(..2), Some("0x" | "0o" | "0b"));
     let is_printable = !text.contains(|c: char| c.is_control() || "\u{2028}\u{2029}".contains(c));
-    let reads_back = || {
-        yaml::parse(&format!("k: {text}"))
-            .is_ok_and(|it| it.get("k").and_then(Node::text) == Some(text))
-    };
-    if !is_typed && is_printable && reads_back() { text.to_owned() } else { yaml::quote(text) }
+    let is_bare = !is_typed && is_printable && yaml::reads_back(text);
+    if is_bare { text.to_owned() } else { yaml::quote(text) }
 }

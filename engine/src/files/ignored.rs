@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use super::{Folder, Source, ancestors};
+use super::{Folder, Source};
 use crate::text::without_bom;
 use crate::{Db, path};
 
 /// Whether git ignores a path or a folder above it. The path need not exist.
 pub fn is_ignored(db: &dyn Db, path: &str, is_folder: bool) -> bool {
-    let steps: Vec<_> = ancestors(path).filter(|it| !it.is_empty()).collect();
+    let steps: Vec<_> = path::ancestors(path).filter(|it| !it.is_empty()).collect();
     steps.into_iter().rev().any(|step| {
         let rules = rules_in_force(db, Folder::at(db, path::parent(step)));
         rules.ignore(step, is_folder || step != path)

@@ -2,6 +2,7 @@
 
 use super::ignored::{is_ignored, rules_in_force};
 use super::{EntryKind, Folder, entry_kind};
+use crate::taxonomy::consumer::exclusion;
 use crate::{Db, Name, glob, path};
 
 /// The paths below a folder that `wanted` accepts, sorted. An accepted folder is entered and not
@@ -90,6 +91,6 @@ fn acceptor<'a>(db: &'a dyn Db, pattern: &'a str) -> impl Fn(&str, EntryKind) ->
     let consumer = db.consumer();
     move |path, kind| match kind {
         EntryKind::Folder => glob::reaches_into(pattern, path),
-        _ => glob::matches(pattern, path) && crate::corpus::exclusion(consumer, path).is_none(),
+        _ => glob::matches(pattern, path) && exclusion(consumer, path).is_none(),
     }
 }

@@ -3,7 +3,8 @@
 use percent_encoding::percent_decode_str;
 
 use super::markdown::{LinkForm, WrittenLink, body};
-use crate::path::{self, Outside};
+use crate::files::{EntryKind, entry_kind};
+use crate::path::resolve;
 use crate::{Db, Source, Span};
 
 #[derive(Clone, Debug, PartialEq, Eq, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
@@ -48,6 +49,12 @@ impl Link {
         Link::new(page, &WrittenLink { destination, text, form, span })
     }
 
+    /// The path that it leads to: as written if that exists, and else decoded.
+    pub fn target(&self, db: &dyn Db) -> Option<&str> {
+        let exists = |it: &&str| entry_kind(db, it).is_some_and(|it| it != EntryKind::DanglingLink);
+        self.undecoded_path.as_deref().filter(exists).or(self.path.as_deref())
+    }
+
     /// The destination without its query and fragment.
     pub fn written_path(&self) -> &str {
         split(&self.destination).0
@@ -64,17 +71,4 @@ impl Link {
 fn split(destination: &str) -> (&str, &str) {
     let end = memchr::memchr2(b'?', b'#', destination.as_bytes());
     destination.split_at(end.unwrap_or(destination.len()))
-}
-
-fn resolve(page: &str, written: &str) -> Option<String> {
-    let folder = match written.trim().chars().next() {
-        None => return Some(page.to_owned()),
-        Some('/') => "",
-        Some(_) => path::parent(page),
-    };
-    match path::normalize(&format!("./{folder}/{}", written.trim())) {
-        Ok(path) => Some(path),
-        Err(Outside::Empty) => Some(String::new()),
-        Err(Outside::Absolute | Outside::Climbs) => None,
-    }
 }

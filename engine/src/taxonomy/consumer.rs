@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::range::{FORMATS_OF, Range};
 use crate::path::{self, Outside};
 use crate::yaml::{self, Node};
-use crate::{Fault, Span};
+use crate::{Fault, glob};
 
 pub const CONSUMER_PATH: &str = ".headwater/taxonomy.yml";
 
@@ -60,7 +60,7 @@ impl Consumer {
             Err(why) => {
                 let message = format!("the corpus root `{}` {why}", corpus.root);
                 let fault = Fault::new(message, "name a folder from the repository root");
-                return Err(placed(fault.at(span_of(&tree, &["corpus", "root"]))));
+                return Err(placed(fault.at(tree.span_of(&["corpus", "root"]))));
             }
         };
         Ok(Consumer { root, exclude: corpus.exclude, selection: taxonomy, engine, tree })
@@ -77,10 +77,11 @@ impl Consumer {
 
     /// Puts a fault on the value under these keys.
     pub(super) fn place(&self, keys: &[&str], fault: Fault) -> Fault {
-        fault.at(span_of(&self.tree, keys)).in_file(CONSUMER_PATH)
+        fault.at(self.tree.span_of(keys)).in_file(CONSUMER_PATH)
     }
 }
 
-pub(super) fn span_of(tree: &Node, keys: &[&str]) -> Span {
-    keys.iter().try_fold(tree, |node, key| node.get(key)).map_or(Span::WHOLE_FILE, |it| it.span)
+/// The first entry of `corpus.exclude` that matches a path.
+pub fn exclusion<'a>(consumer: &'a Consumer, path: &str) -> Option<&'a Exclusion> {
+    consumer.exclude.iter().find(|it| glob::matches(&it.path, path))
 }

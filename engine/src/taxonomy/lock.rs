@@ -2,7 +2,6 @@
 
 use serde::Deserialize;
 
-use super::consumer::span_of;
 use super::{Taxonomy, canonical};
 use crate::yaml::{self, Node, Style, Value};
 use crate::{Digest, Fault};
@@ -65,7 +64,7 @@ fn read(text: &str) -> Result<Lock, Fault> {
     let rebuild = |fault| Fault { remedy: REBUILD.to_owned(), ..fault };
     let header = tree.get("lock").map_or_else(|| Ok(Header::default()), Node::deserialize);
     let header = header.map_err(rebuild)?;
-    let refuse = |message: &str, keys| Fault::new(message, REBUILD).at(span_of(&tree, keys));
+    let refuse = |message: &str, keys| Fault::new(message, REBUILD).at(tree.span_of(keys));
     if !matches!(header.rules.as_str(), "2" | "3") {
         return Err(refuse("the lock's `rules` is neither 2 nor 3", &["lock", "rules"]));
     }
@@ -79,13 +78,9 @@ fn read(text: &str) -> Result<Lock, Fault> {
     }
     let adoption = adoption_of(&tree)?.cloned();
 
-    let mut taxonomy = Taxonomy::default();
-    if let Value::Map(members) = &mut tree.value
-        && let Some(resolved) = members.iter_mut().find(|it| it.key == "resolved")
-    {
-        requote_nulls(&mut resolved.value);
-        taxonomy = resolved.value.deserialize().map_err(rebuild)?;
-    }
+    let resolved = tree.find_mut(["resolved"]).expect("its digest was taken above");
+    requote_nulls(resolved);
+    let taxonomy = resolved.deserialize().map_err(rebuild)?;
     let Header { package, version, sources, .. } = header;
     Ok(Lock { taxonomy, digest, package, version, sources, adoption })
 }

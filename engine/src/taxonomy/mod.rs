@@ -2,7 +2,7 @@
 
 mod adoption;
 mod canonical;
-mod consumer;
+pub(crate) mod consumer;
 mod lock;
 mod matching;
 mod model;

@@ -118,6 +118,32 @@ impl Node {
         }
     }
 
+    /// The value below a chain of keys.
+    pub fn find(&self, keys: impl IntoIterator<Item = impl AsRef<str>>) -> Option<&Node> {
+        keys.into_iter().try_fold(self, |node, key| node.get(key.as_ref()))
+    }
+
+    pub(crate) fn find_mut(
+        &mut self,
+        keys: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Option<&mut Node> {
+        keys.into_iter().try_fold(self, |node, key| {
+            Some(&mut node.members_mut()?.iter_mut().find(|it| it.key == key.as_ref())?.value)
+        })
+    }
+
+    pub(crate) fn members_mut(&mut self) -> Option<&mut Vec<Member>> {
+        match &mut self.value {
+            Value::Map(members) => Some(members),
+            _ => None,
+        }
+    }
+
+    /// Where the value below some keys is written, or else the whole file.
+    pub(crate) fn span_of(&self, keys: &[&str]) -> Span {
+        self.find(keys).map_or(Span::WHOLE_FILE, |it| it.span)
+    }
+
     /// What the node is, in the words of a message.
     pub fn describe(&self) -> &'static str {
         match &self.value {
@@ -127,6 +153,11 @@ impl Node {
             Value::Map(_) => "a mapping",
         }
     }
+}
+
+/// Whether a text is still that text when it is written, without quotes, as the value of a key.
+pub(crate) fn reads_back(text: &str) -> bool {
+    parse(&format!("k: {text}")).is_ok_and(|it| it.get("k").and_then(Node::text) == Some(text))
 }
 
 /// `text` as a double-quoted scalar. The escapes are those of the lock's canonical text.

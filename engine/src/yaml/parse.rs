@@ -6,15 +6,14 @@ use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, StrInput, 
 use rustc_hash::FxHashMap;
 
 use super::{Member, Node, Style, Value, quote};
-use crate::text::BYTE_ORDER_MARK;
 use crate::{Fault, Lines, Span};
 
 const MAX_DEPTH: usize = 128;
 
 /// Parses a whole file. One with no content is an empty mapping.
 pub fn parse(text: &str) -> Result<Node, Fault> {
-    let start = if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
-    parse_part(&Lines::new(text), start..text.len())
+    let lines = Lines::new(text);
+    parse_part(&lines, lines.range(1).start..text.len())
 }
 
 /// Parses some lines of a file, with spans that point into the whole file.

@@ -58,9 +58,7 @@ pub(crate) fn complete(
     let item = |Candidate { label, icon, detail }| {
         let new_text = match place {
             Place::Field { .. } if icon == Icon::Property => format!("{}: ", edit::scalar(&label)),
-            Place::Field { is_quoted: false, .. } if icon != Icon::Constant => {
-                edit::scalar(&label).to_string()
-            }
+            Place::Field { is_quoted: false, .. } if icon != Icon::Constant => edit::scalar(&label),
             _ => label.clone(),
         };
         let text_edit = Some(CompletionItemTextEdit::TextEdit(TextEdit { range, new_text }));
@@ -146,9 +144,9 @@ fn identifiers(db: &dyn Db, is_wanted: impl Fn(&Pointer) -> bool) -> Vec<Candida
 }
 
 fn entries(db: &dyn Db, folder: &str, spell: impl Fn(&str) -> String) -> Vec<Candidate> {
-    let listed = Folder::at(db, folder).entries(db).filter(|(name, kind)| {
-        *name != ".git" && !is_ignored(db, &path::join(folder, name), kind.is_folder())
-    });
+    let listed = Folder::at(db, folder)
+        .entries(db)
+        .filter(|(name, kind)| !is_ignored(db, &path::join(folder, name), kind.is_folder()));
     let candidates = listed.map(|(name, kind)| match kind.is_folder() {
         true => Candidate::new(&format!("{}/", spell(name)), Icon::Folder),
         false => Candidate::new(&spell(name), Icon::File),
@@ -164,10 +162,7 @@ fn link_segment(name: &str) -> String {
 
 /// The path from the root that a link on a page would name.
 fn linked(page: &str, written: &str) -> Option<String> {
-    let folder = if written.starts_with('/') { "" } else { path::parent(page) };
-    let written = percent_decode_str(written).decode_utf8_lossy();
-    match path::normalize(&format!("./{folder}/{written}")) {
-        Err(path::Outside::Empty) => Some(String::new()),
-        other => other.ok(),
-    }
+    // The dot keeps an empty text to the page's folder, where a link would mean the page.
+    let written = percent_decode_str(if written.is_empty() { "." } else { written });
+    path::resolve(page, &written.decode_utf8_lossy())
 }

@@ -41,7 +41,7 @@ fn apply(merged: &mut Node, operation: &Operation, package: &Node) -> Result<(),
     if *verb == Verb::Add {
         return add(merged, operation, package);
     }
-    let Some(target) = tree::find_mut(merged, address) else {
+    let Some(target) = merged.find_mut(address) else {
         return Err(nothing_at(merged, operation));
     };
     let items = value.list().unwrap_or_default();
@@ -64,9 +64,7 @@ fn apply(merged: &mut Node, operation: &Operation, package: &Node) -> Result<(),
             }
         }
         (Verb::Remove, _) => {
-            if let Some(members) =
-                tree::find_mut(merged, operation.parent()).and_then(tree::members_mut)
-            {
+            if let Some(members) = merged.find_mut(operation.parent()).and_then(Node::members_mut) {
                 members.retain(|it| Some(&it.key) != address.last());
             }
         }
@@ -80,13 +78,11 @@ fn apply(merged: &mut Node, operation: &Operation, package: &Node) -> Result<(),
 
 fn add(merged: &mut Node, operation: &Operation, package: &Node) -> Result<(), Fault> {
     let Operation { address, span, value, .. } = operation;
-    if tree::find(package, address).is_some() {
+    if package.find(address).is_some() {
         let remedy = "use `override` to replace it, `add_to` for a list, or a longer address";
         return Err(Fault::new(format!("the package already has `{operation}`"), remedy).at(*span));
     }
-    if let Some(leaf) =
-        tree::leaves(address, value).iter().find(|it| tree::find(merged, *it).is_some())
-    {
+    if let Some(leaf) = tree::leaves(address, value).iter().find(|it| merged.find(*it).is_some()) {
         let message = format!("`{}` has already been added", leaf.join("."));
         return Err(Fault::new(message, "add it only once").at(*span));
     }
@@ -113,7 +109,7 @@ fn graft(tree: &mut Node, addition: Node) {
 fn nothing_at(merged: &Node, operation: &Operation) -> Fault {
     let (present, missing) =
         operation.address.split_at(tree::depth_reached(merged, &operation.address));
-    let siblings = tree::find(merged, present).into_iter().flat_map(Node::members);
+    let siblings = merged.find(present).into_iter().flat_map(Node::members);
     let remedy = match suggest::nearest(&missing[0], siblings.map(|it| it.key.as_str())) {
         Some(near) => format!("did you mean `{near}` for `{}`?", missing[0]),
         None if matches!(operation.verb, Verb::Override | Verb::AddTo) => {
@@ -126,7 +122,7 @@ fn nothing_at(merged: &Node, operation: &Operation) -> Fault {
 
 /// The package's keys come first, in its order, and the others follow sorted.
 fn order_keys(node: &mut Node, package: Option<&Node>) {
-    let Some(members) = tree::members_mut(node) else { return };
+    let Some(members) = node.members_mut() else { return };
     let known = package.map_or(&[][..], Node::members);
     members.sort_by_cached_key(|member| {
         (known.iter().position(|it| it.key == member.key).unwrap_or(usize::MAX), member.key.clone())
@@ -138,11 +134,9 @@ fn order_keys(node: &mut Node, package: Option<&Node>) {
 
 fn replace_references(merged: &mut Node) -> Vec<Fault> {
     let vocabularies = merged.get("vocabularies").cloned().unwrap_or_else(Node::empty_map);
-    let facets = tree::find_mut(merged, ["facets"]).and_then(tree::members_mut);
+    let facets = merged.find_mut(["facets"]).and_then(Node::members_mut);
     let mut faults = Vec::new();
-    for values in
-        facets.into_iter().flatten().filter_map(|it| tree::find_mut(&mut it.value, ["values"]))
-    {
+    for values in facets.into_iter().flatten().filter_map(|it| it.value.find_mut(["values"])) {
         let Some(reference) = values.text() else { continue };
         let name = reference.strip_prefix(VOCABULARY_PREFIX).unwrap_or(reference);
         match vocabularies.get(name) {

@@ -61,7 +61,7 @@ pub(super) fn unmet_needs(layers: &[Layer], package: &Node) -> Vec<Fault> {
     let is_supplied = |address: &[String], user: &Operation| {
         let others = adds().filter(|add| add.span != user.span);
         let mut leaves = others.flat_map(|add| tree::leaves(&add.address, &add.value));
-        tree::find(package, address).is_some() || leaves.any(|leaf| leaf.starts_with(address))
+        package.find(address).is_some() || leaves.any(|leaf| leaf.starts_with(address))
     };
     let is_selected = |name| layers.iter().any(|it| it.bundle.as_ref() == Some(name));
 

@@ -7,7 +7,6 @@ use serde::Deserialize;
 
 use super::source;
 use crate::taxonomy::Consumer;
-use crate::taxonomy::consumer::span_of;
 use crate::taxonomy::range::{FORMATS_OF, Range};
 use crate::yaml::{self, Node};
 use crate::{Fault, path, suggest};
@@ -64,7 +63,7 @@ impl Package {
             (Some((first, _)), Some((second, tree))) => {
                 let message = format!("`{first}` declares the package `{wanted}` too");
                 let fault = Fault::new(message, "remove or rename one of the two");
-                Err(vec![fault.at(span_of(tree, &["package"])).in_file(second)])
+                Err(vec![fault.at(tree.span_of(&["package"])).in_file(second)])
             }
             (None, _) if manifests.is_empty() && !faults.is_empty() => Err(faults),
             (None, _) => {
@@ -133,7 +132,7 @@ impl Package {
     }
 
     pub(super) fn place(&self, keys: &[&str], fault: Fault) -> Fault {
-        fault.at(span_of(&self.tree, keys)).in_file(&self.manifest_path)
+        fault.at(self.tree.span_of(keys)).in_file(&self.manifest_path)
     }
 
     fn path_of(&self, relative: &str) -> String {

@@ -4,10 +4,11 @@ use camino::Utf8Path;
 
 use super::Resolution;
 use crate::files::{self, EntryKind, Files};
+use crate::taxonomy::consumer::exclusion;
 use crate::taxonomy::matching::{matches_nothing, matching};
 use crate::taxonomy::validate::Place;
 use crate::taxonomy::{Consumer, OutsideRoot};
-use crate::{Db, Fault, corpus};
+use crate::{Db, Fault};
 
 /// Only the file queries, since the full database needs a lock and there may be none yet.
 #[salsa::db]
@@ -53,7 +54,7 @@ impl Resolution {
 fn check_scope(db: &dyn Db, pattern: &str, consumer: &Consumer) -> Result<(), Fault> {
     let counts = |path: &str, kind: EntryKind| {
         !files::is_ignored(db, path, kind == EntryKind::Folder)
-            && (kind.is_folder() || corpus::exclusion(consumer, path).is_none())
+            && (kind.is_folder() || exclusion(consumer, path).is_none())
     };
     if !matching(db, pattern, counts)?.is_empty() {
         return Ok(());

@@ -1,7 +1,6 @@
 //! Holds trees and addresses against the table of the language.
 
 use super::language::{Field, Shape, TAXONOMY, Table};
-use super::tree;
 use crate::yaml::{Member, Node};
 use crate::{Fault, Span, suggest};
 
@@ -122,7 +121,7 @@ impl Walk<'_> {
 
     fn name(&self, name: &str, table: &Table) -> Result<(), Fault> {
         let Some(merged) = self.merged else { return Ok(()) };
-        let tables = table.addresses.iter().filter_map(|it| tree::find(merged, it.split('.')));
+        let tables = table.addresses.iter().filter_map(|it| merged.find(it.split('.')));
         let declared = tables.flat_map(Node::members).map(|it| it.key.as_str());
         if declared.clone().any(|it| it == name) {
             return Ok(());

@@ -102,9 +102,5 @@ fn block(key: &str, value: &Node) -> String {
 
 /// The format leaves these values unquoted. One that would then read as something else gets quotes.
 fn bare(text: &str) -> String {
-    let reread = yaml::parse(&format!("key: {text}"));
-    match reread.is_ok_and(|it| it.get("key").and_then(Node::text) == Some(text)) {
-        true => text.to_owned(),
-        false => yaml::quote(text),
-    }
+    if yaml::reads_back(text) { text.to_owned() } else { yaml::quote(text) }
 }
