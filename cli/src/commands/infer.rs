@@ -2,7 +2,8 @@
 
 use std::process::ExitCode;
 
-use headwater_engine::{Fault, Options, Sweep, taxonomy};
+use headwater_engine::edit::adoption::append_tasks;
+use headwater_engine::{Fault, Options, Sweep};
 use headwater_queries::check::{check, infer};
 use jiff::ToSpan;
 use jiff::civil::Date;
@@ -44,7 +45,7 @@ impl Args {
         let proposal = db.answer(|db| infer(db, check(db).live(), &owner, until));
         context::finish(db, Sweep::Whole);
         if self.write {
-            taxonomy::append_tasks(&cx.root()?, &proposal.tasks)?;
+            append_tasks(&cx.root()?, &proposal.tasks)?;
         }
         let render = if self.json { report::infer::json } else { report::infer::text };
         cx.print(render(&proposal, self.write))?;

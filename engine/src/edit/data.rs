@@ -2,7 +2,7 @@
 
 use crate::yaml::{self, Node, Value};
 
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) enum Data {
     #[default]
     Null,
@@ -14,6 +14,10 @@ pub(super) enum Data {
 impl Data {
     pub(super) fn text(text: &str) -> Data {
         Data::Text(text.to_owned())
+    }
+
+    pub(super) fn map<const N: usize>(members: [(&str, Data); N]) -> Data {
+        Data::Map(members.map(|(key, value)| (key.to_owned(), value)).into())
     }
 
     pub(super) fn of(node: &Node) -> Data {
@@ -47,6 +51,14 @@ impl Data {
         };
         items.push(item);
         *self = Data::List(items);
+    }
+
+    /// The members of a mapping that holds a list of mappings, which is too long for one line.
+    pub(super) fn tall_members(&self) -> Option<&[(String, Data)]> {
+        let Data::Map(members) = self else { return None };
+        let is_table =
+            |it: &Data| matches!(it, Data::List(rows) if matches!(rows[..], [Data::Map(_), ..]));
+        members.iter().any(|(_, it)| is_table(it)).then_some(members)
     }
 
     /// On one line, as it is written between brackets or braces.

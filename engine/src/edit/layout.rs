@@ -92,11 +92,10 @@ impl<'a> Layout<'a> {
         TextEdit::insert(at, self.block_member(indent, key, value))
     }
 
-    /// Adds an item to a list, or makes a list of a lone entry and the item.
-    pub(super) fn push(&self, list: Place<'_>, item: &Data) -> TextEdit {
+    /// Adds items to a list, or makes a list of a lone entry and the items.
+    pub(super) fn push(&self, list: Place<'_>, new: &[Data]) -> TextEdit {
         let (node, range) = (list.node, self.range(list.node));
-        let in_flow = item.flow();
-        let in_block = if let Data::Text(text) = item { scalar(text) } else { item.flow() };
+        let in_flow = new.iter().map(Data::flow).collect::<Vec<_>>().join(", ");
         match &node.value {
             Value::List(items) if self.is_flow(list) => {
                 self.append_in_brackets(node, items.last().map(|it| self.range(it)), &in_flow)
@@ -105,15 +104,17 @@ impl<'a> Layout<'a> {
                 let line = self.lines.text(node.span.line);
                 let indent = line.len() - line.trim_start().len();
                 let gap = line[indent..].bytes().skip(1).take_while(|&it| it == b' ').count();
-                let dash = format!("{}-{}", self.line(indent), " ".repeat(gap.max(1)));
-                TextEdit::insert(self.line_end(range.end), dash + &in_block)
+                TextEdit::insert(
+                    self.line_end(range.end),
+                    self.block_items(indent, gap.max(1), new),
+                )
             }
             Value::Map(members) if !self.is_flow(list) => {
                 let range = range.start..self.line_end(range.end);
                 let deeper = format!("{}  ", self.newline);
                 let first = self.text[range.clone()].replace(self.newline, &deeper);
-                let line = self.line(members.first().map_or(0, indent_of));
-                TextEdit::new(range, format!("- {first}{line}- {in_block}"))
+                let added = self.block_items(members.first().map_or(0, indent_of), 1, new);
+                TextEdit::new(range, format!("- {first}{added}"))
             }
             _ => TextEdit::new(range, format!("[{}, {in_flow}]", self.as_flow(node))),
         }
@@ -179,16 +180,30 @@ impl<'a> Layout<'a> {
         format!("{}{}:{}", self.line(indent), scalar(key), self.block_value(indent, value))
     }
 
+    /// Items on lines of their own, each `gap` spaces after a dash at `indent`.
+    fn block_items(&self, indent: usize, gap: usize, items: &[Data]) -> String {
+        let member =
+            |(key, value): &(String, Data)| self.block_member(indent + 1 + gap, key, value);
+        let spell = |item: &Data| match (item, item.tall_members()) {
+            (_, Some(members)) => members.iter().map(member).collect(),
+            (Data::Text(text), _) => scalar(text),
+            _ => item.flow(),
+        };
+        let dash = format!("{}-{:gap$}", self.line(indent), "");
+        items.iter().map(|it| dash.clone() + spell(it).trim_ascii_start()).collect()
+    }
+
     /// What follows the colon of a key at `indent`.
     fn block_value(&self, indent: usize, value: &Data) -> String {
         let step = || indent_step(&self.fields).unwrap_or(2);
         match value {
             Data::Null => String::new(),
             Data::Text(text) => format!(" {}", scalar(text)),
-            Data::List(items) => {
-                let line = self.line(indent + self.dash_step(&self.fields).unwrap_or_else(step));
-                items.iter().flat_map(|it| [line.clone(), "- ".to_owned(), it.flow()]).collect()
-            }
+            Data::List(items) => self.block_items(
+                indent + self.dash_step(&self.fields).unwrap_or_else(step),
+                1,
+                items,
+            ),
             Data::Map(members) => members
                 .iter()
                 .map(|(key, it)| self.block_member(indent + step(), key, it))

@@ -2,6 +2,7 @@
 //!
 //! Each one reads its own result, and refuses unless that is the old data with the one change.
 
+pub mod adoption;
 mod data;
 mod layout;
 pub mod settings;
@@ -73,14 +74,14 @@ pub fn add_entry(text: &str, key: &str, target: &str) -> Result<TextEdit, Fault>
     let layout = Layout::read(text)?;
     let list = Data::List(vec![Data::text(target)]);
     let edit = match layout.child(layout.root(), RELATIONS) {
-        None => layout.put(layout.root(), RELATIONS, &Data::Map(vec![(key.to_owned(), list)])),
+        None => layout.put(layout.root(), RELATIONS, &Data::map([(key, list)])),
         Some(block) if block.node.map().is_none() => {
             let message = format!("`{RELATIONS}` is {}, not a mapping", block.node.describe());
             let remedy = "put each relation under it as `name: [targets]`";
             return Err(Fault::new(message, remedy).at(block.node.span));
         }
         Some(block) => match layout.child(block, key) {
-            Some(entries) => layout.push(entries, &Data::text(target)),
+            Some(entries) => layout.push(entries, &[Data::text(target)]),
             None => layout.put(block, key, &list),
         },
     };
@@ -115,7 +116,7 @@ pub fn set_attribute(
         only => only,
     };
     if !matches!(entry, Data::Map(_)) {
-        *entry = Data::Map(vec![("to".to_owned(), std::mem::take(entry))]);
+        *entry = Data::map([("to", std::mem::take(entry))]);
     }
     *entry.slot(name) = Data::text(value);
     confirm(text, edit, &meant)

@@ -16,12 +16,20 @@ pub fn set_text(text: &str, keys: &[&str], value: &str) -> Result<String, Fault>
 
 /// Adds an item to the list under some keys, which is made if it is missing.
 pub fn push_item(text: &str, keys: &[&str], item: &Node) -> Result<String, Fault> {
+    push_all(text, keys, vec![Data::of(item)])
+}
+
+pub(super) fn push_all(text: &str, keys: &[&str], items: Vec<Data>) -> Result<String, Fault> {
     let layout = Layout::of_file(text)?;
     let mut meant = Data::of(&layout.fields);
-    slot(&mut meant, keys).push(Data::of(item));
-    let edit = match keys.iter().try_fold(layout.root(), |map, key| layout.child(map, key)) {
-        Some(list) => layout.push(list, &Data::of(item)),
-        None => put(&layout, layout.root(), keys, Data::List(vec![Data::of(item)])),
+    items.iter().for_each(|it| slot(&mut meant, keys).push(it.clone()));
+    // Between the brackets of `[]` there is no room for an item of several lines.
+    let is_tall = items.iter().any(|it| it.tall_members().is_some());
+    let has_room = |list: &Place<'_>| !is_tall || list.node.list() != Some(&[]);
+    let list = keys.iter().try_fold(layout.root(), |map, key| layout.child(map, key));
+    let edit = match list.filter(has_room) {
+        Some(list) => layout.push(list, &items),
+        None => put(&layout, layout.root(), keys, Data::List(items)),
     };
     confirm(text, &edit, &meant)
 }
@@ -35,7 +43,7 @@ fn put(layout: &Layout<'_>, map: Place<'_>, keys: &[&str], value: Data) -> TextE
     match layout.child(map, key).filter(|it| !rest.is_empty() && !it.node.members().is_empty()) {
         Some(inner) => put(layout, inner, rest, value),
         None => {
-            let nest = |inner, key: &&str| Data::Map(vec![((*key).to_owned(), inner)]);
+            let nest = |inner, key: &&str| Data::map([(key, inner)]);
             layout.put(map, key, &rest.iter().rfold(value, nest))
         }
     }

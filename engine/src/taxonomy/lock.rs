@@ -1,5 +1,6 @@
 //! Reads the lock, which is all that commands on documents know of the taxonomy.
 
+use jiff::civil::Date;
 use serde::Deserialize;
 
 use super::{Taxonomy, canonical};
@@ -25,6 +26,18 @@ pub struct Lock {
 pub struct LockSource {
     pub path: String,
     pub digest: String,
+}
+
+/// One task of the adoption block.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Task {
+    pub id: String,
+    pub statement: String,
+    pub owner: String,
+    /// The last day on which it holds.
+    pub until: Date,
+    /// Each a path and the id of a rule.
+    pub pairs: Vec<(String, String)>,
 }
 
 #[derive(Default, Deserialize)]

@@ -1,6 +1,5 @@
 //! The taxonomy: its sources, the lock that they resolve to, and what the lock declares.
 
-mod adoption;
 mod canonical;
 pub(crate) mod consumer;
 mod lock;
@@ -11,9 +10,8 @@ mod range;
 mod resolve;
 mod validate;
 
-pub use adoption::{Task, append_tasks, with_tasks};
 pub use consumer::{CONSUMER_PATH, Consumer, Exclusion};
-pub use lock::{LOCK_PATH, Lock, LockSource};
+pub use lock::{LOCK_PATH, Lock, LockSource, Task};
 pub use model::*;
 pub use outside::OutsideRoot;
 pub use resolve::{Resolution, lock_for, resolve};

@@ -18,11 +18,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use camino::Utf8Path;
 
+use headwater_engine::edit::adoption::with_tasks;
 use headwater_engine::page::outline;
 use headwater_engine::plan::Plan;
-use headwater_engine::taxonomy::{
-    CONSUMER_PATH, LOCK_PATH, Placement, Severity, Task, lock_for, with_tasks,
-};
+use headwater_engine::taxonomy::{CONSUMER_PATH, LOCK_PATH, Placement, Severity, Task, lock_for};
 use headwater_engine::{Change, Database, Db, Fault, Options, Source};
 use jiff::civil::Date;
 
