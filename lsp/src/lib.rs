@@ -1,6 +1,7 @@
 //! The language server. It turns positions into questions and answers into protocol messages, and
 //! derives no fact of its own.
 
+mod client;
 mod completion;
 mod diagnostics;
 mod edits;
@@ -11,6 +12,7 @@ mod positions;
 mod requests;
 mod server;
 mod view;
+mod workers;
 mod workspace;
 
 use camino::Utf8PathBuf;

@@ -16,6 +16,14 @@ pub(crate) struct Reply {
     pub(crate) warnings: Vec<String>,
 }
 
+impl Reply {
+    /// For a request whose worker panicked.
+    pub(crate) fn bug() -> Reply {
+        let error = error(ErrorCode::InternalError, "a bug in Headwater: see the server's log");
+        Reply { result: Err(error), warnings: Vec::new() }
+    }
+}
+
 /// The result of `initialize`.
 pub(crate) fn introduction(workspace: &Workspace) -> Value {
     const WHOLE_TEXT: u8 = 1;

@@ -1,25 +1,23 @@
 //! The main loop. It alone changes the database, and it runs no query, so typing never waits.
 
-use std::collections::HashMap;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::mem;
 use std::sync::Arc;
 use std::time::Duration;
-use std::{mem, thread};
 
-use crossbeam_channel::{Receiver, Sender, select_biased, unbounded};
+use crossbeam_channel::{Receiver, Sender, select_biased};
 use gen_lsp_types as lsp;
 use headwater_engine::taxonomy::LOCK_PATH;
 use headwater_engine::watch::Watcher;
 use headwater_engine::{Change, Database, Fault, Options};
 use jiff::civil::Date;
-use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response};
-use salsa::{CancellationToken, Cancelled, Database as _};
-use serde::{Deserialize, Serialize};
+use lsp_server::{ErrorCode, Message, Request, RequestId, Response};
+use salsa::Database as _;
+use serde::Deserialize;
 use serde_json::{Value, from_value};
 
-use crate::diagnostics::{self, Diagnostics};
-use crate::requests::{self, Reply};
+use crate::client::Client;
 use crate::view::View;
+use crate::workers::{Done, Finished, Workers};
 use crate::workspace::Workspace;
 
 /// How often an idle server looks at the date.
@@ -28,7 +26,8 @@ const TICK: Duration = Duration::from_secs(60);
 const RETRY: Duration = Duration::from_secs(1);
 
 pub(crate) struct Server {
-    client: Sender<Message>,
+    client: Client,
+    workers: Workers,
     workspace: Arc<Workspace>,
     clock: fn() -> Date,
     today: Date,
@@ -39,22 +38,7 @@ pub(crate) struct Server {
     is_broken: bool,
     /// What the database has yet to learn. A burst of edits goes in as one.
     changes: Vec<Change>,
-    /// Counts the changes to the database. What was computed in an earlier round is void.
-    round: u64,
-    pending: HashMap<RequestId, (Request, CancellationToken)>,
-    shown: Diagnostics,
-    results: (Sender<Finished>, Receiver<Finished>),
     is_shut_down: bool,
-}
-
-/// What a worker did, and the round in which it started.
-type Finished = (u64, Done);
-
-enum Done {
-    Check(Diagnostics),
-    Request(RequestId, Reply),
-    /// A worker panicked, at this request or else at the check.
-    Crash(Option<RequestId>),
 }
 
 #[derive(Deserialize)]
@@ -64,12 +48,13 @@ struct Cancel {
 
 impl Server {
     pub(crate) fn new(
-        client: Sender<Message>,
+        outbox: Sender<Message>,
         workspace: Workspace,
         clock: fn() -> Date,
     ) -> Server {
         Server {
-            client,
+            client: Client::new(outbox),
+            workers: Workers::new(),
             watcher: Watcher::new(&workspace.root),
             workspace: Arc::new(workspace),
             clock,
@@ -77,17 +62,13 @@ impl Server {
             db: None,
             is_broken: false,
             changes: Vec::new(),
-            round: 0,
-            pending: HashMap::new(),
-            shown: Diagnostics::new(),
-            results: unbounded(),
             is_shut_down: false,
         }
     }
 
     /// Says whether the editor asked to shut down before it left.
     pub(crate) fn run(mut self, inbox: &Receiver<Message>) -> bool {
-        let (results, disk) = (self.results.1.clone(), self.watcher.changes().clone());
+        let (results, disk) = (self.workers.results.clone(), self.watcher.changes().clone());
         loop {
             if inbox.is_empty() {
                 self.catch_up();
@@ -97,16 +78,13 @@ impl Server {
                     Ok(Message::Request(request)) => self.on_request(request),
                     Ok(Message::Notification(it)) if it.method != "exit" => {
                         if let Err(error) = self.on_notification(&it.method, it.params) {
-                            self.show(lsp::MessageType::Warning, format!("`{}` was ignored: {error}", it.method));
+                            self.client.warn(format!("`{}` was ignored: {error}", it.method));
                         }
                     }
                     Ok(Message::Response(_)) => {}
                     Ok(Message::Notification(_)) | Err(_) => return self.is_shut_down,
                 },
-                recv(results) -> result => {
-                    let (round, done) = result.expect("the server holds a sender");
-                    self.on_done(round, done);
-                }
+                recv(results) -> it => self.on_finished(it.expect("the workers hold a sender")),
                 recv(disk) -> changes => self.changes.extend(changes.into_iter().flatten()),
                 default(if self.db.is_some() { TICK } else { RETRY }) => {}
             }
@@ -115,12 +93,16 @@ impl Server {
 
     fn on_request(&mut self, request: Request) {
         if self.is_shut_down {
-            return self.refuse(request.id, ErrorCode::InvalidRequest, "the server has shut down");
+            return self.client.refuse(
+                request.id,
+                ErrorCode::InvalidRequest,
+                "the server has shut down",
+            );
         }
         if request.method == "shutdown" {
             self.is_shut_down = true;
             self.refuse_pending(ErrorCode::RequestCanceled, "the server has shut down");
-            return self.send(Response::new_ok(request.id, ()));
+            return self.client.send(Response::new_ok(request.id, ()));
         }
         self.catch_up();
         self.start(request);
@@ -151,9 +133,8 @@ impl Server {
             }
             "$/cancelRequest" => {
                 let Cancel { id } = from_value(params)?;
-                if let Some((_, token)) = self.pending.remove(&id) {
-                    token.cancel();
-                    self.refuse(id, ErrorCode::RequestCanceled, "the request was cancelled");
+                if self.workers.close(&id) {
+                    self.client.refuse(id, ErrorCode::RequestCanceled, "the request was cancelled");
                 }
             }
             _ => {}
@@ -181,7 +162,7 @@ impl Server {
         if let Err(fault) = &outcome
             && !self.is_broken
         {
-            self.show(lsp::MessageType::Error, fault.to_string());
+            self.client.show(lsp::MessageType::Error, fault.to_string());
         }
         self.is_broken = outcome.is_err();
         self.restart();
@@ -204,113 +185,93 @@ impl Server {
     }
 
     fn restart(&mut self) {
-        self.round += 1;
-        for (request, _) in mem::take(&mut self.pending).into_values() {
+        for request in self.workers.next_round() {
             self.start(request);
         }
-        self.spawn(None, |view| Done::Check(diagnostics::all(view)));
+        if let Some(view) = self.view() {
+            self.workers.check(view);
+        }
     }
 
     fn start(&mut self, request: Request) {
-        let (id, Request { method, params, .. }) = (request.id.clone(), request.clone());
-        let work = move |view: &View| Done::Request(id, requests::answer(view, &method, params));
-        match self.spawn(Some(request.id.clone()), work) {
-            Some(token) => _ = self.pending.insert(request.id.clone(), (request, token)),
+        match self.view() {
+            Some(view) => self.workers.answer(view, request),
             // The cause has been shown once, and an error would show it at each key.
-            None => self.send(Response::new_ok(request.id, ())),
+            None => self.client.send(Response::new_ok(request.id, ())),
         }
     }
 
-    fn spawn(
-        &self,
-        id: Option<RequestId>,
-        work: impl FnOnce(&View) -> Done + Send + 'static,
-    ) -> Option<CancellationToken> {
-        let view = View { database: self.db.clone()?, workspace: Arc::clone(&self.workspace) };
-        let token = view.database.cancellation_token();
-        let (round, results) = (self.round, self.results.0.clone());
-        thread::spawn(move || {
-            let work = AssertUnwindSafe(move || work(&view));
-            let done = match catch_unwind(|| Cancelled::catch(work)) {
-                Ok(Ok(done)) => done,
-                // Whoever cancelled has answered the request, or started it again.
-                Ok(Err(Cancelled::Local | Cancelled::PendingWrite)) => return,
-                Ok(Err(_)) | Err(_) => Done::Crash(id),
-            };
-            let _ = results.send((round, done));
-        });
-        Some(token)
+    fn view(&self) -> Option<View> {
+        Some(View { database: self.db.clone()?, workspace: Arc::clone(&self.workspace) })
     }
 
-    fn on_done(&mut self, round: u64, done: Done) {
+    fn on_finished(&mut self, finished: Finished) {
         self.catch_up();
-        if round != self.round || self.is_shut_down {
-            return;
-        }
-        if self.settle_late_reads() {
+        let is_wanted = self.workers.is_current(&finished) && !self.is_shut_down;
+        let Some(db) = self.db.as_mut().filter(|_| is_wanted) else { return };
+        if db.reread_raced() {
             return self.restart();
         }
-        if let Some(warning) = self.db.as_ref().and_then(|db| self.watcher.sync(db)) {
-            self.show(lsp::MessageType::Warning, warning.to_string());
+        if let Some(warning) = self.watcher.sync(db) {
+            self.client.warn(warning);
         }
-        match done {
-            Done::Check(diagnostics) => self.publish(diagnostics),
-            Done::Request(id, reply) if self.pending.remove(&id).is_some() => {
-                reply.warnings.into_iter().for_each(|it| self.show(lsp::MessageType::Warning, it));
-                self.send(Response { id, response_result: reply.result });
+        match finished.done {
+            Done::Check(diagnostics) => self.client.publish(diagnostics),
+            Done::Request(id, reply) if self.workers.close(&id) => {
+                reply.warnings.iter().for_each(|it| self.client.warn(it));
+                self.client.send(Response { id, response_result: reply.result });
             }
-            Done::Crash(Some(id)) if self.pending.remove(&id).is_some() => {
-                self.refuse(
-                    id,
-                    ErrorCode::InternalError,
-                    "a bug in Headwater: see the server's log",
-                );
-            }
-            Done::Request(..) | Done::Crash(_) => {}
+            Done::Request(..) => {}
         }
-    }
-
-    /// Says whether a worker met a file that had changed under it, which voids its answer.
-    fn settle_late_reads(&mut self) -> bool {
-        let mut times_asked = 0;
-        if let Some(db) = &mut self.db {
-            db.answer(|_| times_asked += 1);
-        }
-        times_asked > 1
-    }
-
-    fn publish(&mut self, now: Diagnostics) {
-        let gone = self.shown.keys().filter(|it| !now.contains_key(*it));
-        let new = now.iter().filter(|(uri, it)| self.shown.get(*uri) != Some(it));
-        let cleared = gone.map(|uri| (uri, (None, Vec::new())));
-        for (uri, (version, diagnostics)) in cleared.chain(new.map(|(uri, it)| (uri, it.clone()))) {
-            let params = lsp::PublishDiagnosticsParams { uri: uri.clone(), version, diagnostics };
-            self.notify("textDocument/publishDiagnostics", params);
-        }
-        self.shown = now;
     }
 
     fn refuse_pending(&mut self, code: ErrorCode, message: &str) {
-        for (id, (_, token)) in mem::take(&mut self.pending) {
-            token.cancel();
-            self.refuse(id, code, message);
+        self.workers.close_all().for_each(|id| self.client.refuse(id, code, message));
+    }
+}
+
+#[cfg(test)]
+#[path = "../../corpus-fixtures/repo.rs"]
+mod repo;
+
+#[cfg(test)]
+mod tests {
+    use crossbeam_channel::unbounded;
+    use serde_json::json;
+
+    use super::*;
+    use crate::Root;
+
+    /// The loop takes a waiting message before any result, so with all of them queued ahead, no
+    /// answer can overtake what voids it.
+    #[test]
+    fn stale_and_cancelled_requests_are_refused() {
+        let repo = repo::Repo::library();
+        let workspace = Workspace::new(Root::Given(repo.root().to_owned()), &Value::Null);
+        let uri = workspace.uri("docs/specs/loans.md");
+        let symbols =
+            |id| json!({ "id": id, "method": "workspace/symbol", "params": { "query": "" } });
+        let typed = json!({
+            "textDocument": { "uri": uri, "version": 1 },
+            "contentChanges": [{ "text": "typed" }],
+        });
+        let ((to_server, inbox), (outbox, from_server)) = (unbounded(), unbounded());
+        for message in [
+            symbols(1),
+            json!({ "method": "textDocument/didChange", "params": typed }),
+            symbols(2),
+            json!({ "method": "$/cancelRequest", "params": { "id": 2 } }),
+            symbols(3),
+        ] {
+            to_server.send(from_value(message).unwrap()).unwrap();
         }
-    }
+        let server = Server::new(outbox, workspace, || jiff::civil::date(2026, 3, 1));
+        std::thread::spawn(move || server.run(&inbox));
 
-    fn refuse(&self, id: RequestId, code: ErrorCode, message: &str) {
-        self.send(Response::new_err(id, code as i32, message.to_owned()));
-    }
-
-    fn show(&self, kind: lsp::MessageType, message: String) {
-        self.notify("window/showMessage", lsp::ShowMessageParams { kind, message });
-    }
-
-    fn notify(&self, method: &str, params: impl Serialize) {
-        self.send(Notification::new(method.to_owned(), params));
-    }
-
-    /// An editor that has gone also closes the inbox, which ends the loop.
-    fn send(&self, message: impl Into<Message>) {
-        let _ = self.client.send(message.into());
+        let messages =
+            std::iter::from_fn(|| from_server.recv_timeout(Duration::from_secs(30)).ok());
+        let replies = messages.map(|it| json!(it)).filter(|it| it["id"].is_number()).take(3);
+        let codes: Vec<_> = replies.map(|it| json!([it["id"], it["error"]["code"]])).collect();
+        assert_eq!(json!(codes), json!([[1, -32801], [2, -32800], [3, null]]));
     }
 }

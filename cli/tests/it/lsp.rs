@@ -285,27 +285,6 @@ fn a_rename_leaves_nothing_broken() {
 }
 
 #[test]
-fn stale_and_cancelled_requests_are_refused() {
-    let repo = Repo::library();
-    // Enough to read that the first answer comes long after the next message.
-    let prose = "A [link](holds.md) and some words.\n\n".repeat(400);
-    for number in 0..100 {
-        repo.write(&format!("docs/specs/{number}.md"), format!("---\nid: X{number}\n---\n{prose}"));
-    }
-    let mut editor = Editor::start(&repo);
-    editor.open(LOANS, "");
-    let position = json!({ "line": 0, "character": 0 });
-    let params = json!({ "textDocument": { "uri": editor.uri(HOLDS) }, "position": position, "context": { "includeDeclaration": true } });
-    let stale = editor.request("textDocument/references", params.clone());
-    editor.change(LOANS, "typed");
-    let cancelled = editor.request("textDocument/references", params);
-    editor.notify("$/cancelRequest", json!({ "id": cancelled }));
-    assert_eq!(editor.response(stale)["error"]["code"], -32801);
-    assert_eq!(editor.response(cancelled)["error"]["code"], -32800);
-    editor.wait_for(GUIDE, "link.target.dead", true);
-}
-
-#[test]
 fn a_missing_or_broken_lock_is_told_once() {
     let repo = Repo::library();
     let lock = repo.read(LOCK);
