@@ -56,7 +56,15 @@ pub(crate) fn references(view: &View, params: &ReferenceParams) -> Option<Vec<Lo
         places.extend(params.context.include_declaration.then(|| (page, id_span(db, page))));
     }
     places.sort_by_key(|(file, span)| (file.path(db), span.start));
-    Some(places.iter().map(|(file, span)| view.location(file.path(db), *span)).collect())
+    let by_file = places.chunk_by(|a, b| a.0 == b.0).flat_map(|places| {
+        let path = places[0].0.path(db);
+        let (uri, positions) = (view.workspace.uri(path), view.positions(path));
+        places.iter().map(move |(_, span)| Location {
+            uri: uri.clone(),
+            range: positions.range(span.range()),
+        })
+    });
+    Some(by_file.collect())
 }
 
 /// The documents that have every word of the query in their identifier, name or path.

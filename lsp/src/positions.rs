@@ -37,12 +37,25 @@ impl Encoding {
 
 pub(crate) struct Positions<'a> {
     pub(crate) lines: Lines<'a>,
-    pub(crate) encoding: Encoding,
+    encoding: Encoding,
     /// Editors hide a byte order mark. One that sends it to us counts it too.
-    pub(crate) counts_mark: bool,
+    counts_mark: bool,
+    /// Where each character starts that has more bytes than columns, and how many more there are
+    /// up to its end. With these, a position on a huge line costs no more than one on a short line.
+    surplus: Vec<(usize, usize)>,
 }
 
 impl Positions<'_> {
+    pub(crate) fn new(text: &str, encoding: Encoding, counts_mark: bool) -> Positions<'_> {
+        let mut total = 0;
+        let surplus = text.char_indices().filter_map(|(at, c)| {
+            let more = c.len_utf8() - encoding.width(c);
+            total += more;
+            (more > 0).then_some((at, total))
+        });
+        Positions { lines: Lines::new(text), encoding, counts_mark, surplus: surplus.collect() }
+    }
+
     /// A column past the end of its line stands for that end.
     pub(crate) fn offset(&self, position: Position) -> usize {
         let number = position.line.saturating_add(1);
@@ -70,11 +83,15 @@ impl Positions<'_> {
 
     fn position(&self, offset: usize) -> Position {
         let number = self.lines.line_of(offset);
-        let start = self.start_of(number);
-        let line = self.lines.source()[start..self.lines.range(number).end].char_indices();
-        let before = line.take_while(|(at, _)| start + at < offset);
-        let character: usize = before.map(|(_, c)| self.encoding.width(c)).sum();
+        let (start, end) = (self.start_of(number), self.lines.range(number).end);
+        let character = self.units_before(offset.clamp(start, end)) - self.units_before(start);
         Position { line: number - 1, character: character as u32 }
+    }
+
+    fn units_before(&self, offset: usize) -> usize {
+        let offset = self.lines.source().ceil_char_boundary(offset);
+        let wide = &self.surplus[..self.surplus.partition_point(|(at, _)| *at < offset)];
+        offset - wide.last().map_or(0, |(_, total)| *total)
     }
 
     fn start_of(&self, line: u32) -> usize {
@@ -91,11 +108,12 @@ mod tests {
         for (text, encoding, counts_mark, line, character) in [
             ("a\r\né😀x", Encoding::Utf8, false, 1, 6),
             ("a\r\né😀x", Encoding::Utf16, false, 1, 3),
+            ("é😀\né😀xé", Encoding::Utf16, false, 1, 3),
             ("a\ré😀x", Encoding::Utf32, false, 1, 2),
             ("\u{feff}éx", Encoding::Utf16, false, 0, 1),
             ("\u{feff}éx", Encoding::Utf16, true, 0, 2),
         ] {
-            let positions = Positions { lines: Lines::new(text), encoding, counts_mark };
+            let positions = Positions::new(text, encoding, counts_mark);
             let (offset, position) = (text.find('x').unwrap(), Position { line, character });
             assert_eq!(positions.position(offset), position, "{text:?}");
             assert_eq!(positions.offset(position), offset, "{text:?}");

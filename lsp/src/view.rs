@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use gen_lsp_types::{Location, TextDocumentPositionParams, Uri};
-use headwater_engine::{Database, Db, Lines, Source, Span};
+use gen_lsp_types::{Location, TextDocumentPositionParams};
+use headwater_engine::{Database, Db, Source, Span};
 
 use crate::positions::Positions;
 use crate::workspace::Workspace;
@@ -25,22 +25,16 @@ impl View {
         &self.database
     }
 
-    pub(crate) fn file(&self, uri: &Uri) -> Option<Source> {
-        Some(Source::at(self.db(), &self.workspace.path(uri)?))
-    }
-
     pub(crate) fn cursor(&self, at: &TextDocumentPositionParams) -> Option<Cursor<'_>> {
-        let file = self.file(&at.text_document.uri)?;
+        let file = Source::at(self.db(), &self.workspace.path(&at.text_document.uri)?);
         let positions = self.positions(file.path(self.db()));
         Some(Cursor { file, offset: positions.offset(at.position), positions })
     }
 
     pub(crate) fn positions(&self, path: &str) -> Positions<'_> {
-        Positions {
-            lines: Lines::new(Source::at(self.db(), path).text(self.db()).unwrap_or_default()),
-            encoding: self.workspace.encoding,
-            counts_mark: self.workspace.open.get(path).is_some_and(|it| it.counts_mark),
-        }
+        let text = Source::at(self.db(), path).text(self.db()).unwrap_or_default();
+        let counts_mark = self.workspace.open.get(path).is_some_and(|it| it.counts_mark);
+        Positions::new(text, self.workspace.encoding, counts_mark)
     }
 
     pub(crate) fn location(&self, path: &str, span: Span) -> Location {

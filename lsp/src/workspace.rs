@@ -107,7 +107,10 @@ pub(crate) fn encode(path: &str) -> String {
 }
 
 fn file_path(uri: &str) -> Option<Utf8PathBuf> {
-    let path = percent_decode_str(uri.strip_prefix("file://")?).decode_utf8().ok()?;
+    // RFC 8089 lets the empty host be left out, or be written as `localhost`.
+    let path =
+        ["file://localhost", "file://", "file:"].iter().find_map(|it| uri.strip_prefix(it))?;
+    let path = percent_decode_str(path).decode_utf8().ok()?;
     // On Windows the slash stands before a drive letter.
     let path = if cfg!(windows) { path.strip_prefix('/')? } else { &path };
     Some(Utf8PathBuf::from(path)).filter(|it| it.is_absolute())
@@ -116,4 +119,15 @@ fn file_path(uri: &str) -> Option<Utf8PathBuf> {
 fn file_uri(file: &Utf8Path) -> Uri {
     let path = file.as_str().replace(std::path::MAIN_SEPARATOR, "/");
     format!("file:///{}", encode(path.trim_start_matches('/'))).into()
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    #[test]
+    fn a_local_file_is_known_by_every_form_of_its_uri() {
+        for uri in ["file:///a%20b", "file:/a%20b", "file://localhost/a%20b"] {
+            assert_eq!(super::file_path(uri), Some("/a b".into()), "{uri}");
+        }
+        assert_eq!(super::file_path("file://elsewhere/a"), None);
+    }
 }
