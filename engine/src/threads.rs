@@ -18,7 +18,8 @@ pub(crate) fn worth_threads(items: usize) -> bool {
         // Working beats waiting: it spares a thread, its heap and two wake-ups for each batch.
         POOL.call_once(|| _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global());
     }
-    is_worth
+    // On one core the main thread is the whole pool, and another thread would wait on it for ever.
+    is_worth && rayon::current_num_threads() > 1
 }
 
 /// Runs one of many queries that are spread over the pool.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::io::BufReader;
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
@@ -28,7 +28,10 @@ struct Editor<'a> {
 
 impl Editor<'_> {
     fn start(repo: &Repo) -> Editor<'_> {
-        let mut command = repo.command(&["lsp", "--stdio"]);
+        Editor::start_with(repo, &mut repo.command(&["lsp", "--stdio"]))
+    }
+
+    fn start_with<'a>(repo: &'a Repo, command: &mut Command) -> Editor<'a> {
         let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (mut output, (sender, inbox)) =
             (BufReader::new(server.stdout.take().unwrap()), channel());
@@ -282,6 +285,25 @@ fn a_rename_leaves_nothing_broken() {
         repo.write(new, repo.read(old)).remove(old);
     }
     assert_eq!(repo.findings(), [""; 0]);
+}
+
+#[test]
+fn on_one_core_a_growing_corpus_is_still_checked() {
+    let repo = Repo::library();
+    let text = repo.read(HOLDS) + "\n[a](gone.md)\n";
+    let add = |folder: &str, extension: &str| {
+        (0..80).for_each(|it| _ = repo.write(&format!("{folder}/{it}.{extension}"), &text));
+    };
+    // No query has enough files for threads, but a rescan by the main loop has.
+    add("docs/specs/old", "md");
+    add("src/loans", "py");
+    let mut editor =
+        Editor::start_with(&repo, repo.command(&["lsp"]).env("RAYON_NUM_THREADS", "1"));
+    editor.wait_for("docs/specs/old/0.md", "link.path.unresolved", true);
+    repo.write(HOLDS, &text);
+    editor.wait_for(HOLDS, "link.path.unresolved", true);
+    add("docs/specs/new", "md");
+    editor.wait_for("docs/specs/new/79.md", "link.path.unresolved", true);
 }
 
 #[test]
