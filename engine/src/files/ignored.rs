@@ -57,7 +57,7 @@ pub(super) fn rules_in_force(db: &dyn Db, folder: Folder) -> Rules {
 #[salsa::tracked(no_eq)]
 fn compiled(db: &dyn Db, file: Source) -> Option<Arc<Gitignore>> {
     let mut builder = GitignoreBuilder::new(".");
-    for line in without_bom(file.text(db).ok()?).lines() {
+    for line in without_bom(&file.lossy_text(db)?).lines() {
         // Git passes over a pattern that it cannot read, too.
         let _ = builder.add_line(None, line);
     }

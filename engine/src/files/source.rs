@@ -1,5 +1,6 @@
 //! The bytes of one file, known by their hash.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -85,6 +86,16 @@ impl Source {
             }
         });
         text.as_deref()
+    }
+
+    /// For a format in which a byte that is no UTF-8 spoils only its own line.
+    pub(super) fn lossy_text(self, db: &dyn Db) -> Option<Cow<'_, str>> {
+        let Err(Unreadable::NotUtf8(_)) = self.text(db) else {
+            return self.text(db).ok().map(Cow::from);
+        };
+        let bytes = std::fs::read(db.root().join(self.path(db))).ok()?;
+        let is_as_hashed = self.digest(db) == Some(Digest::of(&bytes));
+        is_as_hashed.then(|| String::from_utf8_lossy(&bytes).into_owned().into())
     }
 
     /// A value from the snapshot, or else computed and kept for it.

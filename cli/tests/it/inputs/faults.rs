@@ -77,6 +77,8 @@ fn ignored_files_are_no_part_of_a_revision_but_still_bind() {
     let repo =
         with_page(clean().replace("title:", "relations: {governs: src/loans/build/**}\ntitle:"));
     assert_clean(repo.write(".gitignore", "build/\n").write("src/loans/build/out.pyc", "1"));
+    // Git reads bytes, so a comment in Latin-1 leaves the other lines in force.
+    assert_clean(repo.write(".gitignore", b"# Erzeugt f\xfcr Tests\r\nbuild/\r\n"));
 }
 
 #[cfg(unix)]
