@@ -179,7 +179,7 @@ impl Draft<'_> {
 
     fn value(&self, path: &str, keys: &[&str]) -> Result<Option<Node>, Fault> {
         let tree = yaml::parse(&self.files[path]).map_err(|it| it.in_file(path))?;
-        Ok(keys.iter().try_fold(&tree, |node, key| node.get(key)).cloned())
+        Ok(tree.find(keys).cloned())
     }
 
     fn edit(

@@ -54,7 +54,7 @@ fn new_target(
     rewrite: &Rewrite,
 ) -> Option<String> {
     let exists = |path: &str| entry_kind(db, path).is_some();
-    let old = link.undecoded_path.as_ref().filter(|it| exists(it)).or(link.path.as_ref())?;
+    let old = link.target(db)?;
     let new = if exists(old) {
         rewrite.after(old)
     } else {
@@ -63,7 +63,7 @@ fn new_target(
         let page = rewrite.after(&page);
         page.strip_suffix(".md").unwrap_or(&page).to_owned()
     };
-    if link.written_path().trim().is_empty() || (new == *old && page == new_page) {
+    if link.written_path().trim().is_empty() || (new == old && page == new_page) {
         return None;
     }
     let then = link.seen_from(new_page);

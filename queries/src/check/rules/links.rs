@@ -34,7 +34,7 @@ struct Site<'db> {
 impl Site<'_> {
     fn check(&self, found: &mut Vec<Finding>) {
         let Site { db, link, .. } = *self;
-        let Some(decoded) = &link.path else {
+        let Some(path) = link.target(db) else {
             let message = format!("`{}` climbs above the repository", link.written_path());
             return found.push(self.finding(
                 Rule::LinkUnresolved,
@@ -42,7 +42,6 @@ impl Site<'_> {
                 "remove a `../`".into(),
             ));
         };
-        let path = link.undecoded_path.as_ref().filter(|it| exists(db, it)).unwrap_or(decoded);
         let page = if path == self.page.path(db) { Some(self.page) } else { page_at(db, path) };
         if page.is_none() && !exists(db, path) {
             return found.push(self.missing(path));
