@@ -4,8 +4,8 @@ use serde::Deserialize;
 
 use super::range::{FORMATS_OF, Range};
 use crate::path::{self, Outside};
-use crate::yaml::{self, Node};
-use crate::{Fault, glob};
+use crate::yaml::{self, Member, Node};
+use crate::{Fault, glob, suggest};
 
 pub const CONSUMER_PATH: &str = ".headwater/taxonomy.yml";
 
@@ -53,7 +53,9 @@ impl Consumer {
     pub fn parse(text: &str) -> Result<Consumer, Fault> {
         let placed = |fault: Fault| fault.in_file(CONSUMER_PATH);
         let tree = yaml::parse(text).map_err(placed)?;
-        let Declaration { taxonomy, corpus, engine } = tree.deserialize().map_err(placed)?;
+        let Declaration { taxonomy, corpus, engine } = tree
+            .deserialize()
+            .map_err(|fault| stray_key(&tree).unwrap_or_else(|| placed(fault)))?;
         let root = match path::normalize(&corpus.root) {
             Ok(root) => root,
             Err(Outside::Empty) => String::new(),
@@ -75,10 +77,41 @@ impl Consumer {
         Some(self.place(&["engine"], Fault::new(message, "widen the range, or change engines")))
     }
 
+    /// Other unknown keys are ignored, but this one would silently drop a part of the taxonomy.
+    pub(super) fn refuse_stray_key(self) -> Result<Consumer, Fault> {
+        stray_key(&self.tree).map_or(Ok(self), Err)
+    }
+
     /// Puts a fault on the value under these keys.
     pub(super) fn place(&self, keys: &[&str], fault: Fault) -> Fault {
         fault.at(self.tree.span_of(keys)).in_file(CONSUMER_PATH)
     }
+}
+
+/// The first unknown key that is a slip for one that is missing: misspelt, or at the wrong level.
+fn stray_key(tree: &Node) -> Option<Fault> {
+    const KEYS: [(&[&str], &[&str]); 3] = [
+        (&[], &["taxonomy", "corpus", "engine"]),
+        (&["taxonomy"], &["package", "version", "bundles", "overlay", "digest"]),
+        (&["corpus"], &["root", "exclude"]),
+    ];
+    let members = |above: &[&str]| tree.find(above).map_or(&[][..], Node::members);
+    let mut unknown = KEYS.iter().flat_map(|(above, known)| {
+        members(above).iter().filter(|it| !known.contains(&&*it.key)).map(move |it| (above, it))
+    });
+    unknown.find_map(|(here, Member { key, key_span, .. })| {
+        let (above, meant) = KEYS.iter().find_map(|(above, known)| {
+            let meant = suggest::nearest(key, known.iter().copied())?;
+            members(above).iter().all(|it| it.key != meant).then_some((above, meant))
+        })?;
+        let remedy = match above {
+            _ if above == here => format!("did you mean `{meant}`?"),
+            [block] => format!("did you mean `{meant}`, indented under `{block}`?"),
+            _ => format!("did you mean `{meant}`, not indented?"),
+        };
+        let fault = Fault::new(format!("unknown key `{key}`"), remedy);
+        Some(fault.at(*key_span).in_file(CONSUMER_PATH))
+    })
 }
 
 /// The first entry of `corpus.exclude` that matches a path.

@@ -145,9 +145,13 @@ impl<'a> Deserializer<'a> for Reader<'a> {
     fn deserialize_struct<V: Visitor<'a>>(
         self,
         _name: &'static str,
-        _fields: &'static [&'static str],
+        fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Fault> {
+        if self.node().and_then(Node::text).is_some() && fields.len() <= 3 {
+            let remedy = format!("write `{{{}: ...}}` here", fields.join(": ..., "));
+            return self.mismatch("a mapping").map_err(|fault| Fault { remedy, ..fault });
+        }
         self.deserialize_map(visitor)
     }
 

@@ -147,9 +147,9 @@ impl<'a> Reader<'a> {
         }
         let message = format!("invalid YAML: {}", error.info());
         match self.value_that_needs_quotes(span.line) {
-            Some((key, value)) => {
-                let quoted = quote(&self.lines.source()[value.range()]);
-                Fault::new(message, format!("put the value in quotes: `{key}: {quoted}`")).at(value)
+            Some((lead, value)) => {
+                let quoted = with_quotes(&self.lines.source()[value.range()]);
+                Fault::new(message, format!("put the value in quotes: `{lead} {quoted}`")).at(value)
             }
             None => Fault::new(message, "check the indentation, quotes and colons here").at(span),
         }
@@ -173,23 +173,36 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// The nearest `key: value` at or just above a line whose value YAML cannot read alone.
+    /// The nearest `key: value` or `- value` at or just above a line whose value YAML cannot read alone.
     /// The parser often notices such a value only on the line after it.
     fn value_that_needs_quotes(&self, line: u32) -> Option<(&'a str, Span)> {
         let first = self.lines.line_of(self.part.start).max(line.saturating_sub(1));
         (first..=line).rev().find_map(|line| {
             let text = self.lines.text(line).trim_end();
-            let (key, value) = text.split_once(": ")?;
-            let (key, value) = (key.trim_start(), value.trim_start());
+            let item = || text.trim_start().starts_with("- ").then(|| text.find('-'))?;
+            let (lead, value) = text.split_at(text.find(": ").or_else(item)? + 1);
+            let (lead, value) = (lead.trim_start(), value.trim_start());
             let end = self.lines.range(line).start + text.len();
-            let is_broken =
-                Parser::new_from_str(&format!("k: {value}")).any(|event| event.is_err());
             // An open quote or bracket may be meant to go on, and quoting it would hide the slip.
             let is_open = value.starts_with(['"', '\'']) && !value[1..].contains(&value[..1])
                 || value.starts_with(['[', '{']) && !value.contains([']', '}']);
-            (is_broken && !is_open).then(|| (key, self.lines.span(end - value.len()..end)))
+            (is_broken(value) && !is_open).then(|| (lead, self.lines.span(end - value.len()..end)))
         })
     }
+}
+
+fn is_broken(value: &str) -> bool {
+    Parser::new_from_str(&format!("k: {value}")).any(|event| event.is_err())
+}
+
+/// A list of bare items stays a list.
+fn with_quotes(value: &str) -> String {
+    let inside = value.strip_prefix('[').and_then(|it| it.strip_suffix(']'));
+    let Some(items) = inside.filter(|it| !it.contains(['[', ']', '{', '}', '"', '\''])) else {
+        return quote(value);
+    };
+    let spell = |item: &str| if is_broken(item) { quote(item) } else { item.to_owned() };
+    format!("[{}]", items.split(',').map(str::trim).map(spell).collect::<Vec<_>>().join(", "))
 }
 
 /// Pairs up keys and values.
@@ -275,6 +288,8 @@ mod tests {
     fn names_the_cause_on_its_line() {
         for (text, line, cause) in [
             ("a: 1\na: 2\n", 2, "repeated"),
+            ("a: [b, **/*.sh]\n", 1, r#"`a: [b, "**/*.sh"]`"#),
+            ("a:\n  - **/*.sh\n", 2, r#"`- "**/*.sh"`"#),
             ("a:\n\t- b\n", 2, "tab"),
             ("a: 1\n<<<<<<< HEAD\nb: 2\n", 2, "conflict"),
             ("a: &d 1\nb: *d\n", 1, "anchors"),

@@ -13,6 +13,18 @@ pub(super) struct Founding {
     pub(super) span: Span,
     pub(super) at: String,
     pub(super) founds: String,
+    /// The name, already there, that the new one may be a slip for.
+    meant: Option<String>,
+}
+
+impl Founding {
+    /// A key is often missing only because the address was mistyped.
+    pub(super) fn explain(&self, fault: &mut Fault) {
+        fault.message = format!("this creates `{}`, and {}", self.founds, fault.message);
+        if let Some(meant) = &self.meant {
+            fault.remedy = format!("did you mean `{meant}`?");
+        }
+    }
 }
 
 pub(super) fn merge(
@@ -27,7 +39,8 @@ pub(super) fn merge(
         if reached < operation.parent().len() {
             let at = format!("{}.{operation}", operation.verb.key());
             let founds = operation.address[..=reached].join(".");
-            founded.push(Founding { span: operation.span, at, founds });
+            let meant = nearest_key(&merged, &operation.address, reached).map(str::to_owned);
+            founded.push(Founding { span: operation.span, at, founds, meant });
         }
         faults.extend(apply(&mut merged, operation, package).err());
     }
@@ -107,17 +120,21 @@ fn graft(tree: &mut Node, addition: Node) {
 }
 
 fn nothing_at(merged: &Node, operation: &Operation) -> Fault {
-    let (present, missing) =
-        operation.address.split_at(tree::depth_reached(merged, &operation.address));
-    let siblings = merged.find(present).into_iter().flat_map(Node::members);
-    let remedy = match suggest::nearest(&missing[0], siblings.map(|it| it.key.as_str())) {
-        Some(near) => format!("did you mean `{near}` for `{}`?", missing[0]),
+    let (address, depth) = (&operation.address, tree::depth_reached(merged, &operation.address));
+    let remedy = match nearest_key(merged, address, depth) {
+        Some(near) => format!("did you mean `{near}` for `{}`?", address[depth]),
         None if matches!(operation.verb, Verb::Override | Verb::AddTo) => {
             "use `add` to create it".to_owned()
         }
         None => "drop this operation".to_owned(),
     };
     Fault::new(format!("there is nothing at `{operation}`"), remedy).at(operation.span)
+}
+
+/// What the key at `depth` of an address may be a slip for.
+fn nearest_key<'a>(merged: &'a Node, address: &[String], depth: usize) -> Option<&'a str> {
+    let siblings = merged.find(&address[..depth])?.members().iter();
+    suggest::nearest(&address[depth], siblings.map(|it| it.key.as_str()))
 }
 
 /// The package's keys come first, in its order, and the others follow sorted.

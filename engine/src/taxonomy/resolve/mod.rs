@@ -96,7 +96,13 @@ pub fn resolve(root: &Utf8Path) -> Result<Resolution, Vec<Fault>> {
     let mut faults = Vec::new();
     let (merged, founded) = merge::merge(&base, &layers, &mut faults);
     stop_on(faults)?;
-    stop_on(shape::faults(&merged, &language::TAXONOMY, merged.span))?;
+    let mut faults = shape::faults(&merged, &language::TAXONOMY, merged.span);
+    for fault in &mut faults {
+        if let Some(founding) = founded.iter().find(|it| it.span == fault.span) {
+            founding.explain(fault);
+        }
+    }
+    stop_on(faults)?;
 
     let taxonomy = merged.deserialize().map_err(|fault| sources.place(vec![fault]))?;
     stop_on([shape::undeclared_names(&merged), validate::faults(&taxonomy, &merged)].concat())?;
@@ -125,7 +131,7 @@ fn read_consumer(root: &Utf8Path) -> Result<Consumer, Fault> {
         let remedy = "create it, with `taxonomy.package`, `taxonomy.version` and `corpus.root`";
         Fault::new("this file does not exist", remedy).in_file(CONSUMER_PATH)
     };
-    Consumer::parse(&source::read(root, CONSUMER_PATH)?.ok_or_else(missing)?)
+    Consumer::parse(&source::read(root, CONSUMER_PATH)?.ok_or_else(missing)?)?.refuse_stray_key()
 }
 
 /// The package's taxonomy source and the layers on it, each well-formed by itself.
