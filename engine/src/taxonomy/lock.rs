@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::{Taxonomy, canonical};
 use crate::yaml::{self, Node, Style, Value};
-use crate::{Digest, Fault};
+use crate::{BYTE_ORDER_MARK, Digest, Fault, without_bom};
 
 pub const LOCK_PATH: &str = ".headwater/taxonomy.lock";
 
@@ -58,12 +58,15 @@ impl Lock {
 }
 
 impl LockSource {
-    /// Whether the lock was resolved from this text, however a checkout has ended its lines.
+    /// Whether the lock was resolved from this text, whatever a checkout or an editor has since
+    /// done to its line ends and byte order mark.
     pub fn matches(&self, text: &str) -> bool {
         let is_digest_of = |text: &str| Digest::of(text).to_string() == self.digest;
         is_digest_of(text) || {
-            let unix = text.replace("\r\n", "\n");
-            is_digest_of(&unix) || is_digest_of(&unix.replace('\n', "\r\n"))
+            let (bare, unix) = (without_bom(text), without_bom(text).replace("\r\n", "\n"));
+            [bare, &unix, &unix.replace('\n', "\r\n")]
+                .iter()
+                .any(|it| is_digest_of(it) || is_digest_of(&[BYTE_ORDER_MARK, it].concat()))
         }
     }
 }

@@ -106,6 +106,17 @@ fn a_checkout_with_other_line_ends_leaves_the_lock_alone() {
 }
 
 #[test]
+fn a_byte_order_mark_may_come_and_go() {
+    let repo = resolved_repo();
+    repo.write(OVERLAY, format!("\u{feff}{}", repo.read(OVERLAY)));
+    assert_eq!(repo.check(), Ok(()));
+    repo.replace(OVERLAY, "Trees", "Oaks");
+    assert_eq!(repo.resolve(), Ok(true));
+    repo.replace(OVERLAY, "\u{feff}", "");
+    assert_eq!(repo.check(), Ok(()));
+}
+
+#[test]
 fn a_rewrite_keeps_comments_and_adoption() {
     let repo = resolved_repo();
     let middle = format!(
