@@ -31,7 +31,11 @@ pub fn run(folder: &Utf8Path, args: &[&str], input: &[u8]) -> Result<Vec<u8>, Fa
         output => {
             let complaint = String::from_utf8_lossy(&output.stderr);
             let message = format!("`git {}` failed: {}", args[0], complaint.trim());
-            Err(Fault::new(message, "mend what git reports, and try again"))
+            let remedy = match top(folder) {
+                Some(_) => "mend what git reports, and try again",
+                None => "run this inside a git checkout",
+            };
+            Err(Fault::new(message, remedy))
         }
     }
 }
@@ -39,6 +43,11 @@ pub fn run(folder: &Utf8Path, args: &[&str], input: &[u8]) -> Result<Vec<u8>, Fa
 /// The output of a command as text, without its final line end.
 pub fn text(folder: &Utf8Path, args: &[&str]) -> Result<String, Fault> {
     Ok(String::from_utf8_lossy(&run(folder, args, b"")?).trim_end_matches(['\r', '\n']).to_owned())
+}
+
+/// The top of the checkout around a folder, found without running git.
+pub(crate) fn top(folder: &Utf8Path) -> Option<&Utf8Path> {
+    folder.ancestors().find(|it| it.join(".git").exists())
 }
 
 /// Who git says is working here.
@@ -85,7 +94,7 @@ pub(crate) fn blobs(folder: &Utf8Path, ids: &[&str]) -> Result<Vec<Vec<u8>>, Fau
 
 /// The `merge` attribute of each path, as `git check-attr` spells it. Empty outside a checkout.
 pub fn merge_attributes(folder: &Utf8Path, paths: &[String]) -> Result<Vec<String>, Fault> {
-    if !folder.ancestors().any(|it| it.join(".git").exists()) {
+    if top(folder).is_none() {
         return Ok(Vec::new());
     }
     let request: String = paths.iter().flat_map(|path| [path, "\0"]).collect();

@@ -89,3 +89,15 @@ fn refusals_name_their_cause() {
     repo.write("manifest", "headwater change 1\r\n\r\nadded\ta\r\nprior\t./a\tb\r\n");
     assert!(refusal(&repo, &["check", "--change", "manifest"]).contains("manifest:4:1"));
 }
+
+#[test]
+fn only_an_earlier_manifest_is_overwritten() {
+    let repo = committed(Repo::library());
+    repo.append(LOANS, "More.\n");
+    let record = |out: &Repo| repo.run(&["change", "HEAD", out.root().as_str()]).status;
+    for path in ["manifest", "prior/1"] {
+        let out = Repo::empty();
+        assert_eq!((record(out.write(path, "mine")), out.read(path)), (1, "mine".to_owned()));
+        assert_eq!([record(out.remove(path)), record(&out)], [0, 0]);
+    }
+}

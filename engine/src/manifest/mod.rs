@@ -10,7 +10,7 @@ pub use record::record;
 
 use crate::page::FrontMatter;
 use crate::yaml::Node;
-use crate::{Fault, Lines, path};
+use crate::{Fault, Lines, git, path};
 
 const HEADER: &str = "headwater change 1";
 
@@ -91,6 +91,6 @@ fn earlier(path: &str, file: &str) -> Earlier {
 
 /// The way from the top of the git checkout, where a manifest's paths start, down to the root.
 fn prefix_in_checkout(root: &Utf8Path) -> String {
-    let top = root.ancestors().find(|it| it.join(".git").exists()).unwrap_or(root);
+    let top = git::top(root).unwrap_or(root);
     root.strip_prefix(top).map(|it| it.as_str().replace('\\', "/")).unwrap_or_default()
 }

@@ -17,8 +17,7 @@ pub fn record(
     out: &Utf8Path,
     verified: &[(&str, Option<&str>)],
 ) -> Result<(), Fault> {
-    let top = git::text(root, &["rev-parse", "--show-toplevel"])
-        .map_err(|it| Fault { remedy: "run this inside a git checkout".to_owned(), ..it })?;
+    let top = git::text(root, &["rev-parse", "--show-toplevel"])?;
     let top = Utf8Path::new(&top);
     let tree =
         git::text(top, &["rev-parse", "--verify", "--end-of-options", &format!("{base}^{{tree}}")])
@@ -30,12 +29,8 @@ pub fn record(
             })?;
     let changed = changed_files(top, &tree)?;
 
-    let cannot_write = |error| {
-        Fault::new(
-            format!("cannot write into {out}: {error}"),
-            "name a folder that you can write to",
-        )
-    };
+    ensure_ours(out)?;
+    let cannot_write = Fault::cannot("write into", out);
     fs::create_dir_all(out.join("prior")).map_err(cannot_write)?;
     // Absolute, so that the manifest reads the same from any folder.
     let priors = out.join("prior").canonicalize_utf8().map_err(cannot_write)?;
@@ -52,12 +47,26 @@ pub fn record(
     }
     text += &verified_lines(&prefix_in_checkout(root), verified)?;
 
-    // An older manifest goes first, so that an interruption cannot pair it with newer files.
-    let _ = fs::remove_file(out.join("manifest"));
+    // No manifest reads while the files are replaced, so an interruption cannot pair old with new.
+    let write_manifest = |text: &str| write::atomically(&out.join("manifest"), text.as_bytes());
+    write_manifest(&format!("{HEADER}\nunfinished\n")).map_err(cannot_write)?;
     for (file, bytes) in files.iter().zip(git::blobs(top, &ids)?) {
         fs::write(file, bytes).map_err(cannot_write)?;
     }
-    write::atomically(&out.join("manifest"), text.as_bytes()).map_err(cannot_write)
+    write_manifest(&text).map_err(cannot_write)
+}
+
+/// Refuses to overwrite anything but the output of an earlier run.
+fn ensure_ours(out: &Utf8Path) -> Result<(), Fault> {
+    let (manifest, priors) = (out.join("manifest"), out.join("prior"));
+    let foreign = match fs::read(&manifest) {
+        Ok(bytes) if bytes.starts_with(HEADER.as_bytes()) => return Ok(()),
+        Ok(_) => manifest,
+        Err(_) if fs::read_dir(&priors).is_ok_and(|mut it| it.next().is_some()) => priors,
+        Err(_) => return Ok(()),
+    };
+    let message = format!("{foreign} is there already, and `headwater change` did not write it");
+    Err(Fault::new(message, "name an empty or new folder"))
 }
 
 /// Each changed path, with the blob that it had if it is not new. A rename has only its new path.
