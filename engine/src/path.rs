@@ -13,7 +13,7 @@ impl std::fmt::Display for Outside {
         f.write_str(match self {
             Outside::Absolute => "is absolute",
             Outside::Climbs => "climbs above the repository",
-            Outside::Empty => "names the repository itself",
+            Outside::Empty => "names no file or folder inside the repository",
         })
     }
 }

@@ -104,7 +104,8 @@ fn why_absent(lines: &Lines<'_>) -> Fault {
             Fault::new("the front matter must come first in the file", remedy).at(at(line))
         }
         None => {
-            let remedy = "start the file with its facets, between two lines of `---`";
+            let remedy =
+                "start it with its facets between lines of `---`, as `headwater init` does";
             Fault::new("the file has no front matter", remedy)
         }
     }
