@@ -1,8 +1,9 @@
 //! Small readings of the documents that several answers share.
 
 use headwater_engine::corpus::pages;
-use headwater_engine::graph::Half;
+use headwater_engine::graph::{Half, successors};
 use headwater_engine::page::outline;
+use headwater_engine::taxonomy::Stage;
 use headwater_engine::yaml::Node;
 use headwater_engine::{Database, Db, Source, parse_day};
 use jiff::civil::Date;
@@ -21,6 +22,13 @@ pub(crate) fn precedence(db: &dyn Db, half: Half) -> Option<(Source, Source)> {
     entry.identifier(db.taxonomy())?;
     let named = half.target(db).node()?;
     Some(if end == entry.end { (half.writer, named) } else { (named, half.writer) })
+}
+
+/// Its state, if it is out of force and nothing took its place, as when it was rejected.
+pub(crate) fn dead_end(db: &dyn Db, page: Source) -> Option<&str> {
+    let outline = outline(db, page);
+    let is_over = outline.stage(db.taxonomy()) == Some(Stage::Terminal);
+    outline.state.as_deref().filter(|_| is_over && successors(db, page).is_empty())
 }
 
 /// The day as it is written, whatever time and offset follow it.

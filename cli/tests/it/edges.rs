@@ -89,6 +89,18 @@ fn superseding_writes_both_halves_the_state_and_the_date_once() {
 }
 
 #[test]
+fn a_successor_that_was_given_up_retires_nothing() {
+    let repo = shop();
+    says(&repo, "supersede SHOP-DEC-a SHOP-DEC-c");
+    let dated = |state| format!("status: {state}\nsince: 2026-01-01");
+    repo.replace("docs/decisions/a.md", "status: accepted", &dated("accepted"));
+    repo.replace("docs/decisions/c.md", "status: draft", &dated("superseded"));
+    refuses(&repo, "supersede SHOP-DEC-a SHOP-DEC-c", "cannot replace");
+    assert!(says(&repo, "check --fix").contains("so remove that edge"));
+    assert!(repo.read("docs/decisions/a.md").contains("status: accepted"));
+}
+
+#[test]
 fn superseding_tells_of_a_status_that_the_text_still_gives() {
     for (body, is_stale) in [
         ("\n**Status:** Accepted\n", true),

@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::revise::{Document, try_out};
 use crate::init::state_in_body;
+use crate::reading::dead_end;
 
 #[derive(Debug, Default)]
 #[non_exhaustive]
@@ -60,6 +61,10 @@ fn propose(db: &dyn Db, old: &str, new: &str, wanted: Option<&str>) -> Result<Su
     let mut state = None;
     if let Some(next) = relation.sets_state().filter(|&it| current != Some(it)) {
         ensure_step(db, old, current, next)?;
+        if let Some(state) = dead_end(db, new.page) {
+            let message = format!("`{}` is `{state}`, so it cannot replace `{}`", new.id, old.id);
+            return Err(Fault::new(message, "name a successor that is in force"));
+        }
         if draft.is_none() && old.set_facet(&mut plan, Role::State, next)?.is_some() {
             old.set_facet(&mut plan, Role::StateEntered, &db.today().to_string())?;
             state = Some(next.to_owned());

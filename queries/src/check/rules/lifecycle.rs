@@ -8,7 +8,7 @@ use headwater_engine::{Db, Source, Span, glob, graph, shell_word, suggest};
 use super::pairs::Pair;
 use super::{Document, Finding, Rule, key_span};
 use crate::check::{Fix, Severity};
-use crate::reading::day;
+use crate::reading::{day, dead_end};
 
 pub(super) fn check_state(document: &Document<'_>, found: &mut Vec<Finding>) {
     let Document { db, taxonomy, page, kind, .. } = *document;
@@ -81,12 +81,17 @@ pub(super) fn state_not_set(pair: &Pair<'_>) -> Option<Finding> {
         pair.entry.relation
     );
     let [old, new] = [End::To, End::From].map(|end| shell_word(pair.label(end)));
-    let remedy =
-        if pair.relation.family == Family::Succession && pair.stage(End::To) == Some(Stage::Live) {
+    let is_succession = pair.relation.family == Family::Succession;
+    let ended = dead_end(db, pair.page(End::From)).filter(|_| is_succession);
+    let remedy = match ended {
+        Some(ended) => format!(
+            "{new} is itself `{ended}`, so remove that edge, or else write `{key}: {wanted}`"
+        ),
+        None if is_succession && pair.stage(End::To) == Some(Stage::Live) => {
             format!("run `headwater supersede {old} {new}` to write `{key}: {wanted}`")
-        } else {
-            format!("write `{key}: {wanted}`, or remove that edge")
-        };
+        }
+        None => format!("write `{key}: {wanted}`, or remove that edge"),
+    };
     let finding =
         Finding::new(Rule::StateNotSet, page.path(db), state_span(db, page), message, remedy);
     if pair.stage(End::To) != Some(Stage::Live) {
@@ -98,7 +103,7 @@ pub(super) fn state_not_set(pair: &Pair<'_>) -> Option<Finding> {
         role_value(db, page, Role::StateEntered)?;
         Some(Fix::SetFacets(vec![(key.into(), wanted.into()), (since.into(), date.to_string())]))
     };
-    Some(finding.with_fix(fix()))
+    Some(finding.with_fix(fix().filter(|_| ended.is_none())))
 }
 
 fn target_admits(pair: &Pair<'_>, state: &str) -> bool {
