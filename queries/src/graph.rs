@@ -6,14 +6,13 @@ use headwater_engine::corpus::pages;
 use headwater_engine::graph::{self, Half, Target};
 use headwater_engine::page::outline;
 use headwater_engine::taxonomy::{End, Stage};
-use headwater_engine::{Database, Db, Fault, Source, glob};
+use headwater_engine::{Database, Db, Fault, Source, glob, path};
 use rustc_hash::FxHashMap;
 
 use crate::check::{Finding, check};
 use crate::governance::suspect;
 use crate::pointer::{Pointer, pointer_to};
-use crate::target::from_root;
-use crate::wording::offer;
+use crate::target::{from_root, locate};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -107,15 +106,16 @@ pub fn around(db: &Database, target: &str, depth: usize) -> Result<Graph, Fault>
     };
     let is_target = |node: &Node| match node {
         Node::Document(it) => it.pointer.path == path,
-        Node::Files(patterns) => patterns.iter().any(|it| glob::matches(it, &path)),
+        Node::Files(patterns) => {
+            patterns.iter().any(|it| glob::matches(it, &path) || path::is_under(it, &path))
+        }
         Node::Unresolved(_) => false,
     };
     let focus: Vec<_> = (0..whole.nodes.len()).filter(|&it| is_target(&whole.nodes[it])).collect();
     if focus.is_empty() {
-        return Err(Fault::new(
-            format!("`{target}` is no typed document, and no edge reaches it"),
-            offer(graph::nearest_id(db, target), "give an identifier, or a path from the root"),
-        ));
+        locate(db, target)?;
+        let message = format!("`{target}` is no typed document, and no edge reaches it");
+        return Err(Fault::new(message, "`headwater explain` says what is known of it"));
     }
     Ok(Graph { focus, ..whole }.within(depth))
 }

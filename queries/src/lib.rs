@@ -16,6 +16,7 @@ pub mod graph;
 pub mod init;
 pub mod kinds;
 pub mod markdown;
+mod meant;
 pub mod pointer;
 mod reading;
 mod rehearsal;

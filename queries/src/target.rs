@@ -2,11 +2,12 @@
 
 use headwater_engine::corpus::exclusion;
 use headwater_engine::files::{EntryKind, entry_kind, nearest_path};
-use headwater_engine::graph::{holders, nearest_id, node};
+use headwater_engine::graph::{holders, node};
 use headwater_engine::path::{self, Outside};
 use headwater_engine::{Db, Fault};
 
 use crate::governance::{governing, in_scope};
+use crate::meant;
 use crate::wording::offer;
 
 /// Hooks search standard error for these words, to stop a document being written by hand.
@@ -61,8 +62,9 @@ pub(crate) fn locate(db: &dyn Db, written: &str) -> Result<Located, Fault> {
         }
     }
 
+    let by_name = || meant::namesake(db, &path).filter(|_| !written.contains(['/', '\\']));
     let refuse = |what: &str, remedy: &str| {
-        let nearest = nearest_path(db, &path).filter(|_| kind.is_none());
+        let nearest = nearest_path(db, &path).or_else(by_name).filter(|_| kind.is_none());
         Err(Fault::new(format!("`{path}` {what}"), offer(nearest, remedy)))
     };
     let root = &db.consumer().root;
@@ -136,6 +138,9 @@ pub(crate) fn unknown_identifier(db: &dyn Db, id: &str, otherwise: &str) -> Faul
         let message = format!("`{id}` is held by `{holder}`, which has no kind");
         return Fault::new(message, "explain that path to see why");
     }
-    let remedy = offer(nearest_id(db, id), otherwise);
+    if let Some((message, remedy)) = meant::broken_holder(db, id) {
+        return Fault::new(message, remedy);
+    }
+    let remedy = offer(meant::identifier(db, id), otherwise);
     Fault::new(format!("no document has the identifier `{id}`"), remedy)
 }

@@ -102,3 +102,33 @@ fn a_link_is_refused() {
     assert_refused(&repo, "docs/alias", "is a symbolic link");
     assert_refused(&repo, "docs/alias/holds.md", "behind the symbolic link `docs/alias`");
 }
+
+#[test]
+fn a_name_that_leads_nowhere_gets_the_document_that_was_meant() {
+    let repo = Repo::library();
+    for (line, meant) in [
+        ("explain lib-dec-2", "LIB-DEC-0002"),
+        ("graph LIB-DEC-2", "LIB-DEC-0002"),
+        ("mv LIB-DEC-2 a.md", "LIB-DEC-0002"),
+        ("explain 0002-no-fines.md", "docs/decisions/0002-no-fines.md"),
+        ("graph docs/specs/hold.md", "docs/specs/holds.md"),
+    ] {
+        let output = repo.run(&Vec::from_iter(line.split(' ')));
+        assert!(output.stderr.contains(&format!("did you mean `{meant}`?")), "{line}\n{output}");
+    }
+    assert!(repo.run(&["graph", "src"]).stdout.contains("LIB-SPEC-holds"));
+}
+
+#[test]
+fn a_slip_in_front_matter_is_never_blamed_on_what_names_the_document() {
+    let repo = Repo::library();
+    repo.replace("docs/decisions/0002-no-fines.md", "title: Pause", "title: Fines: pause");
+    let cause = "0002-no-fines.md, whose front matter cannot be read";
+    assert!(repo.run(&["explain", "LIB-DEC-0002"]).stderr.contains(cause));
+    let report = repo.json(&["check", "--json"]);
+    let findings = report["findings"].as_array().unwrap();
+    for rule in ["identifier.claim.stale", "relation.target.unresolved"] {
+        let finding = findings.iter().find(|it| it["rule"] == rule).unwrap();
+        assert!(finding["message"].as_str().unwrap().contains(cause), "{finding}");
+    }
+}

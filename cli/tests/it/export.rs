@@ -199,7 +199,7 @@ fn printing_needs_one_profile_a_built_format_and_a_sound_filter() {
         assert!(output.status == 1 && output.stderr.contains(reason), "{output}");
     };
     refuses(&["json"], "several profiles");
-    refuses(&["rdf", "--profile", "partner"], "not built");
+    refuses(&["rdf", "--profile", "partner"], "`rdf` is no format");
     repo.replace(".headwater/overlay.yml", "{tier: [internal]}", "{teir: [internal]}");
     assert_eq!(repo.run(&["taxonomy", "resolve"]).status, 0);
     refuses(&["json", "--profile", "partner"], "did you mean `tier`?");

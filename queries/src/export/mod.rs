@@ -33,7 +33,7 @@ pub fn render(db: &dyn Db, projection: &Projection, at: Option<Date>) -> Result<
         "json" => Format::Json,
         "jsonschema" => Format::JsonSchema,
         other => {
-            let message = format!("the format `{other}` is not built");
+            let message = format!("`{other}` is no format that this engine writes");
             return Err(Fault::new(message, "use `json` or `jsonschema`"));
         }
     };

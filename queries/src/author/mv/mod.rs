@@ -13,8 +13,8 @@ use headwater_engine::plan::Rename;
 use headwater_engine::{Db, Fault, Lines, Source, glob, path};
 
 use super::rewrite::Rewrite;
-use crate::target;
 use crate::wording::offer;
+use crate::{meant, target};
 
 const OWN_FOLDER: &str = ".headwater";
 
@@ -78,10 +78,9 @@ pub(super) fn existing(db: &dyn Db, written: &str) -> Result<String, Fault> {
     if !path.is_empty() && entry_kind(db, &path).is_some() {
         return Ok(path);
     }
-    let remedy = offer(
-        nearest_path(db, &path).filter(|it| !it.is_empty()),
-        "give an identifier, or a path inside the repository",
-    );
+    let near = nearest_path(db, &path).filter(|it| !it.is_empty());
+    let near = near.or_else(|| meant::identifier(db, written.trim()));
+    let remedy = offer(near, "give an identifier, or a path inside the repository");
     Err(Fault::new(format!("`{written}` names no document, file or folder to move"), remedy))
 }
 

@@ -8,6 +8,7 @@ use headwater_engine::{Db, Source, Span};
 
 use super::{Finding, Rule, key_span};
 use crate::check::Fix;
+use crate::meant::broken_holder;
 
 pub(super) fn check_missing(db: &dyn Db, page: Source, found: &mut Vec<Finding>) {
     let (taxonomy, outline) = (db.taxonomy(), outline(db, page));
@@ -48,12 +49,11 @@ fn stale(db: &dyn Db, Claim { scheme, id, file }: &Claim) -> Option<Finding> {
         return None;
     }
     if holds_file(db, named) {
-        let message = format!("the claim on `{id}` names this file, which does not hold it");
-        return Some(finding(
-            named,
-            message,
-            format!("correct the path in `{claim}`, or this `id`"),
-        ));
+        let (message, remedy) = broken_holder(db, id).unwrap_or_else(|| {
+            let message = format!("the claim on `{id}` names this file, which does not hold it");
+            (message, format!("correct the path in `{claim}`, or this `id`"))
+        });
+        return Some(finding(named, message, remedy));
     }
 
     let scheme_of = |page| Some(db.taxonomy().scheme_of(outline(db, page).kind.as_deref()?)?.0);

@@ -7,6 +7,7 @@ use headwater_engine::taxonomy::Family;
 use headwater_engine::{Db, glob};
 
 use super::{Document, Finding, Rule, label};
+use crate::meant::broken_holder;
 use crate::wording::offer;
 
 pub(super) fn check_declarations(document: &Document<'_>, found: &mut Vec<Finding>) {
@@ -45,6 +46,9 @@ fn describe(db: &dyn Db, half: Half, why: &Unbound) -> (String, String) {
             format!("an entry under `{}` is empty", entry.key(db.taxonomy())),
             "name a target, or remove it".to_owned(),
         ),
+        Unbound::UnknownId | Unbound::Missing(_) if let Some(it) = broken_holder(db, &written) => {
+            it
+        }
         Unbound::UnknownId => (
             format!("no document has the identifier `{written}`"),
             offer(near_id(), "use the `id` of an existing document, or remove the entry"),

@@ -1,16 +1,16 @@
 //! Links that lead nowhere, or to another document than their text names.
 
-use headwater_engine::corpus::{page_at, pages};
+use headwater_engine::corpus::page_at;
 use headwater_engine::files::{EntryKind, Folder, entry_kind, nearest_path};
 use headwater_engine::graph::holders;
 use headwater_engine::page::{
     Class, FrontMatter, Link, LinkForm, anchors, front_matter, link_path_range, links, outline,
 };
 use headwater_engine::{Db, Name, Source, path, suggest};
-use rustc_hash::FxHashMap;
 
 use super::{Finding, Rule};
 use crate::check::Fix;
+use crate::meant::namesake;
 
 /// Looking for what a link meant costs far more than judging it, so it stops after this many
 /// findings on a page.
@@ -170,24 +170,4 @@ fn markdown_at(db: &dyn Db, path: &str) -> Option<Source> {
     };
     let file = path::is_markdown(&file).then(|| Source::at(db, &file))?;
     (!matches!(front_matter(db, file), FrontMatter::Broken(_))).then_some(file)
-}
-
-/// The one page that has the file name of a missing path, as after a move.
-fn namesake<'db>(db: &'db dyn Db, path: &str) -> Option<&'db str> {
-    Some(page_named(db, Name::new(db, path::file_name(path)))?.path(db))
-}
-
-#[salsa::tracked(returns(copy))]
-fn page_named<'db>(db: &'db dyn Db, name: Name<'db>) -> Option<Source> {
-    *pages_by_name(db).get(name.text(db))?
-}
-
-#[salsa::tracked]
-fn pages_by_name(db: &dyn Db) -> FxHashMap<String, Option<Source>> {
-    let mut index = FxHashMap::default();
-    for &page in pages(db) {
-        let name = path::file_name(page.path(db)).to_owned();
-        index.entry(name).and_modify(|shared| *shared = None).or_insert(Some(page));
-    }
-    index
 }
