@@ -3,9 +3,9 @@
 use headwater_engine::corpus::page_at;
 use headwater_engine::files::{EntryKind, entry_kind, is_ignored};
 use headwater_engine::graph::{Half, anchored, incoming, onto_path};
-use headwater_engine::revision::{Revision, revision};
+use headwater_engine::revision::{Digests, Revision, revision};
 use headwater_engine::taxonomy::End;
-use headwater_engine::{Db, glob};
+use headwater_engine::{Db, Source, glob};
 
 use crate::pointer::{Pointer, pointer_to};
 
@@ -56,6 +56,22 @@ pub(crate) fn suspect(db: &dyn Db, half: Half) -> Option<Suspect> {
         verified: verified.clone(),
         current: current.stamp().to_string(),
     })
+}
+
+/// The revision that a document could record for some files, or why it can record none.
+pub(crate) fn to_record<'db>(
+    db: &'db dyn Db,
+    writer: Source,
+    patterns: &[String],
+) -> Result<&'db Digests, String> {
+    if patterns.iter().any(|it| glob::matches(it, writer.path(db))) {
+        return Err("it matches this document, which each stamp changes, so narrow it".to_owned());
+    }
+    match revision(db, patterns) {
+        Revision::Known(current) => Ok(current),
+        Revision::Folder(it) => Err(format!("a folder has no revision, so write `{it}/**`")),
+        _ => Err("it reaches no regular file that git would keep".to_owned()),
+    }
 }
 
 /// For a path that nothing governs: whether something should.

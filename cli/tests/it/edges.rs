@@ -60,6 +60,17 @@ fn a_folder_is_stamped_as_a_glob_and_linking_again_keeps_the_stamp() {
 }
 
 #[test]
+fn an_edge_that_can_hold_no_stamp_says_why() {
+    for (target, why) in [("docs", "it matches this document"), ("build", "that git would keep")] {
+        let repo = shop();
+        repo.write(".gitignore", "build").write("build/a", "");
+        assert!(says(&repo, &format!("link SHOP-SPEC-pay governs {target}")).contains(why));
+        assert!(says(&repo, "verify SHOP-SPEC-pay").contains(why));
+        assert!(!repo.read("docs/specs/pay.md").contains("verified_revision"));
+    }
+}
+
+#[test]
 fn a_bad_edge_is_refused_and_nothing_is_written() {
     let repo = shop();
     let before = repo.read("docs/specs/pay.md");
@@ -67,6 +78,8 @@ fn a_bad_edge_is_refused_and_nothing_is_written() {
     refuses(&repo, "link SHOP-SPEC-pay govern src", "did you mean `governs`");
     refuses(&repo, "link SHOP-SPEC-pay governs src/refund.py", "src/refunds.py");
     refuses(&repo, "link SHOP-SPEC-pay supersedes SHOP-DEC-a", "cannot start at");
+    refuses(&repo, "link SHOP-DEC-a supersedes src/refunds.py", "for code, use `governs`");
+    refuses(&repo, "link SHOP-SPEC-pay governs src --cue=", "the cue is blank");
     refuses(&repo, "link SHOP-DEC-a superseded_by SHOP-DEC-b", "headwater supersede");
     assert_eq!(repo.read("docs/specs/pay.md"), before);
 }

@@ -199,3 +199,12 @@ fn skips_numbers_taken_in_other_worktrees() {
     drop(other);
     assert_eq!(new(&repo, "decision", "A", &[])["id"], "LIB-DEC-0005");
 }
+
+#[test]
+fn a_target_is_spelled_as_link_spells_it() {
+    let repo = Repo::empty();
+    repo.write("docs/adr/0001-cents.md", "# Cents\n").write("src/pay.py", "").run(&["init"]);
+    let edges = ["--relates=governs=src", "--relates=see_also=docs/adr/0001-cents.md"];
+    let text = text(&repo, &new(&repo, "decision", "A", &edges));
+    assert!(text.contains("src/**") && text.contains("ADR-0001"), "{text}");
+}

@@ -4,13 +4,13 @@ use headwater_engine::files::{EntryKind, entry_kind};
 use headwater_engine::graph::{Target, node};
 use headwater_engine::page::{FrontMatter, VERIFIED_REVISION, declared_entries, outline};
 use headwater_engine::plan::Plan;
-use headwater_engine::revision::{Revision, revision};
 use headwater_engine::taxonomy::{End, Family, Stage};
 use headwater_engine::{Database, Db, Fault, edit, suggest};
 
 use super::revise::{Document, try_out};
 use super::supersede::ensure_no_cycle;
-use crate::target::from_root;
+use crate::governance::{relations_onto, to_record};
+use crate::target::{Located, from_root, locate};
 
 #[derive(Debug, Default)]
 #[non_exhaustive]
@@ -23,7 +23,7 @@ pub struct Link {
     pub other_half: Option<String>,
     /// The revision, if the plan records one.
     pub stamp: Option<String>,
-    /// What `check` will newly warn of.
+    /// Why there is no stamp, and what `check` will newly warn of.
     pub warnings: Vec<String>,
 }
 
@@ -36,7 +36,7 @@ pub fn link(
     cue: Option<&str>,
 ) -> Result<Link, Fault> {
     let mut link = db.answer(|db| propose(db, document, key, target.trim(), cue))?;
-    link.warnings = try_out(db, &link.plan)?;
+    link.warnings.extend(try_out(db, &link.plan)?);
     Ok(link)
 }
 
@@ -63,6 +63,15 @@ fn propose(
         Ok(other) if anchors.len() < far_kinds.len() || node(db, target).is_some() => {
             to_document(db, &mut link, document, (key, name, end), other)?
         }
+        Err(_) if anchors.is_empty() && matches!(locate(db, target), Ok(Located::Code(_))) => {
+            let message = format!("`{key}` ends at a document, and `{target}` is none");
+            let onto_code = relations_onto(db, |it| taxonomy.anchors.contains_key(it));
+            let remedy = match &onto_code[..] {
+                [] => "name a document".to_owned(),
+                names => format!("for code, use {}", suggest::alternatives(names)),
+            };
+            return Err(Fault::new(message, remedy));
+        }
         Err(fault) if anchors.is_empty() => return Err(fault),
         _ => {
             let takes_stamp = anchors.iter().any(|it| it.resolver == "source-tree")
@@ -72,6 +81,12 @@ fn propose(
         }
     };
     if let Some(cue) = cue {
+        if cue.trim().is_empty() {
+            return Err(Fault::new(
+                "the cue is blank",
+                "say when to follow the edge, or give none",
+            ));
+        }
         document.set_attribute(&mut link.plan, entry, "cue", cue)?;
     }
     Ok(link)
@@ -121,21 +136,31 @@ fn to_files(
     target: &str,
     takes_stamp: bool,
 ) -> Result<usize, Fault> {
-    link.target = from_root(db, target)?;
-    if entry_kind(db, &link.target).is_some_and(EntryKind::is_folder) {
-        link.target += "/**";
-    }
+    link.target = pattern_for(db, target)?;
     let lists_it =
         |it: &Target| matches!(it, Target::Anchor(it) if it.patterns.contains(&link.target));
     if let Some(half) = document.halves(key).find(|it| lists_it(it.target(db))) {
         return Ok(half.index);
     }
     let entry = add(db, link, document, key)?;
-    if takes_stamp && let Revision::Known(it) = revision(db, std::slice::from_ref(&link.target)) {
-        let stamp = link.stamp.insert(it.stamp().to_string());
-        document.set_attribute(&mut link.plan, entry, VERIFIED_REVISION, stamp)?;
+    match takes_stamp.then(|| to_record(db, document.page, std::slice::from_ref(&link.target))) {
+        Some(Ok(current)) => {
+            let stamp = link.stamp.insert(current.stamp().to_string());
+            document.set_attribute(&mut link.plan, entry, VERIFIED_REVISION, stamp)?;
+        }
+        Some(Err(why)) => {
+            let path = document.page.path(db);
+            link.warnings.push(format!("{path}: `{}` has no stamp: {why}", link.target));
+        }
+        None => {}
     }
     Ok(entry)
+}
+
+/// A path or a glob from the root. A folder stands for all that is in it.
+pub(super) fn pattern_for(db: &dyn Db, written: &str) -> Result<String, Fault> {
+    let path = from_root(db, written)?;
+    Ok(if entry_kind(db, &path).is_some_and(EntryKind::is_folder) { path + "/**" } else { path })
 }
 
 /// Plans the first edit, which is the bare entry, and gives its index.

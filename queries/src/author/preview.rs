@@ -24,3 +24,10 @@ pub(super) fn preview<T>(
         }))
     })
 }
+
+/// Why a plan is refused. Its entry was never written, so there is none to remove.
+pub(super) fn refusal(Finding { rule, path, message, remedy, .. }: &Finding) -> Fault {
+    let message =
+        format!("nothing was written, since {path} would fail `{}`: {message}", rule.id());
+    Fault::new(message, remedy.trim_end_matches(", or remove the entry"))
+}

@@ -8,7 +8,7 @@ use headwater_engine::plan::Plan;
 use headwater_engine::taxonomy::{End, Role};
 use headwater_engine::{Database, Db, Fault, Source, suggest};
 
-use super::preview::preview;
+use super::preview::{preview, refusal};
 use crate::check::Severity;
 use crate::{fix, target};
 
@@ -128,9 +128,7 @@ pub(super) fn try_out(db: &mut Database, plan: &Plan) -> Result<Vec<String>, Fau
     }
     let new = preview(db, plan, |_, added| added)?;
     if let Some(error) = new.iter().find(|it| it.severity == Severity::Error) {
-        let (rule, said) = (error.rule.id(), &error.message);
-        let message = format!("nothing was written, since `check` would report `{rule}`: {said}");
-        return Err(Fault::new(message, &error.remedy).in_file(&error.path));
+        return Err(refusal(error));
     }
     let warnings = new.iter().filter(|it| it.severity == Severity::Warn);
     Ok(warnings.map(|it| format!("{}: {}", it.path, it.message)).collect())

@@ -4,11 +4,11 @@ use headwater_engine::graph::{self, Half, Target};
 use headwater_engine::history::{History, since_stamp};
 use headwater_engine::page::VERIFIED_REVISION;
 use headwater_engine::plan::Plan;
-use headwater_engine::revision::{Revision, revision};
 use headwater_engine::taxonomy::Role;
 use headwater_engine::{Db, Fault, glob, path, suggest};
 
 use super::revise::Document;
+use crate::governance::to_record;
 use crate::target::from_root;
 
 #[derive(Debug)]
@@ -102,15 +102,9 @@ fn stamp(db: &dyn Db, plan: &mut Plan, document: Document<'_>, half: Half) -> Re
         let remedy = "mend or remove the entry, or verify the other targets one by one";
         return Err(Fault::new(message, remedy).in_file(path).at(half.span(db)));
     };
-    let current = match revision(db, patterns) {
-        Revision::Known(current) => current,
-        other => {
-            let why = match other {
-                Revision::Folder(it) => format!("a folder has no revision, so write `{it}/**`"),
-                _ => "it reaches no regular file that git would keep".to_owned(),
-            };
-            return Ok(Edge { target, was: Was::Unknown(why), revision: None });
-        }
+    let current = match to_record(db, document.page, patterns) {
+        Ok(current) => current,
+        Err(why) => return Ok(Edge { target, was: Was::Unknown(why), revision: None }),
     };
     let was = match &entry.verified_revision {
         Some(recorded) if current.matches(recorded) => Was::Verified,

@@ -7,7 +7,8 @@ use headwater_engine::{Db, Fault, edit, suggest};
 use indexmap::IndexSet;
 
 use super::Request;
-use crate::author::revise::amend;
+use crate::author::link::pattern_for;
+use crate::author::revise::{Document, amend};
 use crate::capture::Share;
 
 /// The new document, which the plan already holds.
@@ -46,6 +47,7 @@ pub(super) fn declare(
             let message = format!("the kind `{kind}` cannot declare `{key}`");
             return Err(Fault::new(message, format!("use another relation: this is for {kinds}")));
         };
+        let target = &spelled(db, relation.kinds_at(end.other()), target);
         amend(plan, writer.path, "", |text| edit::add_entry(text, key, target))?;
 
         let other_key = if end == End::From { relation.inverse.as_deref() } else { Some(name) };
@@ -59,4 +61,13 @@ pub(super) fn declare(
         }
     }
     Ok(Share::of(halves, halves + entries.len()))
+}
+
+/// A target as `link` would write it. One that names nothing is left for the trial to refuse.
+fn spelled(db: &dyn Db, far_kinds: &[String], written: &str) -> String {
+    let is_anchor = |kind: &String| db.taxonomy().anchors.contains_key(kind);
+    match Document::named(db, written) {
+        Ok(document) if !far_kinds.iter().all(is_anchor) => document.id.to_owned(),
+        _ => pattern_for(db, written).unwrap_or_else(|_| written.to_owned()),
+    }
 }

@@ -6,7 +6,7 @@ use headwater_engine::page::outline;
 use headwater_engine::{Database, Fault};
 
 use super::Proposal;
-use crate::author::preview::preview;
+use crate::author::preview::{preview, refusal};
 use crate::check::{Finding, Rule, Severity};
 
 /// The findings that the proposal adds to its files. One that is an error refuses it.
@@ -38,11 +38,7 @@ fn judge(
         (it.severity == Severity::Error || is_of_an_edge) && !waits
     };
     match added.iter().find(refuses) {
-        Some(Finding { rule, path, message, remedy, .. }) => {
-            let message =
-                format!("nothing was written, since {path} would fail `{}`: {message}", rule.id());
-            Err(Fault::new(message, remedy))
-        }
+        Some(finding) => Err(refusal(finding)),
         None => Ok(added),
     }
 }

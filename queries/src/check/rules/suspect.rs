@@ -8,6 +8,7 @@ use headwater_engine::{Db, shell_word};
 use super::{Finding, Rule, label};
 use crate::check::change::vouches_for;
 use crate::check::{Fix, Severity};
+use crate::governance::to_record;
 
 pub(super) fn check(db: &dyn Db, half: Half) -> Option<Finding> {
     let (entry, patterns) = (half.entry(db), half.target(db).tree_patterns()?);
@@ -54,6 +55,9 @@ pub(super) fn check(db: &dyn Db, half: Half) -> Option<Finding> {
         )
         .with_severity(Severity::Info),
     };
+    if let Err(remedy) = to_record(db, half.writer, patterns) {
+        return Some(Finding { remedy, ..finding });
+    }
     let fix =
         may_stamp.then(|| Fix::Stamp { entry: half.index as u32, revision: stamp.to_string() });
     Some(finding.with_fix(fix))
