@@ -84,6 +84,16 @@ fn warns_of_another_shelf_and_of_leaving_the_corpus() {
 }
 
 #[test]
+fn an_adoption_task_follows_its_document() {
+    let repo = Repo::empty();
+    repo.write("docs/adr/0001-a.md", "# A\n\n[gone](gone.md)\n").run(&["init"]);
+    assert_eq!(mv(&repo, "ADR-0001", "docs/adr/0001-b, c.md"), "");
+    assert_eq!(repo.run(&["check", "--strict"]).status, 0);
+    let warned = mv(&repo, "docs/adr", "docs/records");
+    assert!(warned.contains("overlay.yml") && !warned.contains("taxonomy.lock"), "{warned}");
+}
+
+#[test]
 fn refuses_to_overwrite_or_to_leave_the_repository() {
     let repo = Repo::library();
     for (old, new, why) in [
@@ -92,6 +102,8 @@ fn refuses_to_overwrite_or_to_leave_the_repository() {
         ("src/holds.py", ".git/holds.py", "belongs to git"),
         ("src/holds.py", "src/members.py/a", "is no folder"),
         ("src", "src/loans", "into itself"),
+        ("src/holds.py", "src", "is there already"),
+        (NO_FINES, "docs/decisions/0002-pause", "did you mean `docs/decisions/0002-pause.md`"),
         ("src/hold.py", "a.py", "did you mean `src/holds.py`"),
     ] {
         let output = repo.run(&["mv", old, new]);

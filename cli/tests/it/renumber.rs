@@ -87,3 +87,13 @@ fn refuses_to_guess_until_a_document_is_named() {
     assert_eq!(repo.read(CLAIM), "docs/decisions/0003-tools.md\n");
     assert_eq!(repo.findings(), [""; 0]);
 }
+
+#[test]
+fn a_copy_takes_the_number_in_its_file_name() {
+    let repo = Repo::library();
+    decide(&repo, "tools");
+    repo.write("docs/decisions/0004-games.md", repo.read("docs/decisions/0003-tools.md"));
+    let renumbered = &repo.json(&["renumber", "--json"])["renumbered"][0];
+    assert_eq!(renumbered["new_id"], "LIB-DEC-0004");
+    assert_eq!(renumbered["new_path"], "docs/decisions/0004-games.md");
+}

@@ -30,13 +30,14 @@ pub(super) fn next_after(db: &dyn Db, highest: impl Fn(&dyn Db) -> Option<u64>) 
 
 /// The highest number at a placeholder of the shelf's layout. A file with no front matter counts.
 pub(super) fn highest_in_names(db: &dyn Db, shelf: &Shelf, placeholder: &str) -> Option<u64> {
+    let paths = pages(db).iter().map(|it| it.path(db)).filter(|it| glob::matches(&shelf.path, it));
+    paths.filter_map(|it| number_in_name(shelf, placeholder, it)).max()
+}
+
+pub(super) fn number_in_name(shelf: &Shelf, placeholder: &str, path: &str) -> Option<u64> {
     let layout = path::file_name(shelf.layout.as_deref()?);
     let split = |end| layout.split_once(&format!("{{{placeholder}{end}"));
     let (before, _) = split('}').or_else(|| split(':'))?;
-    let paths = pages(db).iter().map(|it| it.path(db)).filter(|it| glob::matches(&shelf.path, it));
-    let number = |path| {
-        let rest = path::file_name(path).strip_prefix(before)?;
-        rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
-    };
-    paths.filter_map(number).max()
+    let rest = path::file_name(path).strip_prefix(before)?;
+    rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
 }

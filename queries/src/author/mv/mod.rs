@@ -5,11 +5,13 @@ mod links;
 mod placement;
 
 use headwater_engine::claims::{claimant, claims};
-use headwater_engine::corpus::pages;
+use headwater_engine::corpus::{page_at, pages};
 use headwater_engine::edit::TextEdit;
 use headwater_engine::files::{EntryKind, entry_kind, is_ignored, nearest_path, walk};
 use headwater_engine::graph::holders;
 use headwater_engine::plan::Rename;
+use headwater_engine::taxonomy::LOCK_PATH;
+use headwater_engine::yaml::Node;
 use headwater_engine::{Db, Fault, Lines, Source, glob, path};
 
 use super::rewrite::Rewrite;
@@ -45,8 +47,20 @@ pub(super) fn follow(db: &dyn Db, rewrite: &mut Rewrite) {
     for file in markdown_files(db) {
         links::follow(db, file, rewrite);
     }
+    follow_tasks(db, rewrite);
     placement::warn(db, rewrite);
     anchors::follow(db, rewrite);
+}
+
+/// An adoption task holds findings by their paths, which lie outside the lock's digest.
+fn follow_tasks(db: &dyn Db, rewrite: &mut Rewrite) {
+    let tasks = db.lock().adoption.iter().filter_map(|it| it.get("tasks"));
+    let pairs = tasks.flat_map(Node::one_or_many).filter_map(|it| it.get("pairs"));
+    for path in pairs.flat_map(Node::one_or_many).filter_map(|it| it.get("path")) {
+        if let Some(new) = path.text().and_then(|it| rewrite.moved(it)) {
+            rewrite.set(db, Source::at(db, LOCK_PATH), path, &new);
+        }
+    }
 }
 
 /// The pages, and all other Markdown that git does not ignore. Packages are not ours to edit.
@@ -98,7 +112,15 @@ fn destination(db: &dyn Db, from: &str, written: &str) -> Result<String, Fault> 
     let to = inside(db, written)?;
     let is_folder = |path| entry_kind(db, path).is_some_and(EntryKind::is_folder);
     let goes_into = is_folder(&to) || (written.ends_with(['/', '\\']) && !is_folder(from));
-    Ok(if goes_into && to != from { path::join(&to, path::file_name(from)) } else { to })
+    let to = if goes_into && to != from { path::join(&to, path::file_name(from)) } else { to };
+    if to == from {
+        Err(Fault::new(format!("`{from}` is there already"), "choose another path"))
+    } else if page_at(db, from).is_some() && !path::file_name(&to).contains('.') {
+        let message = format!("`{to}` has no extension, so it would be no document");
+        Err(Fault::new(message, format!("did you mean `{to}.md`, or the folder `{to}/`?")))
+    } else {
+        Ok(to)
+    }
 }
 
 /// A rename that overwrites nothing and stays inside the repository.

@@ -1,6 +1,6 @@
 //! What a move changes that no edit can follow: shelves, kinds, configuration and symbolic links.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use headwater_engine::corpus::{exclusion, page_at};
 use headwater_engine::files::{EntryKind, Folder, entry_kind};
@@ -59,22 +59,25 @@ fn change(db: &dyn Db, page: Source, to: &str) -> Option<String> {
     (old != new).then(|| format!("goes from {old} to {new}"))
 }
 
-/// Exclusions, scopes and adoption tasks name paths too.
+/// Shelves, exclusions, scopes and settings name paths too.
 fn configuration(db: &dyn Db, from: &str, to: &str, rewrite: &mut Rewrite) {
     let is_in_name = |c: char| c.is_alphanumeric() || "-_.".contains(c);
+    let sources: Vec<_> =
+        db.lock().sources.iter().filter_map(|it| path::normalize(&it.path).ok()).collect();
     let names = Folder::at(db, OWN_FOLDER).entries(db).map(|(name, _)| name);
-    for name in names.filter(|it| it.ends_with(".yml") || it.ends_with(".lock")) {
-        let file = Source::at(db, &path::join(OWN_FOLDER, name));
-        let text = file.text(db).unwrap_or_default();
+    let own = names.filter(|it| it.ends_with(".yml")).map(|it| path::join(OWN_FOLDER, it));
+    for path in own.chain(sources.iter().cloned()).collect::<BTreeSet<_>>() {
+        let text = Source::at(db, &path).text(db).unwrap_or_default();
         let mention = text.match_indices(from).map(|(at, _)| at..at + from.len()).find(|it| {
             !text[..it.start].ends_with(|c| is_in_name(c) || c == '/')
                 && !text[it.end..].starts_with(is_in_name)
         });
         if let Some(range) = mention {
             let message = format!("the configuration still names `{from}`");
-            let remedy =
-                format!("write `{to}` where it is declared, and run `headwater taxonomy resolve`");
-            rewrite.warn(file.path(db), Lines::new(text).span(range), message, remedy);
+            let then =
+                if sources.contains(&path) { ", and run `headwater taxonomy resolve`" } else { "" };
+            let remedy = format!("write `{to}` here{then}");
+            rewrite.warn(&path, Lines::new(text).span(range), message, remedy);
         }
     }
 }

@@ -6,17 +6,17 @@ mod rivals;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use headwater_engine::claims::claim_path;
+use headwater_engine::claims::{claim_path, claimant, claims};
 use headwater_engine::edit::{self, TextEdit};
 use headwater_engine::graph::{holders, shared_ids};
 use headwater_engine::lineage::Lineage;
 use headwater_engine::page::{body, fields, outline};
-use headwater_engine::taxonomy::{IdPattern, Piece, Role};
+use headwater_engine::taxonomy::{IdPattern, Piece, Placement, Role};
 use headwater_engine::{Db, Fault, Source, corpus, path};
 use serde::Serialize;
 
 use super::mv;
-use super::number::next_number;
+use super::number::{next_number, number_in_name};
 use super::rewrite::Rewrite;
 use rivals::Rivals;
 
@@ -54,12 +54,27 @@ pub fn propose(db: &dyn Db, document: Option<&str>) -> Result<Renumbering, Fault
             .pages
             .iter()
             .partition(|&&it| chosen.map_or(Some(it) != keeper, |one| it == one));
-        let mut renumbered = BTreeMap::new();
+        let mut renumbered = BTreeMap::<_, Renumbered>::new();
         for page in going {
             numbering(db, page, id)?;
-            let free = next_number(db, outline(db, page).kind.as_deref().unwrap_or_default());
-            let next = taken.entry(scheme).and_modify(|it| *it = free.max(*it + 1)).or_insert(free);
-            let document = Renumbered::new(db, page, id, &pattern, (number, *next))?;
+            let renumber = |new| Renumbered::new(db, page, id, &pattern, (number, new));
+            let own = own_number(db, page).and_then(|it| renumber(it).ok()).filter(|own| {
+                let mut others = all.documents.iter().chain(renumbered.values());
+                own.is_free(db, scheme) && others.all(|it| it.new_id != own.new_id)
+            });
+            let document = match own {
+                Some(own) => own,
+                None => {
+                    let kind = outline(db, page).kind.as_deref().unwrap_or_default();
+                    let free = next_number(db, kind);
+                    renumber(
+                        *taken
+                            .entry(scheme)
+                            .and_modify(|it| *it = free.max(*it + 1))
+                            .or_insert(free),
+                    )?
+                }
+            };
             document.rewrite_own(db, page, scheme, &mut all.rewrite)?;
             renumbered.insert(page, document);
         }
@@ -83,6 +98,12 @@ fn chosen(db: &dyn Db, written: &str) -> Result<Source, Fault> {
         let message = format!("`{written}` shares no identifier with another document");
         Fault::new(message, "leave it as it is, or rename its file with `headwater mv`")
     })
+}
+
+/// The number in the name of its file. A copy often has a new one there, and the old `id` inside.
+fn own_number(db: &dyn Db, page: Source) -> Option<u64> {
+    let Placement::Shelf(_, shelf) = db.taxonomy().placement(page.path(db)) else { return None };
+    number_in_name(shelf, "seq", page.path(db))
 }
 
 /// The scheme of a page, its pattern, and the number in the identifier.
@@ -140,6 +161,13 @@ impl Renumbered {
         };
         let new_path = path::join(path::parent(&old_path), &name);
         Ok(Renumbered { old_id: id.to_owned(), new_id, old_path, new_path, numbers })
+    }
+
+    /// Whether no other file holds or claims the new identifier.
+    fn is_free(&self, db: &dyn Db, scheme: &str) -> bool {
+        let mut claims = claims(db).iter().filter(|it| it.scheme == scheme && it.id == self.new_id);
+        holders(db, &self.new_id).is_empty()
+            && claims.all(|it| claimant(db, it.file) == self.old_path)
     }
 
     /// The identifier, the file name, the claim, and the number in the title and the first heading.
