@@ -54,6 +54,7 @@ impl Args {
         spinner.set_message(format!("Writing {}", count(adoption.plan.files().len(), "file")));
         self.writing.commit(&root, &adoption.plan)?;
         spinner.finish_and_clear();
+        adoption.displaced.iter().for_each(|it| cx.warn(it));
         self.writing.report(
             cx,
             &adoption.plan,

@@ -151,3 +151,22 @@ fn a_dry_run_prints_the_patch_that_a_real_one_applies() {
         assert_eq!(dry.read(path), real.read(path));
     }
 }
+
+#[test]
+fn a_later_run_holds_what_it_causes_in_older_records() {
+    let repo = repo(&[("adr/0001-a.md", "# A\n\nStatus: Accepted\n"), ("src/a.py", "")]);
+    init(&repo);
+    assert!(repo.read(".headwater/overlay.yml").contains(r#"title: "Decisions""#));
+    assert_eq!(repo.run(&["link", "ADR-0001", "governs", "src"]).status, 0);
+    repo.write("adr/0002-b.md", "# B\n\n## Status\n\nAccepted\n\nSupersedes [A](0001-a.md)\n");
+    init(&repo);
+    assert!(repo.read("adr/0001-a.md").contains("superseded_by"));
+}
+
+#[test]
+fn a_key_that_cannot_serve_and_a_half_removed_setup_are_named() {
+    let repo = repo(&[("adr/0001-a.md", "---\nstatus: on hold\n---\n# A\n")]);
+    assert!(repo.run(&["init"]).stderr.contains("so `state` takes its place"));
+    let output = repo.remove(".headwater/taxonomy.yml").run(&["init"]);
+    assert!(output.stderr.contains("`.headwater/taxonomy.yml` is missing"), "{output}");
+}

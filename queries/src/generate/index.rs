@@ -40,7 +40,7 @@ fn file(db: &dyn Db, projection: &Projection, shelf: &str, path: &str) -> Result
     listed.retain(|&it| fields(db, it).is_some_and(|it| projection.filter.withholds(it).is_none()));
     if listed.is_empty() {
         let message = format!("the shelf `{shelf}` has no document to list");
-        return Err(Fault::new(message, "add one, or take the shelf out of `for`"));
+        return Err(Fault::new(message, "add one, or name only the other shelves under `for`"));
     }
 
     let old = Wording::of(existing(db, path).unwrap_or_default());

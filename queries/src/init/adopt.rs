@@ -207,7 +207,13 @@ fn with_front_matter(
     for (key, value) in missing {
         text = edit::set_key(&text, key, &value)?.apply(&text);
     }
-    for (key, target) in halves.into_iter().filter(|_| record.fields.get("relations").is_none()) {
+    // Under `relations`, a record that is new here may keep something of its own.
+    let is_ours = !it.is_new || record.fields.get("relations").is_none();
+    let is_written = |&(key, target): &(&str, &str)| {
+        let mut entries = outline(db, record.file).entries.iter();
+        entries.any(|it| it.key(taxonomy) == key && it.targets == [target])
+    };
+    for (key, target) in halves.into_iter().filter(|it| is_ours && !is_written(it)) {
         text = edit::add_entry(&text, key, target)?.apply(&text);
     }
     Ok(text)

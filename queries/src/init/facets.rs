@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use headwater_engine::Fault;
 use headwater_engine::taxonomy::Role;
 use headwater_engine::yaml::Node;
 
@@ -36,6 +37,17 @@ pub(super) fn keys(records: &[Record]) -> [Key; 6] {
             chosen: serving.rev().max_by_key(uses).unwrap_or(candidates[0]),
         }
     })
+}
+
+/// People go on editing the key that they know, unless they are told that nothing reads it.
+pub(super) fn displaced(records: &[Record]) -> Vec<Fault> {
+    let told = |Key { role, usual, chosen }| {
+        let message =
+            format!("not every value of `{usual}` can be read, so `{chosen}` takes its place");
+        (chosen != usual && !can_serve(role, usual, records))
+            .then(|| Fault::new(message, format!("edit `{chosen}` from now on")))
+    };
+    keys(records).into_iter().filter_map(told).collect()
 }
 
 fn can_serve(role: Role, key: &str, records: &[Record]) -> bool {

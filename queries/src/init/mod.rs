@@ -24,8 +24,9 @@ use headwater_engine::plan::Plan;
 use headwater_engine::taxonomy::{CONSUMER_PATH, LOCK_PATH, Placement, Severity, Task, lock_for};
 use headwater_engine::{Change, Database, Db, Fault, Options, Source};
 use jiff::civil::Date;
+use rustc_hash::FxHashSet;
 
-use crate::check::{check, infer};
+use crate::check::{Finding, Rule, check, infer};
 
 pub(crate) use record::state_in_body;
 
@@ -60,11 +61,15 @@ pub struct Adoption {
     pub left_out: Vec<(String, String)>,
     /// How many findings of each rule the new adoption tasks hold.
     pub held: BTreeMap<&'static str, usize>,
+    /// Each key that the documents have, and that another one takes the place of.
+    pub displaced: Vec<Fault>,
     /// The identifier and title of one document, for examples.
     pub example: Option<(String, String)>,
 }
 
 type Files = BTreeMap<String, String>;
+/// Findings as a task knows them: by rule and path.
+type Pairs = FxHashSet<(Rule, String)>;
 
 /// Works out the plan, and writes nothing. `progress` is told each step.
 pub fn init(
@@ -81,11 +86,17 @@ pub fn init(
         files.insert(OVERLAY_PATH.into(), "add: {}\n".into());
         files.insert(CONSUMER_PATH.into(), overlay::declaration("", &[]));
         files.insert(LOCK_PATH.into(), lock_for(&files)?);
+        if let Some(left) = files.keys().find(|it| root.join(it).exists()) {
+            let message = format!("`{left}` is here, but `{CONSUMER_PATH}` is missing");
+            return Err(vec![Fault::new(message, "restore that file, or move `.headwater/` away")]);
+        }
         options.buffers.extend(files.clone());
     }
     let mut db = Database::open(root, options).map_err(|fault| vec![fault])?;
     let on_disk = if is_first_run { Files::new() } else { configuration(&db) };
     files.extend(on_disk.clone());
+    let standing =
+        if is_first_run { Pairs::default() } else { check(&db).live().map(pair).collect() };
 
     progress("Reading the documents");
     let mut survey = survey::survey(&db, request.within);
@@ -113,11 +124,12 @@ pub fn init(
     }
 
     progress("Adding front matter");
-    let mut adoption = adopt::adopt(&db, survey, is_first_run);
+    let displaced = if is_first_run { facets::displaced(&survey.records) } else { Vec::new() };
+    let mut adoption = Adoption { displaced, ..adopt::adopt(&db, survey, is_first_run) };
     stage(&mut db, adoption.plan.files().map(|(path, it)| (path, it.new.as_ref())))?;
 
     progress("Checking");
-    let tasks = tasks_for_old_faults(&db, request, &mut adoption, is_first_run);
+    let tasks = tasks_for_old_faults(&db, request, &mut adoption, &standing);
     files.insert(
         LOCK_PATH.into(),
         with_tasks(&files[LOCK_PATH], &tasks).map_err(|fault| vec![fault])?,
@@ -148,18 +160,23 @@ fn read(db: &dyn Db, path: &str) -> Option<(String, String)> {
     Some((path.to_owned(), Source::at(db, path).text(db).ok()?.to_owned()))
 }
 
-/// A later run holds only the faults of the files that it changes, or it would excuse whatever has
-/// broken since.
+fn pair(finding: &Finding) -> (Rule, String) {
+    (finding.rule, finding.path.clone())
+}
+
+/// Of the faults that were `standing` before a later run, it holds only those in the files that it
+/// changes, or it would excuse whatever has broken since.
 fn tasks_for_old_faults(
     db: &Database,
     request: &Request<'_>,
     adoption: &mut Adoption,
-    is_first_run: bool,
+    standing: &Pairs,
 ) -> Vec<Task> {
     let touched: BTreeSet<_> = adoption.plan.files().map(|(path, _)| path).collect();
     let report = check(db);
     let old = report.findings.iter().filter(|it| it.escape.is_none()).filter(|it| {
-        it.severity != Severity::Info && (is_first_run || touched.contains(&*it.path))
+        it.severity != Severity::Info
+            && (touched.contains(&*it.path) || !standing.contains(&pair(it)))
     });
     let tasks = infer(db, old.clone(), request.owner, request.until).tasks;
     old.for_each(|it| *adoption.held.entry(it.rule.id()).or_default() += 1);

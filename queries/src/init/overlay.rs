@@ -119,8 +119,10 @@ impl Overlay {
         let layout = layout.map(|it| {
             format!(", layout: {}", quote(&it.replace("{created}", &format!("{{{created}}}"))))
         });
+        let title = starter.shelves.get(name).and_then(|it| it.title.as_deref());
         lines.push(format!(
-            "shelves.{name}: {{path: {}, homogeneous: true, kind: {name}{}}}",
+            "shelves.{name}: {{{}path: {}, homogeneous: true, kind: {name}{}}}",
+            title.map(|it| format!("title: {}, ", quote(it))).unwrap_or_default(),
             quote(pattern),
             layout.unwrap_or_default()
         ));
