@@ -77,3 +77,20 @@ fn a_refusal_exits_1_with_nothing_on_standard_output() {
     repo.remove(".headwater/taxonomy.lock");
     assert!(refusal(&["check"]).contains("headwater taxonomy resolve"));
 }
+
+#[test]
+fn valid_yaml_that_loses_words_or_an_edge_is_reported() {
+    for (lines, expected) in [
+        ("title: Fix #12 now", Some("facet.value.malformed")),
+        ("title: Fix # a comment", None),
+        ("title: 'Fix #12 now'", None),
+        ("title: Holds\ngoverns: src/members.py", None),
+        ("title: Holds\nimplements: LIB-DEC-0002", Some("facet.key.misspelled")),
+        ("title: Holds\nimplements: []", None),
+    ] {
+        let repo = Repo::library();
+        let findings = repo.replace("docs/specs/holds.md", "title: Holds", lines).findings();
+        let rules: Vec<_> = findings.iter().filter_map(|it| it.split(' ').next()).collect();
+        assert_eq!(rules, Vec::from_iter(expected), "{lines}");
+    }
+}

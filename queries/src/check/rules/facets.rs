@@ -16,6 +16,7 @@ pub(super) fn check(document: &Document<'_>, found: &mut Vec<Finding>) {
     for (name, facet) in taxonomy.facets.iter().filter(|(name, _)| !taxonomy.forbids(kind, name)) {
         if let Some(value) = fields.get(name) {
             found.extend(blank(document, name, facet, value));
+            found.extend(cut_short(document, name, facet, value));
             found.extend(not_permitted(document, name, facet, value));
         }
     }
@@ -56,6 +57,19 @@ fn blank(document: &Document<'_>, name: &str, facet: &Facet, value: &Node) -> Op
         ),
     };
     Some(document.finding(Rule::ValueBlank, value.span, message, remedy))
+}
+
+/// As in `title: Fix #12`. A comment that is meant as one has a space after its `#`.
+fn cut_short(document: &Document<'_>, name: &str, facet: &Facet, value: &Node) -> Option<Finding> {
+    value
+        .plain()
+        .filter(|it| !it.is_empty() && matches!(facet.role, Some(Role::Name | Role::Scent)))?;
+    let after = document.page.text(document.db).ok()?.get(value.span.end as usize..)?;
+    let rest = after.lines().next()?.trim();
+    rest.strip_prefix('#')?.starts_with(char::is_alphanumeric).then(|| {
+        let message = format!("`{name}` ends before `{rest}`, which YAML reads as a comment");
+        document.finding(Rule::ValueMalformed, value.span, message, "put the whole text in quotes")
+    })
 }
 
 fn not_permitted(

@@ -2,6 +2,7 @@
 
 use headwater_engine::page::{VERIFIED_REVISION, declared_entries};
 use headwater_engine::suggest;
+use headwater_engine::taxonomy::Relation;
 use headwater_engine::yaml::{Member, Node};
 
 use super::{Document, Finding, Rule};
@@ -31,6 +32,20 @@ pub(super) fn check(document: &Document<'_>, found: &mut Vec<Finding>) {
             format!("did you mean `{meant}`?"),
         );
     }
+    for member in fields.members().iter().filter(|it| is_stray_relation(document, &it.key)) {
+        let message = format!("`{}` makes no edge at the top level", member.key);
+        report(member, message, "put it under `relations:`".to_owned());
+    }
+}
+
+/// Beside an edge of the same name, it is an older form of that edge and loses nothing.
+fn is_stray_relation(&Document { taxonomy, kind, fields, .. }: &Document<'_>, key: &str) -> bool {
+    let may_declare =
+        |(_, relation, end): (_, &Relation, _)| taxonomy.admits(relation.kinds_at(end), kind);
+    taxonomy.relation_written_as(key).is_some_and(may_declare)
+        && !taxonomy.facets.contains_key(key)
+        && fields.get(key).is_some_and(|it| !it.is_null() && !it.one_or_many().is_empty())
+        && fields.get("relations").and_then(|it| it.get(key)).is_none()
 }
 
 /// The member that most likely stands for an absent key.
