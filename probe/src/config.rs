@@ -1,12 +1,15 @@
 //! `.headwater/probe.yml`: the tiers with their budgets and arms, and what no session may see.
 
 use headwater_engine::yaml::{self, Node};
-use headwater_engine::{Db, Fault, Source, files, path};
+use headwater_engine::{Db, Fault, Source, files, path, suggest};
 use indexmap::IndexMap;
 use serde::Deserialize;
 
 pub const CONFIG_PATH: &str = ".headwater/probe.yml";
 const VERSION: u32 = 1;
+const KEYS: &str = "version tiers instrument folds answer_keys sets layers scenarios";
+const TIER_KEYS: &str =
+    "budget_cents session_cost_cents repetitions max_turns arms ablation components";
 
 named! {
     pub enum Tier {
@@ -40,6 +43,8 @@ pub struct Config {
     /// For a probe's identifier, the paths that give its answer away.
     pub answer_keys: IndexMap<String, Vec<String>>,
     pub(crate) sets: IndexMap<String, Vec<String>>,
+    /// Unknown keys are legal, but these look like mistyped ones.
+    pub(crate) slips: Vec<Fault>,
 }
 
 /// What a tier may spend, and on which arms.
@@ -112,15 +117,26 @@ fn parse(file: &Node) -> Result<Config, Fault> {
         folds: paths(file.get("folds"))?,
         answer_keys: path_lists(file.get("answer_keys"))?,
         sets: file.get("sets").map(sets).transpose()?.unwrap_or_default(),
+        slips: slips(file, KEYS).collect(),
         ..Config::default()
     };
     for member in tiers {
         let tier = member.key.parse().map_err(|it: Fault| it.at(member.key_span))?;
         if tier != Tier::Additive {
+            config.slips.extend(slips(&member.value, TIER_KEYS));
             config.tiers.insert(tier, envelope(tier, &member.value)?);
         }
     }
     Ok(config)
+}
+
+fn slips<'a>(node: &'a Node, keys: &'a str) -> impl Iterator<Item = Fault> + 'a {
+    node.members().iter().filter_map(move |member| {
+        let meant = suggest::nearest(&member.key, keys.split(' '))?;
+        let message = format!("the key `{}` is unknown, and has no effect", member.key);
+        let fault = Fault::new(message, format!("did you mean `{meant}`?"));
+        node.get(meant).is_none().then(|| fault.at(member.key_span).in_file(CONFIG_PATH))
+    })
 }
 
 fn envelope(tier: Tier, node: &Node) -> Result<Envelope, Fault> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use headwater_engine::corpus::pages;
 use headwater_engine::graph::{Target, outgoing};
-use headwater_engine::page::{self, Heading, fields, outline};
+use headwater_engine::page::{self, Heading, fields, outline, unreadable_as};
 use headwater_engine::yaml::{self, Node};
 use headwater_engine::{Db, Fault, Lines, Source, Span, suggest};
 use headwater_queries::check::Rule;
@@ -69,6 +69,8 @@ pub struct Examines {
     pub documents: Vec<Examined>,
     /// Normalized paths, or patterns of paths.
     pub anchors: Vec<String>,
+    /// Where an entry binds to nothing.
+    pub(crate) unbound: Vec<Span>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -111,22 +113,52 @@ impl Examines {
     }
 }
 
-/// Every probe, sorted by identifier. One that cannot be named or classed fails all, because a
-/// selection that dropped it would give a rate over a denominator that nobody declared.
-pub fn probes(db: &dyn Db) -> Result<Vec<Probe>, Vec<Fault>> {
-    let (mut probes, mut faults) = (Vec::new(), Vec::new());
-    for &page in pages(db).iter().filter(|&&it| outline(db, it).typed_kind() == Some("probe")) {
-        match read(db, page) {
-            Ok(probe) => probes.push(probe),
+/// The probes of a corpus.
+pub struct Probes {
+    /// Sorted by identifier.
+    pub(crate) known: Vec<Probe>,
+    /// Of those that cannot be named or classed. A selection that passed over one would give a
+    /// rate over a denominator that nobody declared.
+    pub(crate) faults: Vec<Fault>,
+}
+
+pub fn probes(db: &dyn Db) -> Probes {
+    let (mut known, mut faults) = (Vec::new(), Vec::new());
+    for &page in pages(db) {
+        let probe = match outline(db, page).typed_kind() {
+            Some("probe") => read(db, page),
+            _ => match unreadable_as(db, page, "probe") {
+                Some(fault) => Err(fault.clone()),
+                None => continue,
+            },
+        };
+        match probe {
+            Ok(probe) => known.push(probe),
             Err(fault) => faults.push(fault.in_file(page.path(db))),
         }
     }
-    probes.sort_by(|a, b| a.id.cmp(&b.id));
-    for pair in probes.windows(2).filter(|it| it[0].id == it[1].id) {
+    known.sort_by(|a, b| a.id.cmp(&b.id));
+    let mut shared = Vec::new();
+    for pair in known.windows(2).filter(|it| it[0].id == it[1].id) {
         let message = format!("{} has the identifier `{}` too", pair[0].path, pair[0].id);
         faults.push(Fault::new(message, "give one of them another").in_file(&pair[1].path));
+        shared.push(pair[0].id.clone());
     }
-    if faults.is_empty() { Ok(probes) } else { Err(faults) }
+    known.retain(|it| !shared.contains(&it.id));
+    Probes { known, faults }
+}
+
+impl Probes {
+    /// By its identifier or its path.
+    pub fn find(&self, name: &str) -> Result<&Probe, Fault> {
+        self.known.iter().find(|it| it.id == name || it.path == name).ok_or_else(|| {
+            let remedy = match suggest::nearest(name, self.known.iter().map(|it| it.id.as_str())) {
+                Some(nearest) => format!("did you mean `{nearest}`?"),
+                None => "use the `id` of a probe".to_owned(),
+            };
+            Fault::new(format!("there is no probe `{name}`"), remedy)
+        })
+    }
 }
 
 fn read(db: &dyn Db, page: Source) -> Result<Probe, Fault> {
@@ -230,7 +262,7 @@ fn examines(db: &dyn Db, page: Source) -> Examines {
                 path: node.path(db).to_owned(),
             }),
             Target::Anchor(anchor) => examines.anchors.extend_from_slice(&anchor.patterns),
-            Target::Unbound(_) => {}
+            Target::Unbound(_) => examines.unbound.push(half.span(db)),
         }
     }
     examines

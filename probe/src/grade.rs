@@ -1,5 +1,7 @@
 //! The verdicts of a run, and what its rate shows beside other runs.
 
+use std::collections::BTreeMap;
+
 use headwater_engine::Db;
 use serde::Serialize;
 
@@ -20,6 +22,7 @@ pub struct Grade<'a> {
     pub(crate) refused: usize,
     /// Empty if no run is its counterfactual.
     pub(crate) effects: Vec<Effect<'a>>,
+    pub(crate) unpaired: Vec<Unpaired<'a>>,
     pub(crate) rerun: Option<Rerun<'a>>,
     pub(crate) consistency: Consistency,
     pub(crate) traversal: Scent,
@@ -53,7 +56,7 @@ pub(crate) struct Side<'a> {
     pub(crate) rate: Rate,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Claim {
     Governance,
@@ -63,6 +66,14 @@ pub(crate) enum Claim {
     Skills,
     Instructions,
     Mcp,
+}
+
+/// For a claim that has no effect, the latest run that is in the right arm to show one.
+#[derive(Debug, Serialize)]
+pub(crate) struct Unpaired<'a> {
+    pub(crate) claim: Claim,
+    pub(crate) transcript: &'a str,
+    pub(crate) differs: Vec<&'static str>,
 }
 
 /// Against the latest earlier run of the same probes, tier and arm.
@@ -93,13 +104,16 @@ pub fn grade<'a>(db: &dyn Db, run: &Run<'a>, all: &[Run<'a>]) -> Grade<'a> {
         }
     }
     let rate = Side::of(run).rate;
+    let effects: Vec<_> =
+        all.iter().filter_map(|it| effect(run, it).or_else(|| effect(it, run))).collect();
     Grade {
         grader: GRADER_VERSION,
         identity: &run.transcript.identity,
         refused: verdicts.len() - rate.of,
         verdicts,
         rate,
-        effects: all.iter().filter_map(|it| effect(run, it).or_else(|| effect(it, run))).collect(),
+        unpaired: unpaired(run, all, &effects),
+        effects,
         rerun: rerun(db, run, all),
         consistency: behaviour::consistency(db, run, None),
         traversal: behaviour::traversal(db, run),
@@ -115,18 +129,35 @@ impl<'a> Side<'a> {
 }
 
 fn effect<'a>(treated: &Run<'a>, control: &Run<'a>) -> Option<Effect<'a>> {
-    let claim = Claim::between(&treated.transcript.identity, &control.transcript.identity)?;
+    let (a, b) = (&treated.transcript.identity, &control.transcript.identity);
+    let claim = Claim::between(a, b).filter(|_| confounders(a, b).is_empty())?;
     let (treated, control) = (Side::of(treated), Side::of(control));
     let difference = treated.rate.minus(control.rate)?;
     Some(Effect { claim, treated, control, difference, is_supported: difference.low > 0.0 })
 }
 
+fn unpaired<'a>(run: &Run<'a>, all: &[Run<'a>], effects: &[Effect<'a>]) -> Vec<Unpaired<'a>> {
+    let mut by_time = Vec::from_iter(all);
+    by_time.sort_by_key(|it| &it.transcript.identity.at);
+    let latest = by_time.into_iter().filter_map(|other| {
+        let (a, b) = (&run.transcript.identity, &other.transcript.identity);
+        let (claim, differs) = (Claim::between(a, b).or(Claim::between(b, a))?, confounders(a, b));
+        let is_missed = !differs.is_empty() && effects.iter().all(|it| it.claim != claim);
+        is_missed.then_some((claim, Unpaired { claim, transcript: other.name, differs }))
+    });
+    latest.collect::<BTreeMap<_, _>>().into_values().collect()
+}
+
+/// What keeps two runs from being one batch.
+fn confounders(a: &Identity, b: &Identity) -> Vec<&'static str> {
+    let matters = |it: &&str| matches!(*it, "selection" | "model" | "served_version" | "tree");
+    differences(a, b).filter(matters).collect()
+}
+
 impl Claim {
     fn between(treated: &Identity, control: &Identity) -> Option<Claim> {
         let is_paired = |it: &Identity| matches!(&*it.tier, "campaign" | "documentation");
-        let is_one_batch = !differences(treated, control)
-            .any(|it| matches!(it, "selection" | "model" | "served_version" | "tree"));
-        if !(is_paired(treated) && is_paired(control) && is_one_batch) {
+        if !(is_paired(treated) && is_paired(control)) {
             return None;
         }
         Some(match (&*treated.arm, &*control.arm, &*control.tier) {

@@ -6,7 +6,7 @@ use headwater_engine::{Db, Fault, Source, path};
 use indexmap::{IndexMap, IndexSet};
 
 use crate::config::config;
-use crate::document::Probe;
+use crate::document::{Probe, Probes};
 use crate::identity;
 use crate::opening::Opened;
 use crate::transcript::{Artifact, Call, Event, Transcript};
@@ -49,17 +49,22 @@ pub fn transcripts(db: &dyn Db) -> Vec<(Source, Result<Transcript, Fault>)> {
 impl<'a> Run<'a> {
     pub fn admit(
         db: &dyn Db,
-        probes: &'a [Probe],
+        probes: &'a Probes,
         name: &'a str,
         transcript: &'a Transcript,
     ) -> Result<Run<'a>, Fault> {
-        let recovered = recover(db, probes, transcript);
+        let recovered = recover(db, &probes.known, transcript);
         let is_recovered = recovered.is_some();
+        if let Some(fault) = probes.faults.first().filter(|_| !is_recovered) {
+            let path = fault.path.as_deref().unwrap_or_default();
+            let message = format!("the run may be of {path}: {}", fault.message);
+            return Err(Fault::new(message, &fault.remedy));
+        }
         if !is_recovered && transcript.identity.lock != db.lock().digest.to_string() {
             let message = "the run was made under another taxonomy, of probes that are not these";
             return Err(Fault::new(message, "grade it in the revision that it was recorded in"));
         }
-        let selection = recovered.unwrap_or_else(|| probes.iter().collect());
+        let selection = recovered.unwrap_or_else(|| probes.known.iter().collect());
         let by_id: IndexMap<_, _> = selection.iter().map(|&it| (it.id.as_str(), it)).collect();
         let (mut sessions, mut dropped) = (IndexMap::new(), Vec::new());
         for (number, event) in (1..).zip(&transcript.events) {
@@ -77,6 +82,20 @@ impl<'a> Run<'a> {
 
     pub(crate) fn sessions_of(&self, probe: &Probe) -> impl Iterator<Item = &Session<'a>> {
         self.sessions.iter().filter(|it| it.probe.id == probe.id)
+    }
+
+    /// What a reader of its rate has to know.
+    pub fn notes(&self, db: &dyn Db) -> Vec<String> {
+        let dropped = |number| format!("dropped: event {number} names no probe of the selection");
+        let mut notes: Vec<_> = self.dropped.iter().map(dropped).collect();
+        let faults = self.selection.iter().filter_map(|it| it.expectation.fault());
+        notes.extend(faults.map(|it| format!("broken: {it}")));
+        if !self.is_recovered {
+            notes.push("note: its selection is unknown, so it is read against every probe".into());
+        } else if self.has_moved(db) {
+            notes.push("note: a probe, or what it examines, has changed since the run".into());
+        }
+        notes
     }
 
     /// Whether its probes, or the documents that they examine, are no longer what it saw.

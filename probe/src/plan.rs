@@ -4,7 +4,7 @@ use headwater_engine::{Db, Digest, Fault, suggest};
 use headwater_queries::author::new::UNWRITTEN;
 
 use crate::config::{Arm, CONFIG_PATH, Config, Delta, Envelope, Tier, covers};
-use crate::document::{Category, Probe, probes};
+use crate::document::{Category, Probe, Probes, probes};
 use crate::identity;
 
 #[derive(Clone, Debug)]
@@ -40,6 +40,7 @@ pub struct Plan {
     pub budget_cents: u32,
     pub session_cost_cents: u32,
     pub max_turns: Option<u32>,
+    pub warnings: Vec<Fault>,
 }
 
 /// The members of a run's identity that exist before it.
@@ -110,17 +111,20 @@ pub fn plan(db: &dyn Db, config: &Config, request: &Request) -> Result<Plan, Vec
     let envelope = envelope(config, request.tier).map_err(one)?;
     let arms = arms(envelope, request).map_err(one)?;
     let repetitions = repetitions(envelope, request).map_err(one)?;
-    let probes = probes(db)?;
-    let broken: Vec<_> = probes.iter().filter_map(|it| it.expectation.fault().cloned()).collect();
-    if !broken.is_empty() {
-        return Err(broken);
+    let all = probes(db);
+    let broken = all.known.iter().filter_map(|it| it.expectation.fault());
+    let faults: Vec<_> = all.faults.iter().chain(broken).cloned().collect();
+    if !faults.is_empty() {
+        return Err(faults);
     }
-    let probes = select(probes, config, request).map_err(one)?;
+    let probes = select(&all, config, request).map_err(one)?;
     let unfit: Vec<_> = probes.iter().filter_map(|it| unfit(it, config, &arms)).collect();
     if !unfit.is_empty() {
         return Err(unfit);
     }
+    let doubts = probes.iter().flat_map(|it| doubts(it, config));
     let plan = Plan {
+        warnings: config.slips.iter().cloned().chain(doubts).collect(),
         identity: Identity {
             lock: db.lock().digest,
             tree: identity::tree(db),
@@ -180,12 +184,12 @@ fn repetitions(envelope: &Envelope, request: &Request) -> Result<u32, Fault> {
     let most = envelope.repetitions;
     let wanted = request.repetitions.unwrap_or(most);
     (1..=most).contains(&wanted).then_some(wanted).ok_or_else(|| {
-        let message = format!("`{}` allows 1 to {most} repetitions, not {wanted}", request.tier);
-        Fault::new(message, format!("ask for such a number, or change it in {CONFIG_PATH}"))
+        let message = format!("`{}` has `repetitions: {most}`, not {wanted}", request.tier);
+        Fault::new(message, format!("ask for that or fewer, or change it in {CONFIG_PATH}"))
     })
 }
 
-fn select(mut probes: Vec<Probe>, config: &Config, request: &Request) -> Result<Vec<Probe>, Fault> {
+fn select(all: &Probes, config: &Config, request: &Request) -> Result<Vec<Probe>, Fault> {
     let members = request.set.as_deref().map(|name| {
         config.sets.get(name).ok_or_else(|| {
             let remedy = suggest::one_of(name, config.sets.keys().map(String::as_str));
@@ -194,16 +198,17 @@ fn select(mut probes: Vec<Probe>, config: &Config, request: &Request) -> Result<
     });
     let members = members.transpose()?;
     for id in members.into_iter().flatten() {
-        find(&probes, id).map_err(|it| it.in_file(CONFIG_PATH))?;
+        all.find(id).map_err(|it| it.in_file(CONFIG_PATH))?;
     }
-    request.exclude.iter().try_for_each(|id| find(&probes, id).map(drop))?;
+    let excluded = request.exclude.iter().map(|it| all.find(it)).collect::<Result<Vec<_>, _>>()?;
+    let mut probes = all.known.clone();
     if probes.is_empty() {
         return Err(Fault::new("the corpus has no probe", "write one with `headwater new probe`"));
     }
     probes.retain(|probe| {
         members.is_none_or(|it| it.contains(&probe.id))
             && request.category.is_none_or(|it| it == probe.category)
-            && !request.exclude.contains(&probe.id)
+            && !excluded.contains(&probe)
     });
     match probes.is_empty() {
         true => Err(Fault::new("no probe is left in the selection", "widen it")),
@@ -211,15 +216,17 @@ fn select(mut probes: Vec<Probe>, config: &Config, request: &Request) -> Result<
     }
 }
 
-/// The probe that has an identifier.
-pub fn find<'a>(probes: &'a [Probe], id: &str) -> Result<&'a Probe, Fault> {
-    probes.iter().find(|it| it.id == id).ok_or_else(|| {
-        let remedy = match suggest::nearest(id, probes.iter().map(|it| it.id.as_str())) {
-            Some(nearest) => format!("did you mean `{nearest}`?"),
-            None => "use the `id` of a probe".to_owned(),
-        };
-        Fault::new(format!("there is no probe `{id}`"), remedy)
-    })
+/// What may spoil the sessions of a probe, and may also be meant.
+fn doubts(probe: &Probe, config: &Config) -> impl Iterator<Item = Fault> {
+    let unbound = probe.examines.unbound.iter().map(|&span| {
+        Fault::new("this entry binds to nothing, so it is not examined", "correct it").at(span)
+    });
+    let is_hidden = config.instrument.iter().any(|it| covers(it, &probe.path));
+    let exposed = (!is_hidden).then(|| {
+        let remedy = format!("list its folder under `instrument` in {CONFIG_PATH}");
+        Fault::new("the sessions of other probes can read this one", remedy)
+    });
+    unbound.chain(exposed).map(|it| it.in_file(&probe.path))
 }
 
 /// Why the sessions of a probe would measure nothing.

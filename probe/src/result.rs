@@ -1,7 +1,7 @@
 //! A grade as Markdown.
 //!
 //! A generated result reads transcripts, probes and the relations of the documents that a session
-//! opened. It leaves out routing and staleness, or an edit to any document could outdate it.
+//! opened. It leaves out routing and their text, or an edit to any document could outdate it.
 
 use headwater_engine::{Db, Fault, Source};
 use headwater_queries::generate::ProbeResult;
@@ -9,7 +9,7 @@ use headwater_queries::markdown::text;
 
 use crate::behaviour::{Agreement, Consistency, Scent};
 use crate::document::probes;
-use crate::grade::{Effect, Grade, Rerun, Side, grade};
+use crate::grade::{Effect, Grade, Rerun, Side, Unpaired, grade};
 use crate::intake::{Run, transcripts};
 use crate::plan::dollars;
 use crate::stats::Movement;
@@ -24,11 +24,8 @@ pub fn results(db: &dyn Db) -> Vec<ProbeResult> {
         ProbeResult { transcript, summary, body: format!("# Result of {}\n\n{body}", text(name)) }
     };
     for (page, transcript) in &transcripts {
-        let admit = || -> Result<_, Fault> {
-            let probes = probes.as_ref().map_err(|faults| faults[0].clone())?;
-            Run::admit(db, probes, page.path(db), transcript.as_ref().map_err(Fault::clone)?)
-        };
-        match admit() {
+        let transcript = transcript.as_ref().map_err(Fault::clone);
+        match transcript.and_then(|it| Run::admit(db, &probes, page.path(db), it)) {
             Ok(run) => {
                 runs.push(run);
                 pages.push(*page);
@@ -40,8 +37,11 @@ pub fn results(db: &dyn Db) -> Vec<ProbeResult> {
             }
         }
     }
-    let graded = pages.iter().zip(&runs);
-    results.extend(graded.map(|(page, run)| result(*page, grade(db, run, &runs).markdown(None))));
+    for (page, run) in pages.iter().zip(&runs) {
+        let notes = Some(run.notes(db)).filter(|it| !it.is_empty());
+        let notes = notes.map(|it| section("Notes", it) + "\n").unwrap_or_default();
+        results.push(result(*page, notes + &grade(db, run, &runs).markdown(None)));
+    }
     results
 }
 
@@ -57,6 +57,10 @@ impl Grade<'_> {
         ];
         rate.extend(self.rerun.iter().flat_map(rerun));
         let mut behaviour = Vec::from_iter(routing.into_iter().flat_map(|it| scent("Routing", it)));
+        if routing.is_some_and(|it| it.abandonment.of > 0) {
+            behaviour
+                .push("Routing is of today's pointers, which a session may not have seen".into());
+        }
         behaviour.extend(scent("Traversal", self.traversal));
         behaviour
             .push(format!("Consistency among its sessions: {}", consistency(self.consistency)));
@@ -73,22 +77,25 @@ impl Grade<'_> {
     }
 
     fn claims(&self) -> Vec<String> {
-        if !self.effects.is_empty() {
-            return self.effects.iter().map(effect).collect();
-        }
+        let unmeasured = self.effects.is_empty().then(|| self.unmeasured());
+        let measured = self.effects.iter().map(effect);
+        measured.chain(unmeasured).chain(self.unpaired.iter().map(unpaired)).collect()
+    }
+
+    fn unmeasured(&self) -> String {
         let claim = match self.identity.tier.as_str() {
             "campaign" => "The governance claim",
             "documentation" => "The documentation claim",
             tier => {
-                return vec![format!(
+                return format!(
                     "Every claim is unmeasured: the {tier} tier has no counterfactual."
-                )];
+                );
             }
         };
-        vec![format!(
+        format!(
             "{claim} is unmeasured. It needs verdicts in this arm and in its counterfactual, \
              with the same selection, model, served version and tree."
-        )]
+        )
     }
 }
 
@@ -109,6 +116,14 @@ fn effect(effect: &Effect<'_>) -> String {
         effect.difference.points(),
         side(&effect.treated),
         side(&effect.control),
+    )
+}
+
+fn unpaired(Unpaired { claim, transcript, differs }: &Unpaired<'_>) -> String {
+    format!(
+        "{}: not compared with {transcript}, which differs in {}.",
+        claim.sentence(),
+        differs.join(", ")
     )
 }
 

@@ -96,7 +96,7 @@ impl Estimate {
 /// What tells two true rates apart with 80% power at a two-sided 5% level, by the normal
 /// approximation with no continuity correction. They have to differ, and lie between 0 and 1.
 pub fn sessions_per_arm(a: f64, b: f64) -> Option<u64> {
-    if a == b || ![a, b].iter().all(|it| (0.0..=1.0).contains(it)) {
+    if (a - b).abs() < 1e-6 || ![a, b].iter().all(|it| (0.0..=1.0).contains(it)) {
         return None;
     }
     let variance = |rate: f64| rate * (1.0 - rate);
@@ -158,7 +158,7 @@ mod tests {
     fn a_smaller_effect_takes_more_sessions() {
         assert_eq!(sessions_per_arm(0.5, 0.75), Some(58));
         assert_eq!(sessions_per_arm(0.75, 0.6), Some(152));
-        for (a, b) in [(0.5, 0.5), (50.0, 75.0), (f64::NAN, 0.5)] {
+        for (a, b) in [(0.5, 0.5), (0.5, 0.500_000_000_1), (50.0, 75.0), (f64::NAN, 0.5)] {
             assert_eq!(sessions_per_arm(a, b), None);
         }
     }

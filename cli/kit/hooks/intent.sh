@@ -23,6 +23,10 @@ is_logging() {
 # The writer outlives the hook. It holds none of the host's streams, or the host would wait for it.
 # shellcheck disable=SC2317,SC2329 # A trap calls it.
 log() {
+    # The recorder ends the writer with the session, which may be before it has written.
+    if [ -n "${HEADWATER_PROBE_SESSION:-}" ] && [ -d "${HEADWATER_SHADOW_LOG_DIR:-}" ]; then
+        (: >>"$HEADWATER_SHADOW_LOG_DIR/hook-ran") 2>/dev/null
+    fi
     (
         exec </dev/null >/dev/null
         trap '' HUP

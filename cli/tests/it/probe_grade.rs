@@ -187,6 +187,7 @@ fn a_result_claims_only_what_its_counterfactual_shows() {
     assert!(text.contains("+60.0 points (+17.1 to +80.9)"), "{text}");
 
     repo.append(OTHER, "More.\n").write("docs/guides/new.md", "---\ntitle: Retry delay\n---\n");
+    repo.write("docs/probes/draft.md", "---\ntitle: Not: YAML\n---\n");
     assert_eq!(result(), text);
     assert!(is_proved());
     repo.replace(RESULT, "9 of 10", "10 of 10");
@@ -196,6 +197,9 @@ fn a_result_claims_only_what_its_counterfactual_shows() {
     assert!(result().contains("The governance helps an agent: not shown."));
     repo.replace(absent, "scripted-1", "scripted-2");
     assert!(result().contains("The governance claim is unmeasured."));
+    assert!(result().contains(&format!("not compared with {absent}, which differs in served")));
+    repo.append(GUIDE, "More.\n");
+    assert!(result().contains("what it examines, has changed since the run"));
     repo.replace(RUN, "session:", "thought:");
     assert!(result().contains("the transcript was not graded"));
     assert!(repo.remove(RUN).run(&["generate"]).stdout.contains(&format!("orphan: {RESULT}")));

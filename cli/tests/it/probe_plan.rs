@@ -140,6 +140,7 @@ fn a_broken_probe_refuses_a_plan_that_leaves_it_out() {
     for (path, from, to, reason) in [
         (FIND, "id: PROBE-find\n", "", "has no `id`"),
         (FIND, "id: PROBE-find", "id: PROBE-ask", "`PROBE-ask` too"),
+        (FIND, "oracle: none", "title: Wait: how long", "docs/probes/find.md:"),
         (FIND, "discovery", "Discovery", "did you mean `discovery`?"),
         (FIND, "opened", "patched", "needs an oracle"),
         (FIND, "opened\noracle: none", "patched\noracle: tests", "is no rule"),
@@ -170,6 +171,18 @@ fn a_new_answered_probe_has_a_key_to_fill_in() {
     assert_refused(&repo, "", "the probe has no task");
     repo.replace(path, "TODO: write this section.", "May it wait?");
     assert!(plan(&repo, "").contains("expected: no"));
+}
+
+#[test]
+fn what_looks_like_a_slip_is_warned_of() {
+    let repo = repo();
+    assert_eq!(repo.run(&["probe", "plan", "--exclude", ASK]).stderr, "");
+    repo.replace(CONFIG, "instrument:", "instruments:").replace(CONFIG, "max_turns", "max_turn");
+    let output = repo.replace(FIND, "src/retry.rs", "GUIDE-gone").run(&["probe", "plan"]);
+    for words in ["mean `instrument`", "mean `max_turns`", "binds to nothing", "can read this one"]
+    {
+        assert!(output.stdout.contains("## Cost") && output.stderr.contains(words), "{output}");
+    }
 }
 
 #[test]

@@ -330,6 +330,10 @@ fn nothing_starts_until_the_set_up_is_sound() {
     }
     repo.write(file, sound);
     campaign.stops(&["--journal", "notes/runs"], "every arm would see the journal");
+    campaign.stops(&["--finish"], "has no unfinished run");
+    repo.replace(".headwater/probe.yml", "CLAUDE.md, .headwater", "CLAUD.md");
+    campaign.stops(&[], "removes no file");
+    repo.write(".headwater/probe.yml", CONFIG);
     repo.append(DECISION, "\nPROBE-found looks for this.\n");
     campaign.stops(&[], "list it under `folds`");
     assert_eq!(campaign.starts(), 0);

@@ -132,7 +132,8 @@ fn a_named_folder_opts_in_and_an_unwritable_one_costs_nothing() {
     let line = last_line(&repo, ".git/named/s.jsonl");
     assert!(line["probe_session"] == "k" && line["neighbors"].is_null(), "{line}");
     log_in(".git/named", "../out");
-    assert_eq!(fs::read_dir(repo.root().join(".git/named")).unwrap().count(), 2);
+    assert_eq!(fs::read_dir(repo.root().join(".git/named")).unwrap().count(), 3);
+    assert_eq!(repo.read(".git/named/hook-ran"), "");
     assert_eq!(log_in(".git/HEAD/log", "s"), advice);
 }
 

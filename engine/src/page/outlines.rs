@@ -5,7 +5,7 @@ use super::header::is_generated;
 use super::{Entry, FrontMatter, declared_entries, front_matter, role_value};
 use crate::taxonomy::{FacetValue, Placement, Role, Shelf, Stage, Taxonomy};
 use crate::yaml::Node;
-use crate::{Db, Source};
+use crate::{Db, Fault, Source};
 
 pub const WARRANTS: [&str; 4] = ["accepted", "asserted", "regenerated", "transcribed"];
 
@@ -61,6 +61,17 @@ pub fn outline(db: &dyn Db, page: Source) -> Outline {
             entries: entries.map(|(entry, _)| entry).collect(),
         }
     })
+}
+
+/// Why a page on the shelf of one kind cannot be read, if that is so. It then has no kind.
+pub fn unreadable_as<'db>(db: &'db dyn Db, page: Source, kind: &str) -> Option<&'db Fault> {
+    let broken = (outline(db, page).class == Class::Unreadable).then(|| front_matter(db, page))?;
+    match (broken, db.taxonomy().placement(page.path(db))) {
+        (FrontMatter::Broken(fault), Placement::Shelf(_, shelf)) => {
+            (shelf.kind.as_deref() == Some(kind)).then_some(fault)
+        }
+        _ => None,
+    }
 }
 
 impl Outline {

@@ -136,7 +136,11 @@ impl Journal {
             journal.file.set_len(0).map_err(Fault::cannot("write", path))?;
             journal.begin(conditions)
         } else {
-            Err(refusal(format!("differs in: {}", changed.join(", ")), "undo the change"))
+            let remedy = match changed.contains(&"files") {
+                true => "undo the change, which may be to any file that git does not ignore",
+                false => "undo the change",
+            };
+            Err(refusal(format!("differs in: {}", changed.join(", ")), remedy))
         }
     }
 

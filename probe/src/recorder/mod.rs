@@ -88,6 +88,10 @@ pub fn record(
 
     let path = folder.join(format!("{}.jsonl", plan.tier));
     let journal = Journal::open(&path, &conditions(plan, &agent, &workspaces), options.restart)?;
+    if options.finish && journal.attempts.is_empty() {
+        let message = format!("the tier `{}` has no unfinished run", plan.tier);
+        return Err(Fault::new(message, "leave out `--finish`, or name another with `--tier`"));
+    }
     for attempt in journal.attempts.iter().filter(|it| it.report.is_none()) {
         Scratch::sweep(&attempt.scratch);
     }

@@ -103,12 +103,16 @@ impl Sitting<'_> {
             }
             (None, process::Ending::TimedOut) => {
                 let message = "a session timed out, so its cost is unknown and it gets no event";
-                let remedy = "raise `timeout_seconds`, and run the command again to go on";
+                let remedy =
+                    "raise `timeout_seconds`, and run the command again to go on without it";
                 return unobserved(Ending::TimedOut, None, Fault::new(message, remedy));
             }
             (None, process::Ending::Exited(status)) => {
                 let message = format!("the agent ended ({status}) with no `result` event");
-                let remedy = "have it print Claude Code's `stream-json`, and run the command again";
+                let remedy = match status.success() {
+                    true => "have it print Claude Code's `stream-json`, and run the command again",
+                    false => "start it by hand to see why, and then run the command again",
+                };
                 return unobserved(Ending::Failed, None, Fault::new(message, remedy));
             }
         };
@@ -172,13 +176,15 @@ impl Sitting<'_> {
         uses.iter().map(call).collect()
     }
 
-    /// Keeps what the prompt hook logged, and tells whether it logged this session.
+    /// Keeps what the prompt hook logged, and tells whether it ran in this session.
     fn collect_shadow_log(&self) -> bool {
         let is_ours = |line: &str| {
             serde_json::from_str::<Value>(line).is_ok_and(|it| it["probe_session"] == self.key)
         };
         let files = self.scratch.shadow_log().read_dir_utf8().into_iter().flatten().flatten();
         let kept = Log::at(self.shadow_log.to_owned());
-        files.filter(|it| kept.adopt(it.path(), |text| text.lines().any(is_ours))).count() > 0
+        let adopted = files.filter(|it| kept.adopt(it.path(), |text| text.lines().any(is_ours)));
+        // A short session ends before the hook's writer has its line, so the hook leaves a mark.
+        adopted.count() > 0 || self.scratch.shadow_log().join("hook-ran").exists()
     }
 }

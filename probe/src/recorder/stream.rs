@@ -127,15 +127,21 @@ impl ToolUse {
 pub(super) fn answer<'a>(message: &str, declared: &'a [String]) -> Option<&'a str> {
     let line = message.lines().map(str::trim).rfind(|it| !it.is_empty())?;
     let words = |text: &str| {
-        let text = text.trim_end_matches(['.', '!', '?', ',', ';', ':']).to_lowercase();
-        let mut words: Vec<_> = text.split_whitespace().map(str::to_owned).collect();
+        let mut words: Vec<_> = bare(text).split_whitespace().map(str::to_owned).collect();
         words.sort();
         words
     };
     let mut alike = declared.iter().filter(|it| words(it) == words(line));
     // Of `a before b` and `b before a`, only the order tells which was meant.
-    let in_order = alike.clone().find(|it| line.to_lowercase().starts_with(&it.to_lowercase()));
+    let in_order = alike.clone().find(|it| bare(line) == bare(it));
     in_order.or_else(|| alike.next().filter(|_| alike.next().is_none())).map(String::as_str)
+}
+
+/// In lower case, and without the emphasis, quotes and final punctuation around it.
+fn bare(text: &str) -> String {
+    let is_markup = |c: char| "*_`\"'“”‘’".contains(c);
+    let text = text.trim_start_matches(is_markup);
+    text.trim_end_matches(|c| is_markup(c) || ".!?,;:".contains(c)).to_lowercase()
 }
 
 #[cfg(test)]
@@ -147,6 +153,8 @@ mod tests {
         let declared = ["no", "two weeks", "a before b", "b before a"].map(String::from);
         for (message, expected) in [
             ("I looked.\r\n\r\n No. \r\n\r\n", Some("no")),
+            ("**No**.", Some("no")),
+            ("\"`B before A.`\"", Some("b before a")),
             ("Weeks  two!", Some("two weeks")),
             ("B before A.", Some("b before a")),
             ("before a b", None),

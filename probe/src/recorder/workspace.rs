@@ -58,6 +58,14 @@ impl<'a> Workspaces<'a> {
             let remedy = "create it, and name no probe in it; the other arms will go without it";
             return Err(Fault::new(message, remedy).in_file(CONFIG_PATH));
         }
+        let removed = self.envelope.delta(arm).removed;
+        let exists = |at: &String| self.source.entries.keys().any(|it| covers(at, it));
+        if !removed.is_empty() && !removed.iter().any(exists) {
+            let message =
+                format!("the arm `{arm}` removes no file, so it is the same as `present`");
+            let remedy = "name files or folders that git does not ignore, and no globs";
+            return Err(Fault::new(message, remedy).in_file(CONFIG_PATH));
+        }
         let needs_them = probe.expectation.form().needs_targets();
         match probe.examines.documents.iter().find(|it| needs_them && !holds(&it.path)) {
             None => Ok(()),

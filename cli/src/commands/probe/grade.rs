@@ -5,14 +5,14 @@ use std::process::ExitCode;
 use camino::Utf8PathBuf;
 use headwater_engine::{Database, Fault};
 use headwater_probes::config::{Config, config};
-use headwater_probes::document::{Probe, probes};
+use headwater_probes::document::{Probes, probes};
 use headwater_probes::intake::{Run, transcripts};
 use headwater_probes::stale::Staleness;
 use headwater_probes::transcript::Transcript;
 use headwater_probes::{behaviour, grade};
 use serde_json::{Value, json};
 
-use crate::context::{Context, Outcome, Refusal};
+use crate::context::{Context, Outcome};
 use crate::report::{self, count, one_line};
 
 #[derive(clap::Args)]
@@ -56,7 +56,7 @@ impl RecordArgs {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
         let file = read(&self.file)?;
         let answer = cx.ask(|db| {
-            let probes = probes(db)?;
+            let probes = probes(db);
             let run = admit(db, &probes, &file)?;
             let identity = &run.transcript.identity;
             let mut lines = vec![format!(
@@ -68,7 +68,7 @@ impl RecordArgs {
                 identity.model,
                 count(identity.cost_cents as usize, "cent"),
             )];
-            lines.extend(notes(db, &run));
+            lines.extend(run.notes(db));
             let json = json!({"identity": identity, "sessions": run.sessions.len()});
             Ok(Report { text: text(&lines), json: with_intake(db, &run, json) })
         })?;
@@ -85,8 +85,8 @@ impl GradeArgs {
     }
 }
 
-fn grade_first(db: &Database, config: &Config, files: &[Named]) -> Result<Report, Refusal> {
-    let (probes, committed) = (probes(db)?, committed(db));
+fn grade_first(db: &Database, config: &Config, files: &[Named]) -> Result<Report, Fault> {
+    let (probes, committed) = (probes(db), committed(db));
     let named = files.iter().map(|it| admit(db, &probes, it)).collect::<Result<Vec<_>, _>>()?;
     let others = committed.iter().filter_map(|it| admit(db, &probes, it).ok());
     let mut runs = Vec::<Run<'_>>::new();
@@ -99,7 +99,7 @@ fn grade_first(db: &Database, config: &Config, files: &[Named]) -> Result<Report
     let (grade, routing) = (grade::grade(db, run, &runs), behaviour::routing(db, config, run));
     let mut json = with_intake(db, run, json!(grade));
     json["routing"] = json!(routing);
-    let notes = text(&notes(db, run));
+    let notes = text(&run.notes(db));
     let gap = if notes.is_empty() { "" } else { "\n" };
     Ok(Report { text: format!("{notes}{gap}{}", grade.markdown(Some(routing))), json })
 }
@@ -107,12 +107,12 @@ fn grade_first(db: &Database, config: &Config, files: &[Named]) -> Result<Report
 impl StaleArgs {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
         let answer = cx.ask(|db| config(db).map(|_| stale(db)))??;
-        print(cx, self.json, answer)
+        print(cx, self.json, Ok(answer))
     }
 }
 
-fn stale(db: &Database) -> Result<Report, Refusal> {
-    let probes = probes(db)?;
+fn stale(db: &Database) -> Report {
+    let probes = probes(db);
     let (mut lines, mut items) = (Vec::new(), Vec::new());
     for file in &committed(db) {
         let path = &file.0;
@@ -141,7 +141,7 @@ fn stale(db: &Database) -> Result<Report, Refusal> {
     if lines.is_empty() {
         lines.push("the corpus has no transcript".to_owned());
     }
-    Ok(Report { text: text(&lines), json: json!({"transcripts": items}) })
+    Report { text: text(&lines), json: json!({"transcripts": items}) }
 }
 
 fn read(file: &Utf8PathBuf) -> Result<Named, Fault> {
@@ -153,26 +153,9 @@ fn committed(db: &Database) -> Vec<Named> {
     transcripts(db).into_iter().map(|(page, it)| (page.path(db).to_owned(), it)).collect()
 }
 
-fn admit<'a>(
-    db: &Database,
-    probes: &'a [Probe],
-    (name, read): &'a Named,
-) -> Result<Run<'a>, Fault> {
+fn admit<'a>(db: &Database, probes: &'a Probes, (name, read): &'a Named) -> Result<Run<'a>, Fault> {
     let transcript = read.as_ref().map_err(Fault::clone);
     transcript.and_then(|it| Run::admit(db, probes, name, it)).map_err(|it| it.in_file(name))
-}
-
-fn notes(db: &Database, run: &Run<'_>) -> Vec<String> {
-    let dropped = |number| format!("dropped: event {number} names no probe of the selection");
-    let mut notes: Vec<_> = run.dropped.iter().map(dropped).collect();
-    let faults = run.selection.iter().filter_map(|it| it.expectation.fault());
-    notes.extend(faults.map(|it| format!("broken: {it}")));
-    if !run.is_recovered {
-        notes.push("note: its selection is unknown, so it is read against every probe".to_owned());
-    } else if run.has_moved(db) {
-        notes.push("note: a probe, or what it examines, has changed since the run".to_owned());
-    }
-    notes
 }
 
 fn with_intake(db: &Database, run: &Run<'_>, mut json: Value) -> Value {
@@ -188,11 +171,10 @@ fn text(lines: &[String]) -> String {
 }
 
 /// A refused transcript is an answer too, so the status is 0.
-fn print(cx: &Context, as_json: bool, answer: Result<Report, Refusal>) -> Outcome {
-    let report = answer.unwrap_or_else(|Refusal(faults)| {
-        let lines: Vec<_> = faults.iter().map(|it| format!("refused: {it}")).collect();
-        let reasons: Vec<_> = faults.iter().map(Fault::to_string).collect();
-        Report { text: text(&lines), json: json!({"refusal": reasons.join("\n")}) }
+fn print(cx: &Context, as_json: bool, answer: Result<Report, Fault>) -> Outcome {
+    let report = answer.unwrap_or_else(|fault| Report {
+        text: text(&[format!("refused: {fault}")]),
+        json: json!({"refusal": fault.to_string()}),
     });
     cx.print(if as_json { report::json(&report.json) } else { report.text })?;
     Ok(ExitCode::SUCCESS)

@@ -94,9 +94,8 @@ impl Args {
             paths(&config.folds)
         } else if let Some(id) = &self.answer_keys {
             // A mistyped identifier must not pass for a probe with nothing to hide.
-            if let Some(unknown) = probes(db).ok().and_then(|it| plan::find(&it, id).err()) {
-                cx.warn(&unknown);
-            }
+            let probes = probes(db);
+            let id = probes.find(id).inspect_err(|it| cx.warn(it)).map_or(id, |it| &it.id);
             paths(config.answer_keys.get(id).map_or(&[], Vec::as_slice))
         } else if let Some(arm) = self.selection.arm.filter(|_| self.delta) {
             let delta = plan::delta(&config, self.selection.tier, arm)?;
@@ -106,6 +105,7 @@ impl Args {
             }
         } else {
             let planned = plan::plan(db, &config, &self.selection.request());
+            planned.iter().flat_map(|it| &it.warnings).for_each(|it| cx.warn(it));
             match self.json {
                 true => report::json(&probe_plan::value(&planned, &config)),
                 false => probe_plan::text(&planned),

@@ -24,8 +24,8 @@ impl Args {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
         let Args { control, treated, json } = self;
         let sessions = sessions_per_arm(control, treated).ok_or_else(|| {
-            let message = format!("{control} against {treated} is no effect to look for");
-            Fault::new(message, "give two different rates from 0 to 1, such as `0.5 0.75`")
+            let message = format!("{control} and {treated} are not two distinct rates from 0 to 1");
+            Fault::new(message, "write 50% and 75% as `0.5 0.75`")
         })?;
         cx.print(match json {
             true => report::json(&json!({

@@ -37,6 +37,7 @@ impl Args {
             let plan = plan(db, &config, &self.selection.request())?;
             Ok((config, plan))
         })?;
+        plan.warnings.iter().for_each(|it| cx.warn(it));
         let mut options = Options::default();
         (options.restart, options.finish) = (self.restart, self.finish);
         options.journal = self.journal;
