@@ -54,13 +54,24 @@ impl Action {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
         let root = cx.root()?;
         match self {
-            Action::Enable { json } => cx.print(switch(&root, true, json)?)?,
+            Action::Enable { json } => {
+                cx.print(switch(&root, true, json)?)?;
+                if !root.join(".headwater/hooks/intent.sh").exists() {
+                    let message = "no intent hook is installed, so nothing will be logged";
+                    cx.warn(&Fault::new(message, "run `headwater install HOST`"));
+                }
+            }
             Action::Disable { json } => cx.print(switch(&root, false, json)?)?,
             Action::Report { log, transcript, sessions, json } => {
                 let log = log.map_or_else(|| Log::of(&root), |it| Ok(Log::at(it)))?;
                 let mined = Report::of(&log, &Turns::read(&transcript, &sessions)?)?;
                 let print = if json { report::shadow::json } else { report::shadow::text };
                 cx.print(print(&log, &mined))?;
+                if !transcript.is_empty() && mined.probe_prompts == 0 {
+                    let remedy =
+                        "`probe run` keeps its own: `--log .git/headwater-probe-runs/shadow-log`";
+                    cx.warn(&Fault::new("this log has no prompt of a probe", remedy));
+                }
             }
             Action::Append { injected } => append(cx, &root, injected)?,
         }

@@ -22,7 +22,9 @@ pub(crate) enum Action {
     },
     /// Verify the quotations and proposals in a returned file
     Report {
+        /// The YAML file. `-` reads standard input
         file: Utf8PathBuf,
+        /// The form of the report
         #[arg(long, value_enum, default_value = "text")]
         format: Format,
         /// The same as `--format json`
@@ -49,7 +51,12 @@ impl Action {
                 }
             }
             Action::Report { file, format, json } => {
-                let text = std::fs::read_to_string(&file).map_err(Fault::cannot("read", &file))?;
+                let text = match file == "-" {
+                    true => super::json::read_input()?,
+                    false => {
+                        std::fs::read_to_string(&file).map_err(Fault::cannot("read", &file))?
+                    }
+                };
                 let intake = cx.ask(|db| intake(db, &text))?;
                 match json || format == Format::Json {
                     true => report::json(&sweep::intake_value(&intake)),

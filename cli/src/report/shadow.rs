@@ -35,7 +35,7 @@ pub(crate) fn text(log: &Log, report: &Report) -> String {
         text += &listing(&super::one_line(&title), lines.into_iter().flatten());
     }
     if report.prompts > 0 && report.period.prompts == 0 {
-        text += "No prompt is known to be a person's: name the host's logs with `--sessions`.\n";
+        text += "No prompt is known to be a person's: `--sessions` has to name the host's logs of them.\n";
     }
     text.trim_end().to_owned() + "\n"
 }

@@ -118,8 +118,8 @@ pub(crate) fn intake_text(intake: &Intake) -> String {
 
 fn finding_text(finding: &Finding) -> String {
     let (path, line) = (one_line(&finding.documents[0]), finding.span().line);
-    let mut text =
-        format!("{path}:{line}: sweep.{}: {}\n", finding.class, one_line(&finding.message));
+    let place = if line == 0 { path } else { format!("{path}:{line}") };
+    let mut text = format!("{place}: sweep.{}: {}\n", finding.class, one_line(&finding.message));
     for it in &finding.evidence {
         let _ = writeln!(
             text,
@@ -134,6 +134,9 @@ fn finding_text(finding: &Finding) -> String {
 
 fn remediation(finding: &Finding) -> String {
     finding.proposal.as_ref().map_or(finding.remedy.to_owned(), |it| {
+        if let Some([old, new]) = &it.succession {
+            return format!("run `headwater supersede {} {}`", shell_word(old), shell_word(new));
+        }
         let [from, relation, to] = [&it.from, &it.relation, &it.to].map(|it| shell_word(it));
         format!("run `headwater link {from} {relation} {to}`")
     })

@@ -51,6 +51,7 @@ fn a_verified_finding_is_placed_and_its_remedy_runs() {
     assert_eq!(finding["proposal"]["owed"], owed);
 
     let text = repo.run(&["sweep", "report", "sweep.yml"]).stdout;
+    assert!(text.contains("`headwater supersede A C`"), "{text}");
     let command = text.split('`').nth(1).unwrap().split(' ').skip(1);
     assert_eq!(repo.run(&Vec::from_iter(command)).status, 0);
     assert_eq!(report(&repo, FINDING)["counts"], json!({"read": 1, "carried": 0, "refused": 1}));
@@ -69,6 +70,7 @@ fn a_finding_that_does_not_hold_is_refused_alone() {
         ("stops at  *300* seconds", "' '", "does not say"),
         ("relation: supersedes", "relation: replaces", "is no relation"),
         ("relation: supersedes", "relation: governs", "at that end"),
+        ("proposal:", "proposl:", "did you mean `proposal`?"),
         ("to: A", "to: Z", "no document has"),
         ("to: A", "to: C", "both ends"),
         ("supersedes, from: C, to: A", "superseded_by, from: A, to: B", "declared already"),

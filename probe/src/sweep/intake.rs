@@ -3,7 +3,7 @@
 use headwater_engine::corpus::page_at;
 use headwater_engine::page::outline;
 use headwater_engine::yaml::{self, Node};
-use headwater_engine::{Db, Fault, Lines, Source, Span, path};
+use headwater_engine::{Db, Fault, Lines, Source, Span, path, suggest};
 use serde::Deserialize;
 
 use super::proposal::{self, Proposal, are_joined};
@@ -79,7 +79,7 @@ pub fn intake(db: &dyn Db, text: &str) -> Intake {
     let mut intake = Intake { slice: slice(db, under), refusal: None, findings, refused };
     let items = file.as_ref().map_err(Fault::clone).and_then(|it| items(db, it));
     for (index, item) in items.iter().copied().flatten().enumerate() {
-        match item.deserialize().and_then(|it| verify(db, it)) {
+        match spelled(item).and_then(|()| item.deserialize()).and_then(|it| verify(db, it)) {
             Ok(finding) => intake.findings.push(finding),
             Err(reason) => {
                 intake.refused.push(Refused { number: index + 1, line: item.span.line, reason });
@@ -104,9 +104,21 @@ fn items<'a>(db: &dyn Db, file: &'a Node) -> Result<&'a [Node], Fault> {
         let message = format!("the sweep was made under the taxonomy {stated}, not {current}");
         return Err(Fault::new(message, "plan the sweep again"));
     }
+    if file.get("findings").is_none() {
+        return Err(Fault::new("the file has no key `findings`", template));
+    }
     file.get("findings").and_then(Node::list).ok_or_else(|| {
         Fault::new("`findings` is no list", "write `findings: []` if there are none")
     })
+}
+
+/// Unknown keys are passed over, which must not lose a proposal under a mistyped one.
+fn spelled(item: &Node) -> Result<(), Fault> {
+    let is_slip = |key: &str| key != "proposal" && suggest::nearest(key, ["proposal"]).is_some();
+    match item.members().iter().find(|it| is_slip(&it.key)) {
+        Some(it) => Err(Fault::new(format!("`{}` is no key", it.key), "did you mean `proposal`?")),
+        None => Ok(()),
+    }
 }
 
 fn verify(db: &dyn Db, written: Written) -> Result<Finding, Fault> {

@@ -2,7 +2,7 @@
 
 use headwater_engine::graph::{nearest_id, node, outgoing};
 use headwater_engine::page::outline;
-use headwater_engine::taxonomy::End;
+use headwater_engine::taxonomy::{End, Family};
 use headwater_engine::{Db, Fault, Source, suggest};
 use serde::Deserialize;
 
@@ -25,6 +25,8 @@ pub struct Proposal {
     pub to_path: String,
     /// The relation that `to` has to declare in return.
     pub owed: Option<String>,
+    /// The old document and the new one, if the edge alone would leave the old one live.
+    pub succession: Option<[String; 2]>,
 }
 
 pub(super) fn verify(db: &dyn Db, written: Written) -> Result<Proposal, Fault> {
@@ -51,7 +53,10 @@ pub(super) fn verify(db: &dyn Db, written: Written) -> Result<Proposal, Fault> {
     }
     let other_half = if end == End::From { relation.inverse.as_deref() } else { Some(name) };
     let owed = other_half.filter(|_| relation.needs_both_halves());
+    let ends = if end == End::From { [&to, &from] } else { [&from, &to] };
+    let is_succession = relation.family == Family::Succession && relation.sets_state().is_some();
     Ok(Proposal {
+        succession: is_succession.then(|| ends.map(String::clone)),
         relation: key.clone(),
         from,
         to,
