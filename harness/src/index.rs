@@ -41,7 +41,13 @@ impl<'db> Part<'db> {
     }
 
     pub(crate) fn is_current(&self) -> bool {
-        self.range.clone().is_some_and(|it| lines(&self.text[it]).eq(lines(&self.due)))
+        self.is_in(self.text)
+    }
+
+    /// Whether a version of the page has what is due.
+    pub(crate) fn is_in(&self, text: &str) -> bool {
+        let range = between_markers(text).ok().flatten();
+        range.is_some_and(|it| lines(&text[it]).eq(lines(&self.due)))
     }
 
     /// The whole page. One without markers gets them at its end.

@@ -28,6 +28,7 @@ pub(crate) enum Action {
     Open(Selection),
     /// Answer an agent host's event on standard input
     Hook {
+        /// The host that sends the event
         host: Host,
         /// The event that the hook is registered for [default: the one that the payload names]
         event: Option<String>,
@@ -94,9 +95,10 @@ fn status(cx: &Context, Selection { session, json }: &Selection) -> Result<Strin
     let required = cx.ask(|db| orient::required(db))??;
     let mut standings = orient::standings(&cx.root()?, &required)?;
     if let Some(session) = session {
-        let known = standings.into_iter().find(|it| it.conversation == *session);
-        standings =
-            vec![known.unwrap_or(Standing { conversation: session.clone(), pending: required })];
+        standings.retain(|it| it.conversation == *session);
+        if standings.is_empty() {
+            return Err(unseen(session));
+        }
     }
     let value = |Standing { conversation, pending }: &Standing| json!({"session": conversation, "open": pending.is_empty(), "pending": pending});
     let line = |it: &Standing| {
@@ -116,7 +118,13 @@ fn status(cx: &Context, Selection { session, json }: &Selection) -> Result<Strin
 }
 
 fn open(cx: &Context, Selection { session, json }: &Selection) -> Result<String, Fault> {
-    let opened = orient::open(&cx.root()?, session.as_deref())?;
+    let root = cx.root()?;
+    if let Some(session) = session
+        && orient::standings(&root, &[])?.iter().all(|it| it.conversation != *session)
+    {
+        return Err(unseen(session));
+    }
+    let opened = orient::open(&root, session.as_deref())?;
     Ok(if *json {
         report::json(&json!({"opened": opened}))
     } else if opened.is_empty() {
@@ -124,6 +132,13 @@ fn open(cx: &Context, Selection { session, json }: &Selection) -> Result<String,
     } else {
         opened.iter().map(|it| format!("{}: open\n", one_line(it))).collect()
     })
+}
+
+fn unseen(session: &str) -> Fault {
+    Fault::new(
+        format!("the gate has not seen the conversation `{session}` in this worktree"),
+        "run this in the worktree that it works in; `headwater orient status` lists them",
+    )
 }
 
 fn hook(cx: &Context, host: Host, event: Option<&str>) -> Result<String, Fault> {

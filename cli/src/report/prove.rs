@@ -3,7 +3,10 @@
 use headwater_harness::prove::{Progress, Proof, Report, Verdict};
 use serde_json::{Value, json};
 
-use super::one_line;
+use super::{count, one_line};
+
+const NO_MUTATION: &str =
+    "add one under `prove.mutations`, or list only your own in `prove.guards`";
 
 pub(crate) fn progress(step: &Progress<'_>) -> String {
     one_line(&match step {
@@ -30,9 +33,13 @@ pub(crate) fn text(report: &Report) -> String {
         }
     }
     for guard in &report.guards_without_mutation {
-        text += &format!("no mutation  {}: add one under `prove.mutations`\n", one_line(guard));
+        text += &format!("no mutation  {}: {NO_MUTATION}\n", one_line(guard));
     }
-    text + &format!("{} of {} proven\n", report.proven(), report.proofs.len())
+    text += &format!("{} of {} proven", report.proven(), report.proofs.len());
+    match report.guards_without_mutation.len() {
+        0 => text + "\n",
+        bare => format!("{text}, and {} without a mutation\n", count(bare, "guard")),
+    }
 }
 
 pub(crate) fn value(report: &Report) -> Value {

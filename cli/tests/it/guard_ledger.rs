@@ -78,6 +78,7 @@ fn a_new_row_needs_a_date_a_known_identifier_and_a_path() {
     let text = repo.read(LEDGER);
     let with = |from, to| repo.write(LEDGER, &text).replace(LEDGER, from, to);
     fails(with("2026-02-01", "2026-02-30"), "ledger", "for its date");
+    fails(with("2026-02-01", "2926-02-01"), "ledger", "in the future");
     fails(with("PAY-1", "PAY-10"), "ledger", "`PAY-10` is no known identifier");
     fails(with("PAY-1", ""), "ledger", "no identifier");
     fails(with("Charges", ""), "ledger", "what landed");

@@ -76,6 +76,7 @@ fn whatever_could_leave_the_machine_fails() {
         assert_eq!(output.status, 1, "{address}\n{output}");
         assert!(output.stdout.contains("the variable `SUITE_DB`"), "{address}\n{output}");
     }
+    assert!(guard(&repo, "app:s3cret@tcp(127.0.0.1:3306)/db").stdout.contains("has a form that"));
     let unset = repo.run(&["guard", "local"]);
     assert!(unset.status == 1 && unset.stdout.contains("is not set"), "{unset}");
 }

@@ -53,6 +53,18 @@ fn what_the_map_does_not_claim_is_no_drift() {
 }
 
 #[test]
+fn a_commit_needs_the_mended_page_staged() {
+    let repo = harnessed();
+    let commit =
+        || repo.output(repo.command(&["guard", "map"]).env("GIT_INDEX_FILE", ".git/index"));
+    repo.write("docs/guides/more.md", "---\nid: GUIDE-more\n---\n").git(&["add", "-A"]);
+    ok(repo.run(FIX));
+    assert!(commit().stdout.contains("the current inventory is not staged"));
+    repo.git(&["add", "-A"]);
+    ok(commit());
+}
+
+#[test]
 fn the_fix_keeps_every_other_byte() {
     let repo = harnessed();
     let text = format!("\u{feff}{}\r\nOur note.  ", repo.read(MAP).replace('\n', "\r\n"));

@@ -196,6 +196,16 @@ fn the_exceptions_are_printed_and_may_only_shrink() {
 }
 
 #[test]
+fn an_exception_follows_its_file() {
+    let config = "version: 1\nreach: {exceptions: [{path: src/old.rs, since: 2026-01-05}]}\n";
+    let repo = repo(&[CARGO, (CONFIG, config), ("src/old.rs", "fn lost() {}\n")], "src/lib.rs");
+    repo.replace(CONFIG, "old", "legacy").git(&["mv", "src/old.rs", "src/legacy.rs"]);
+    assert!(errors(&repo, "message").is_empty());
+    repo.write("src/legacy.rs", "struct Another;\n");
+    assert_eq!(errors(&repo, "path"), [CONFIG]);
+}
+
+#[test]
 fn a_broken_manifest_fails_unless_it_is_a_fixture() {
     let repo = repo(&[("tests/fixtures/package.json", "{")], "");
     assert!(errors(&repo, "path").is_empty());

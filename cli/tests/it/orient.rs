@@ -229,7 +229,9 @@ fn a_person_can_get_out() {
     assert_eq!((output.status, output.stdout.as_str()), (0, ""));
 
     assert!(write(&repo).unwrap().contains("`headwater orient open --session=one`"));
-    repo.run(&["orient", "open", "--session=other"]);
+    for verb in ["open", "status"] {
+        assert_eq!(repo.run(&["orient", verb, "--session=other"]).status, 1);
+    }
     assert_next(&repo, MAP);
     assert_eq!(repo.run(&["orient", "open", "--session=one"]).stdout, "one: open\n");
     assert_eq!(write(&repo), None);
@@ -261,4 +263,11 @@ fn each_host_is_answered_in_its_own_form() {
         assert_eq!(cursor("Read", path) + &copilot("view", path), "");
     }
     assert_eq!(cursor("Write", "x") + &copilot("create", "x"), "");
+}
+
+#[test]
+fn a_page_with_broken_front_matter_is_still_required() {
+    let repo = gated();
+    repo.replace(MAP, "Title", "Map: x");
+    assert_eq!(repo.json(&["orient", "required", "--json"])["required"], json!(READS));
 }

@@ -99,8 +99,8 @@ fn only_a_red_witness_is_a_proof() {
             "no proof     missing: the witness names a command that is missing or cannot run",
             "misfit       gone: in `guard.sh`, the text to find does not occur; update `find`",
             "misfit       twice: in `guard.sh`, the text to find occurs more than once; make `find` longer",
-            "no mutation  colour: add one under `prove.mutations`",
-            "1 of 8 proven",
+            "no mutation  colour: add one under `prove.mutations`, or list only your own in `prove.guards`",
+            "1 of 8 proven, and 1 guard without a mutation",
         ],
         "{output}"
     );
@@ -113,7 +113,11 @@ fn a_guard_without_a_mutation_fails_a_run_that_proves_the_rest() {
     assert_eq!(project.prove(&[]).status, 0);
     project.configure(&[LAX], json!({"guards": ["size", "colour"]}));
     let output = project.prove(&[]);
-    assert!(output.status == 1 && output.stdout.ends_with("\n1 of 1 proven\n"), "{output}");
+    assert!(
+        output.status == 1
+            && output.stdout.ends_with("\n1 of 1 proven, and 1 guard without a mutation\n"),
+        "{output}"
+    );
 }
 
 #[test]

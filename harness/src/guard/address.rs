@@ -14,6 +14,7 @@ pub(super) enum Doubt {
     NoHost,
     Indirect,
     Ambiguous,
+    Unknown,
 }
 
 impl fmt::Display for Doubt {
@@ -23,6 +24,7 @@ impl fmt::Display for Doubt {
             Doubt::NoHost => "names no host, so the client would choose one",
             Doubt::Indirect => "takes its host from a variable, a service file or DNS",
             Doubt::Ambiguous => "can be read in more than one way",
+            Doubt::Unknown => "has a form that the guard does not know",
         })
     }
 }
@@ -147,7 +149,8 @@ fn host(text: &str) -> Result<(), Doubt> {
         Some((name, port)) if is_port(port) && (name.ends_with(']') || !name.contains(':')) => name,
         _ => text,
     };
-    if is_socket || is_loopback(name) { Ok(()) } else { Err(Doubt::Remote) }
+    let doubt = if text.contains(['/', '@', '(']) { Doubt::Unknown } else { Doubt::Remote };
+    if is_socket || is_loopback(name) { Ok(()) } else { Err(doubt) }
 }
 
 fn is_port(text: &str) -> bool {

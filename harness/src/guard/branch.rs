@@ -1,7 +1,6 @@
 //! What a branch has changed since its merge base, committed or not.
 
 use std::collections::BTreeSet;
-use std::env;
 
 use headwater_engine::page::{FrontMatter, classify, outline};
 use headwater_engine::taxonomy::Placement;
@@ -29,15 +28,10 @@ impl<'a> Branch<'a> {
         Ok(Branch { cx, base: cx.base_commit()? })
     }
 
-    /// Whether git runs us in a hook of a commit, which holds only what is staged.
-    pub(super) fn is_committing(&self) -> bool {
-        env::var_os("GIT_INDEX_FILE").is_some()
-    }
-
     /// The paths that differ from the base. A renamed file counts at both ends.
     pub(super) fn changed(&self) -> Result<BTreeSet<String>, Fault> {
         let mut paths = self.diff(&["--cached"])?;
-        if !self.is_committing() {
+        if !self.cx.is_committing() {
             paths.extend(self.diff(&[])?);
             paths.extend(self.list(&["ls-files", "-z", "--others", "--exclude-standard"])?);
         }

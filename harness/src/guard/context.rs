@@ -30,7 +30,7 @@ impl Context<'_> {
             Some(name) => self.commit(name).ok_or_else(|| {
                 Fault::new(
                     format!("the base `{name}` names no commit"),
-                    "fetch it, or name another",
+                    "fetch it, or correct `--base` or the key `base`",
                 )
             })?,
             None => self.default_branch()?,
@@ -43,6 +43,20 @@ impl Context<'_> {
             let remedy = "fetch the full history, as `git fetch --unshallow` does";
             Fault::new("HEAD shares no history with the base", remedy)
         })
+    }
+
+    /// Whether git runs us in a hook of a commit, which holds only what is staged.
+    pub(super) fn is_committing(&self) -> bool {
+        env::var_os("GIT_INDEX_FILE").is_some()
+    }
+
+    /// Each file that git takes for renamed since the merge base, by its path there and now.
+    pub(super) fn renames(&self) -> Result<Vec<[String; 2]>, Fault> {
+        let Some(base) = self.base_commit()? else { return Ok(Vec::new()) };
+        let args =
+            ["diff", "-z", "-M", "--name-status", "--diff-filter=R", "--relative", &base, "--"];
+        let words: Vec<_> = self.git(&args)?.split_terminator('\0').map(str::to_owned).collect();
+        Ok(words.as_chunks().0.iter().cloned().map(|[_, old, new]| [old, new]).collect())
     }
 
     /// The text of a file at the merge base, if it was there.

@@ -84,6 +84,7 @@ const SET_IT: &str = "set it to an address on localhost, 127.0.0.1, [::1] or a s
 fn remedy(doubt: Doubt) -> &'static str {
     match doubt {
         Doubt::Ambiguous => "write one plain address, and percent-encode its user and password",
+        Doubt::Unknown => "write it as a URL, a host with its port, or `sqlite:` and a path",
         Doubt::Remote | Doubt::NoHost | Doubt::Indirect => SET_IT,
     }
 }

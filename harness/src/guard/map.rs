@@ -29,16 +29,16 @@ pub(super) fn check(cx: &Context<'_>) -> Result<Vec<Finding>, Fault> {
         }
         for page in pages {
             let part = Part::of(cx.db, page)?;
+            let path = page.path(cx.db);
             if !part.is_current() {
                 let (span, problem) = drift(&part);
                 let message = format!("the {kind} {problem}");
-                findings.push(Finding::new(
-                    Rule::GuardMap,
-                    page.path(cx.db),
-                    span,
-                    message,
-                    REMEDY,
-                ));
+                findings.push(Finding::new(Rule::GuardMap, path, span, message, REMEDY));
+            } else if cx.is_committing() && cx.text_at(":0", path).is_ok_and(|it| !part.is_in(&it))
+            {
+                let (span, message) =
+                    (Span::WHOLE_FILE, format!("the current {kind} is not staged"));
+                findings.push(Finding::new(Rule::GuardMap, path, span, message, "`git add` it"));
             }
         }
     }

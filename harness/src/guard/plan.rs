@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use headwater_engine::graph::outgoing;
 use headwater_engine::suggest::fold;
 use headwater_engine::{Db, Fault, Source, Span};
+use headwater_queries::author::new::UNWRITTEN;
 use headwater_queries::check::{Finding, Rule};
 
 use super::Context;
@@ -132,8 +133,9 @@ impl<'a> Plan<'a> {
 
     fn forbid_todos(&mut self, kind: &str, remedy: &str) {
         let todos = self.record.blocks.iter().filter(|it| is_todo(it));
-        for span in Vec::from_iter(todos.map(|it| it.text.span)) {
-            self.report(span, format!("{kind} has a todo"), remedy);
+        for text in Vec::from_iter(todos.map(|it| it.text.clone())) {
+            let remedy = if text.plain == UNWRITTEN { "write this section" } else { remedy };
+            self.report(text.span, format!("{kind} has a todo"), remedy);
         }
     }
 

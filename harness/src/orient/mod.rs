@@ -5,6 +5,8 @@ mod shell;
 mod state;
 
 use camino::{Utf8Path, Utf8PathBuf};
+use headwater_engine::corpus::pages;
+use headwater_engine::page::unreadable_as;
 use headwater_engine::{Db, Fault, find_root, shell_word};
 
 use crate::areas::{areas, documents_of_kind};
@@ -18,9 +20,14 @@ pub const SWITCH: &str = "HEADWATER_ORIENT";
 /// The reads that open the gate, in order, as paths from the root. Having none is a fault, since
 /// losing the documents must not lift the gate unseen.
 pub fn required(db: &dyn Db) -> Result<Vec<String>, Fault> {
-    let pages =
-        ["map", "inventory", "hazards"].into_iter().flat_map(|it| documents_of_kind(db, it));
-    let paths: Vec<_> = pages.map(|it| it.path(db).to_owned()).collect();
+    let mut paths = Vec::new();
+    for kind in ["map", "inventory", "hazards"] {
+        // A slip in its front matter does not excuse a page from being read.
+        let broken = pages(db).iter().filter(|&&it| unreadable_as(db, it, kind).is_some());
+        paths.extend(
+            documents_of_kind(db, kind).iter().chain(broken).map(|it| it.path(db).to_owned()),
+        );
+    }
     if paths.is_empty() {
         return Err(Fault::new(
             "there is no document of the kind `map`, `inventory` or `hazards`",
@@ -124,8 +131,8 @@ fn decide(
         Some(next) if !is_allowed => Verdict::Deny(format!(
             "Denied: this conversation has not oriented itself on this branch. {} \
              `headwater orient required` lists every read.\n\
-             A person can run `headwater orient open --session={}` in their own terminal, or \
-             restart the agent host with {SWITCH}=off in its environment.",
+             A person can run `headwater orient open --session={}` in their own terminal, in \
+             {root}, or restart the agent host with {SWITCH}=off in its environment.",
             next_read(root, next),
             shell_word(&event.conversation),
         )),

@@ -8,8 +8,8 @@ mod settings;
 mod tree;
 mod trial;
 
-use std::fs;
 use std::time::Duration;
+use std::{fs, io};
 
 use camino::Utf8Path;
 use headwater_engine::Fault;
@@ -127,8 +127,11 @@ pub fn prove(
 
 fn load(root: &Utf8Path, names: &[String]) -> Result<Config, Fault> {
     let refuse = |message: String, remedy: &str| Fault::new(message, remedy).in_file(CONFIG_PATH);
-    let text = fs::read_to_string(root.join(CONFIG_PATH)).map_err(|error| {
-        refuse(format!("cannot read the file: {error}"), "run `headwater install harness`")
+    let text = fs::read_to_string(root.join(CONFIG_PATH)).map_err(|error| match error.kind() {
+        io::ErrorKind::NotFound => {
+            refuse("the file is missing".into(), "run `headwater install harness`")
+        }
+        _ => Fault::cannot("read", CONFIG_PATH.into())(error),
     })?;
     let config = Config::parse(&text).map_err(|it| it.in_file(CONFIG_PATH))?;
     if config.prove.timeout == 0 {

@@ -74,9 +74,7 @@ fn compare(claim: f64, name: &str, measured: &Result<f64, String>) -> Option<Fau
         }
         Err(why) => Some(Fault::new(
             but(format!("it cannot be measured: {why}")),
-            format!(
-                "give `measurements.{name}` in {CONFIG_PATH} a `command` that prints the number"
-            ),
+            format!("reword the row, or give `measurements.{name}` in {CONFIG_PATH} a `command`"),
         )),
     }
 }

@@ -67,7 +67,7 @@ pub(super) fn check(cx: &Context<'_>) -> Result<Vec<Finding>, Fault> {
                 Fault::new(message, remedy)
                     .at(rows.first().map_or(Span::WHOLE_FILE, |it| it.0.span)),
             );
-        } else if branch.is_committing()
+        } else if cx.is_committing()
             && (touched.is_some() || changed.contains(path))
             && !branch.staged(path).is_some_and(|it| has_rows(&it, &rows))
         {
@@ -164,8 +164,19 @@ fn check_row(
     let mut faults = Vec::new();
     let mut report =
         |message: String, remedy| faults.push(Fault::new(message, remedy).at(row.span));
-    if parse_day(&date.plain).is_none() {
-        report(format!("a new row has `{}` for its date", date.plain), "write a day as YYYY-MM-DD");
+    match parse_day(&date.plain) {
+        None => report(
+            format!("a new row has `{}` for its date", date.plain),
+            "write a day as YYYY-MM-DD",
+        ),
+        // East of Greenwich it may be tomorrow already.
+        Some(day) if day.yesterday().is_ok_and(|it| it > db.today()) => {
+            report(
+                format!("a new row is dated {day}, in the future"),
+                "write the day that it landed",
+            );
+        }
+        Some(_) => {}
     }
     let named: Vec<_> =
         words(&identifiers.plain).filter(|it| !it.eq_ignore_ascii_case("and")).collect();

@@ -61,7 +61,10 @@ pub(super) fn check(cx: &Context<'_>) -> Result<Vec<Finding>, Fault> {
             } else if !faults.contains_key(module) {
                 refusal("is no longer needed", "remove the entry")
             } else if at_base.as_ref().is_some_and(|it| !it.contains(module)) {
-                let remedy = format!("remove the entry, and {}", faults[module].remedy);
+                let remedy = format!(
+                    "if the file was only moved, stage the move; or else remove the entry, and {}",
+                    faults[module].remedy
+                );
                 refusal("is new, and the list may only shrink", &remedy)
             } else {
                 known(module, &faults[module], exception)
@@ -91,11 +94,18 @@ fn known(module: &str, fault: &Fault, exception: &Exception) -> Finding {
         .with_severity(Severity::Info)
 }
 
-/// `None` if the base had no configuration, so that the first list can be written.
+/// `None` if the base had no configuration, so that the first list can be written. A module that
+/// has moved since is given by its new path.
 fn listed_at_base(cx: &Context<'_>) -> Result<Option<BTreeSet<String>>, Fault> {
     let Some(text) = cx.text_at_base(CONFIG_PATH)? else { return Ok(None) };
     // A file that did not parse excepted nothing.
-    Ok(Some(listed(&text).unwrap_or_default().into_iter().map(|(module, _)| module).collect()))
+    let mut modules: BTreeSet<_> = listed(&text).into_iter().flatten().map(|it| it.0).collect();
+    for [old, new] in cx.renames()? {
+        if modules.remove(&old) {
+            modules.insert(new);
+        }
+    }
+    Ok(Some(modules))
 }
 
 /// The path of each exception in a configuration's text, and where it is written.
