@@ -1,9 +1,10 @@
 //! The capture-cost store: one line of JSON for each document that `new` wrote.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::ops::Add;
 
+use headwater_engine::write::append_line;
 use headwater_engine::{Db, Fault, without_bom};
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
@@ -81,10 +82,10 @@ impl Reading {
 
 /// The readings, and the numbers of the lines that are none.
 pub(super) fn read(db: &dyn Db) -> Result<(Vec<Reading>, Vec<usize>), Fault> {
-    let bytes = contents(db).map_err(|error| {
-        Fault::new(format!("cannot read the store: {error}"), "check its permissions")
-            .in_file(STORE_PATH)
-    })?;
+    let bytes = match fs::read(db.root().join(STORE_PATH)) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
+        read => read.map_err(Fault::cannot("read", STORE_PATH.into()))?,
+    };
     let text = String::from_utf8_lossy(&bytes);
     let (mut readings, mut unreadable) = (Vec::new(), Vec::new());
     for (line, number) in without_bom(&text).lines().zip(1..) {
@@ -100,21 +101,11 @@ pub(super) fn read(db: &dyn Db) -> Result<(Vec<Reading>, Vec<usize>), Fault> {
 pub(crate) fn record(db: &dyn Db, reading: &Reading) -> Result<(), Fault> {
     let line = serde_json::to_string(reading).expect("a reading has only text keys");
     let append = || {
-        // A last line that was left open must not swallow this one.
-        let gap = if contents(db)?.last().is_some_and(|&it| it != b'\n') { "\n" } else { "" };
-        let mut store =
-            File::options().append(true).create(true).open(db.root().join(STORE_PATH))?;
-        store.write_all(format!("{gap}{line}\n").as_bytes())
+        let path = db.root().join(STORE_PATH);
+        append_line(&mut File::options().read(true).append(true).create(true).open(path)?, &line)
     };
     append().map_err(|error: io::Error| {
         let message = format!("the document is written, but its reading is not: {error}");
         Fault::new(message, format!("append this line yourself: {line}")).in_file(STORE_PATH)
     })
-}
-
-fn contents(db: &dyn Db) -> io::Result<Vec<u8>> {
-    match fs::read(db.root().join(STORE_PATH)) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
-        other => other,
-    }
 }

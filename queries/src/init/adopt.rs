@@ -154,8 +154,7 @@ fn halves<'a>(
     for (index, it) in shelved.iter().enumerate().filter(|(_, it)| it.is_new) {
         for (key, written) in &it.record.edges {
             let linked = written.split('#').next().unwrap_or_default().replace("%20", " ");
-            let linked = path::normalize(&format!("./{}/{linked}", path::parent(&it.record.path)))
-                .unwrap_or_default();
+            let linked = path::resolve(&it.record.path, &linked).unwrap_or_default();
             let numbered = || by_number.get(&(number(it).0, Some(written.parse().ok()?)));
             let other =
                 by_path.get(&*linked).or_else(numbered).copied().filter(|&other| other != index);

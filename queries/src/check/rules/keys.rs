@@ -42,8 +42,8 @@ pub(super) fn check(document: &Document<'_>, found: &mut Vec<Finding>) {
 fn is_stray_relation(&Document { taxonomy, kind, fields, .. }: &Document<'_>, key: &str) -> bool {
     let may_declare =
         |(_, relation, end): (_, &Relation, _)| taxonomy.admits(relation.kinds_at(end), kind);
-    taxonomy.relation_written_as(key).is_some_and(may_declare)
-        && !taxonomy.facets.contains_key(key)
+    !taxonomy.facets.contains_key(key)
+        && taxonomy.relation_written_as(key).is_some_and(may_declare)
         && fields.get(key).is_some_and(|it| !it.is_null() && !it.one_or_many().is_empty())
         && fields.get("relations").and_then(|it| it.get(key)).is_none()
 }
