@@ -3,7 +3,7 @@
 pub mod link;
 pub mod mv;
 pub mod new;
-pub mod number;
+mod number;
 mod preview;
 pub mod renumber;
 mod revise;

@@ -8,7 +8,7 @@ use headwater_engine::{Database, Db, Options, glob, path, worktrees};
 
 /// One more than the highest number that an identifier, a claim or a file name of the kind has, in
 /// any worktree. Hold a [`worktrees::Turn`] until it is written, and call this outside any query.
-pub fn next_number(db: &dyn Db, kind: &str) -> u64 {
+pub(super) fn next_number(db: &dyn Db, kind: &str) -> u64 {
     let taxonomy = db.taxonomy();
     let pattern = taxonomy.scheme_of(kind).and_then(|(_, scheme)| scheme.id_pattern().ok());
     let shelves: Vec<_> = taxonomy.shelves.values().filter(|it| it.carries(kind)).collect();

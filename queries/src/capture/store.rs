@@ -54,22 +54,22 @@ impl Add for Share {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Reading {
-    pub lock: String,
-    pub date: String,
+    pub(crate) lock: String,
+    pub(crate) date: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub surface: Option<String>,
+    pub(crate) surface: Option<String>,
     pub kind: String,
     pub document: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
-    pub fields: Share,
+    pub(crate) fields: Share,
     pub sections: Share,
-    pub identifier: Share,
-    pub edge_halves: Share,
+    pub(crate) identifier: Share,
+    pub(crate) edge_halves: Share,
 }
 
 impl Reading {
-    pub fn total(&self) -> Share {
+    pub(super) fn total(&self) -> Share {
         self.fields + self.sections + self.identifier + self.edge_halves
     }
 

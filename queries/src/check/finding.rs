@@ -14,7 +14,7 @@ pub struct Finding {
     pub span: Span,
     pub message: String,
     pub remedy: String,
-    pub fix: Option<Fix>,
+    pub(crate) fix: Option<Fix>,
     /// Set if the finding is not live.
     #[rkyv(with = rkyv::with::Skip)]
     pub escape: Option<Escape>,
@@ -32,8 +32,7 @@ pub enum Escape {
 /// A repair whose one right form is certain. It says what to do and not which bytes to write, so
 /// that reporting it reads no file. It applies to the finding's file unless it names another.
 #[derive(Clone, Debug, PartialEq, Eq, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
-#[non_exhaustive]
-pub enum Fix {
+pub(crate) enum Fix {
     Replace {
         span: Span,
         with: String,
@@ -91,6 +90,11 @@ impl Finding {
 
     pub(super) fn with_fix(self, fix: Option<Fix>) -> Finding {
         Finding { fix, ..self }
+    }
+
+    /// Whether `check --fix` has a repair for it.
+    pub fn is_fixable(&self) -> bool {
+        self.fix.is_some()
     }
 
     pub fn sort_key(&self) -> impl Ord {

@@ -17,7 +17,8 @@ use crate::settings::settings;
 pub use census::{Coverage, Standing, census, read_set};
 pub use change::ChangeSummary;
 pub use escape::{Proposal, idle_escapes, infer};
-pub use finding::{Escape, Finding, Fix};
+pub(crate) use finding::Fix;
+pub use finding::{Escape, Finding};
 pub use headwater_engine::taxonomy::Severity;
 pub use rule::{Rule, Scope};
 

@@ -1,4 +1,4 @@
-//! `check --fix`: the bytes that each [`Fix`] stands for, and the rounds that apply them all.
+//! `check --fix`: the bytes that each fix stands for, and the rounds that apply them all.
 
 mod rounds;
 

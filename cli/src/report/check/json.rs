@@ -149,7 +149,7 @@ pub(crate) fn finding(finding: &check::Finding) -> Finding<'_> {
         column: finding.span.column,
         message: &finding.message,
         remediation: &finding.remedy,
-        fixable: finding.fix.is_some(),
+        fixable: finding.is_fixable(),
         escape: match &finding.escape {
             None => Standing::None,
             Some(Escape::Directive { line, reason, until, note }) => Standing::Suppression {

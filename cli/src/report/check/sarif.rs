@@ -78,7 +78,9 @@ fn suppression(escape: &Escape) -> Value {
 
 /// `None` also for a fix that creates a file, which SARIF cannot say.
 fn changes(files: &mut Files<'_>, finding: &Finding) -> Option<Vec<Value>> {
-    finding.fix.as_ref().filter(|_| finding.escape.is_none())?;
+    if !finding.is_fixable() || finding.escape.is_some() {
+        return None;
+    }
     let edits = fix::edits(files.db, finding);
     let mut changes = Vec::new();
     for edits in edits.chunk_by(|a, b| a.path == b.path) {

@@ -91,7 +91,7 @@ pub(super) fn summary(report: &Report, palette: Palette) -> String {
         .collect();
     let verdict = if tallies.is_empty() { "no findings".to_owned() } else { tallies.join(", ") };
     let mut line = format!("Checked {}: {verdict}", count(report.coverage.typed, "document"));
-    let fixable = report.live().filter(|it| it.fix.is_some()).count();
+    let fixable = report.live().filter(|it| it.is_fixable()).count();
     let escapes = || report.findings.iter().filter_map(|it| it.escape.as_ref());
     let hidden = escapes().filter(|it| matches!(it, Escape::Directive { .. })).count();
     let asides: Vec<_> = [
