@@ -170,3 +170,19 @@ fn a_key_that_cannot_serve_and_a_half_removed_setup_are_named() {
     let output = repo.remove(".headwater/taxonomy.yml").run(&["init"]);
     assert!(output.stderr.contains("`.headwater/taxonomy.yml` is missing"), "{output}");
 }
+
+#[test]
+fn a_later_run_gives_the_first_guides_the_starters_kind() {
+    for (records, guide) in [("doc/adr/0001-a.md", "doc/setup.md"), ("README.md", "docs/setup.md")]
+    {
+        let repo = repo(&[(records, DECIDED)]);
+        init(&repo);
+        init(repo.write(guide, "# Setup\n"));
+        assert!(repo.read(guide).contains("id: GUIDE-setup"), "{}", repo.read(guide));
+        let rfc = guide.replace("setup.md", "rfcs/0001-b.md");
+        assert_eq!(
+            init(repo.write(&rfc, "# B\n\nStatus: draft\n"))["shelves"][0]["kind"],
+            "other_specification"
+        );
+    }
+}

@@ -1,8 +1,9 @@
 //! Writes the declaration, and the overlay that fits the starter taxonomy to a repository.
 
 use headwater_engine::edit::scalar;
+use headwater_engine::edit::settings::set_text;
 use headwater_engine::files::glob_matches;
-use headwater_engine::taxonomy::{Role, Stage, Taxonomy};
+use headwater_engine::taxonomy::{self, Role, Stage, Taxonomy};
 use headwater_engine::yaml::{self, quote};
 use headwater_engine::{Db, glob, path};
 
@@ -87,13 +88,26 @@ pub(super) fn extended(db: &dyn Db, survey: &Survey) -> Option<String> {
             && shelves::wants_shelf(taxonomy, it)
     };
     let records: Vec<_> = survey.records.iter().filter(is_new).collect();
-    let mut overlay = Overlay::default();
-    for shelf in
-        shelves::find(&records, taxonomy, false).iter().filter(|_| db.lock().package == PACKAGE)
-    {
-        overlay.add_shelf(taxonomy, shelf, taxonomy.key_of(Role::Created)?);
+    let (_, mut text) = super::read(db, OVERLAY_PATH).filter(|_| db.lock().package == PACKAGE)?;
+    let (mut overlay, mut moved) = (Overlay::default(), Vec::new());
+    let is_vacant = |name| {
+        let is_empty = |it: &taxonomy::Shelf| {
+            glob_matches(db, &it.path).iter().all(|it| !path::is_markdown(it))
+        };
+        taxonomy.shelves.get(name).is_some_and(|it| it.layout.is_none() && is_empty(it))
+    };
+    for shelf in shelves::find(&records, taxonomy, false) {
+        // As on a first run, they take the starter's shelf, and so its kind and identifiers.
+        if shelf.layout.is_none() && is_vacant(shelf.family) && !moved.contains(&shelf.family) {
+            text = with_shelf_at(text, shelf.family, &shelf.pattern)?;
+            moved.push(shelf.family);
+        } else {
+            overlay.add_shelf(taxonomy, &shelf, taxonomy.key_of(Role::Created)?);
+        }
     }
-    let (_, text) = super::read(db, OVERLAY_PATH).filter(|_| !overlay.added.is_empty())?;
+    if overlay.added.is_empty() {
+        return (!moved.is_empty()).then_some(text);
+    }
     let (kept, opening) = match text.trim_end().strip_suffix("add: {}") {
         Some(kept) => (kept.trim_end(), "add:\n"),
         None if yaml::parse(&text).ok()?.get("add").is_none() => (text.trim_end(), "add:\n"),
@@ -104,6 +118,20 @@ pub(super) fn extended(db: &dyn Db, survey: &Survey) -> Option<String> {
         + &format!("\n{opening}{}", indented(&overlay.added)).replace('\n', line_end);
     let last = yaml::parse(&extended).ok()?.members().last()?.key.clone();
     (last == "add").then_some(extended)
+}
+
+fn with_shelf_at(mut text: String, shelf: &str, pattern: &str) -> Option<String> {
+    let tree = yaml::parse(&text).ok()?;
+    // `add` has to stay last, for the next run.
+    if let (None, Some(add)) = (tree.get("override"), tree.member("add")) {
+        let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
+        text.insert_str(add.key_span.start as usize, &format!("override: {{}}{line_end}"));
+    }
+    let (whole, part) = (format!("shelves.{shelf}"), format!("shelves.{shelf}.path"));
+    match tree.find(["override", &whole]) {
+        Some(_) => set_text(&text, &["override", &whole, "path"], pattern).ok(),
+        None => set_text(&text, &["override", &part], pattern).ok(),
+    }
 }
 
 fn indented(lines: &[String]) -> String {
