@@ -8,6 +8,7 @@ mod context;
 mod help;
 mod install;
 mod mcp;
+mod raw_json;
 mod report;
 
 use std::process::ExitCode;

@@ -6,8 +6,9 @@ use camino::Utf8Path;
 use headwater_engine::{Fault, git, shell_word};
 
 use super::block::Markers;
+use super::commit::is_executable;
 use super::harness::GUARD;
-use super::site::{Site, is_executable};
+use super::site::Site;
 use super::targets::GATE;
 use crate::report::one_line;
 

@@ -10,12 +10,11 @@ use headwater_harness::{guard, index};
 use headwater_queries::bundle;
 use headwater_queries::check::{Severity, check};
 
-use super::hosts::Host;
+use super::hosts::{Host, orientation_pieces};
 use super::piece::Piece;
 use super::receipt::Receipt;
 use super::site::Site;
-use super::targets::registrations;
-use super::{gate_hooks, kit, workflow};
+use super::{kit, workflow};
 use crate::bundles::HARNESS;
 use crate::context;
 
@@ -36,7 +35,7 @@ pub(super) fn pieces(site: &Site<'_>, receipt: &Receipt) -> Result<Vec<Piece>, F
         Piece::file(ORIENT, include_str!("../../kit/hooks/orient.sh")),
     ];
     for host in hosts(receipt) {
-        pieces.extend(registrations(host, gate_hooks::hook_entries(host)));
+        pieces.extend(orientation_pieces(host));
         pieces.extend(kit::instructions(host, receipt, site)?);
     }
     // GitHub reads workflows only at the top of a repository.

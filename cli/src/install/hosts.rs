@@ -3,8 +3,11 @@
 use camino::Utf8Path;
 use serde_json::{Value, json};
 
+use super::harness::ORIENT;
+use super::piece::Piece;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Host {
+pub(super) enum Host {
     ClaudeCode,
     Codex,
     Cursor,
@@ -12,7 +15,7 @@ pub(crate) enum Host {
 }
 
 /// The name and text of each script in `.headwater/hooks/`, beside `gate.sh`.
-pub(super) const SCRIPTS: &[(&str, &str)] = &[
+const SCRIPTS: &[(&str, &str)] = &[
     ("host.sh", include_str!("../../kit/hooks/host.sh")),
     ("session.sh", include_str!("../../kit/hooks/session.sh")),
     ("intent.sh", include_str!("../../kit/hooks/intent.sh")),
@@ -24,6 +27,8 @@ pub(super) const SCRIPTS: &[(&str, &str)] = &[
 
 /// Room for a first run, which has no cache.
 const TIMEOUT_SECONDS: u32 = 30;
+/// Longer, because a host lets the call through after a time-out.
+const ORIENT_TIMEOUT_SECONDS: u32 = 120;
 
 struct Hook {
     event: &'static str,
@@ -85,10 +90,10 @@ impl Host {
         }
     }
 
-    /// It exits 0 even if the script is gone, since a host may take a failure for a refusal.
-    fn command(self, Hook { event, script, .. }: &Hook) -> String {
-        let (script, host) = (format!(".headwater/hooks/{script}.sh"), self.name());
-        let run = match self {
+    /// The shell line that runs a script of ours, whose path starts at the root.
+    fn launch(self, script: &str, event: &str) -> String {
+        let host = self.name();
+        match self {
             Host::ClaudeCode => {
                 format!(r#"sh "${{CLAUDE_PROJECT_DIR:-.}}/{script}" {host} {event}"#)
             }
@@ -97,28 +102,68 @@ impl Host {
             Host::Codex | Host::Copilot => format!(
                 r#"sh -c 'd=$PWD; until [ -d "$d/.headwater" ] || [ -e "$d/.git" ] || [ "$d" = "${{d%/*}}" ]; do d=${{d%/*}}; done; exec sh "$d/{script}" {host} {event}'"#
             ),
-        };
-        format!("{run} 2>/dev/null || true")
+        }
     }
-}
 
-/// Each event, with the item that joins the list at `hooks.EVENT` in the host's hook file.
-pub(super) fn hook_entries(host: Host) -> Vec<(&'static str, Value)> {
-    let entry = |hook: Hook| {
-        let (command, timeout) = (host.command(&hook), TIMEOUT_SECONDS);
-        let mut entry = match host {
+    /// It exits 0 even if the script is gone, since a host may take a failure for a refusal.
+    fn command(self, Hook { event, script, .. }: &Hook) -> String {
+        self.launch(&format!(".headwater/hooks/{script}.sh"), event) + " 2>/dev/null || true"
+    }
+
+    /// An item of the list at `hooks.EVENT` in the host's hook file.
+    fn entry(self, command: &str, timeout: u32) -> Value {
+        match self {
             Host::ClaudeCode | Host::Codex => {
                 json!({"hooks": [{"type": "command", "command": command, "timeout": timeout}]})
             }
             Host::Cursor => json!({"command": command, "timeout": timeout}),
             Host::Copilot => json!({"type": "command", "bash": command, "timeoutSec": timeout}),
+        }
+    }
+
+    /// The pieces that put each entry under its event.
+    fn register<'a>(self, entries: impl Iterator<Item = (&'a str, Value)>) -> Vec<Piece> {
+        let (file, has_version) = match self {
+            Host::ClaudeCode => (".claude/settings.json", false),
+            Host::Codex => (".codex/hooks.json", false),
+            Host::Cursor => (".cursor/hooks.json", true),
+            Host::Copilot => (".github/hooks/headwater.json", true),
         };
+        let version = has_version.then(|| Piece::member(file, &["version"], json!(1)));
+        let item = |(event, entry)| Piece::item(file, &["hooks", event], entry);
+        version.into_iter().chain(entries.map(item)).collect()
+    }
+}
+
+/// The scripts, and their entries in the host's hook file.
+pub(super) fn pieces(host: Host) -> Vec<Piece> {
+    let script =
+        |&(name, text): &(&str, &str)| Piece::file(format!(".headwater/hooks/{name}"), text);
+    let entry = |hook: Hook| {
+        let mut entry = host.entry(&host.command(&hook), TIMEOUT_SECONDS);
         if let Some(tools) = hook.tools {
             entry["matcher"] = tools.into();
         }
         (hook.event, entry)
     };
-    host.hooks().into_iter().map(entry).collect()
+    SCRIPTS.iter().map(script).chain(host.register(host.hooks().into_iter().map(entry))).collect()
+}
+
+/// The entries that ask the orientation gate. None has a matcher, since a tool that we have not
+/// heard of may write too.
+pub(super) fn orientation_pieces(host: Host) -> Vec<Piece> {
+    let events = match host {
+        Host::ClaudeCode | Host::Codex => ["SessionStart", "PreToolUse"],
+        Host::Cursor | Host::Copilot => ["sessionStart", "preToolUse"],
+    };
+    host.register(events.into_iter().map(|event| {
+        // It exits 2 if the script is gone, where the shell's own status would let the call through.
+        let run = host.launch(ORIENT, event);
+        let command = format!(
+            r#"[ "$HEADWATER_ORIENT" = off ] || {run} || {{ echo 'The orientation gate failed. HEADWATER_ORIENT=off turns it off.' >&2; exit 2; }}"#
+        );
+        (event, host.entry(&command, ORIENT_TIMEOUT_SECONDS))
+    }))
 }
 
 /// One call of a hook as its host would make it. `doctor` runs it with `sh -c` in the root, with

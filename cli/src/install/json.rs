@@ -1,26 +1,25 @@
 //! Edits of a JSON text that keep every other byte.
 
-use std::fmt;
 use std::ops::Range;
 
 use headwater_engine::{Fault, without_bom};
 use serde::Serialize;
-use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::ser::PrettyFormatter;
 use serde_json::value::RawValue;
 use serde_json::{Serializer, Value};
 
 use super::block::line_end;
+use crate::raw_json;
 
 /// A text that is known to parse.
 pub(super) struct Json(pub(super) String);
 
 /// A member of an object, or an item of a list.
 pub(super) struct Child {
-    pub(super) key: Option<String>,
+    key: Option<String>,
     /// Where its key starts.
     start: usize,
-    pub(super) value: Range<usize>,
+    value: Range<usize>,
 }
 
 impl Json {
@@ -47,19 +46,23 @@ impl Json {
         serde_json::from_str::<Value>(&self.0[at.clone()]).is_ok_and(|it| it == *value)
     }
 
+    /// The item of a list that has this value.
+    pub(super) fn item(&self, list: &Range<usize>, value: &Value) -> Option<Range<usize>> {
+        self.children(list).into_iter().map(|it| it.value).find(|it| self.holds(it, value))
+    }
+
     pub(super) fn children(&self, parent: &Range<usize>) -> Vec<Child> {
         let text = &self.0[parent.clone()];
         if let Ok(items) = serde_json::from_str::<Vec<&RawValue>>(text) {
             let spans = items.into_iter().map(|it| self.span(it.get()));
             return spans.map(|value| Child { key: None, start: value.start, value }).collect();
         }
-        let members = serde_json::Deserializer::from_str(text).deserialize_map(Members);
         let child = |(key, value): (&RawValue, &RawValue)| Child {
             key: serde_json::from_str(key.get()).ok(),
             start: self.span(key.get()).start,
             value: self.span(value.get()),
         };
-        members.unwrap_or_default().into_iter().map(child).collect()
+        raw_json::members(text).unwrap_or_default().into_iter().map(child).collect()
     }
 
     /// Adds a last child, laid out like the one before it.
@@ -124,19 +127,4 @@ impl Json {
 
 fn indent(line: &str) -> &str {
     &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
-}
-
-/// Reads an object as slices of its text, in their order.
-struct Members;
-
-impl<'a> Visitor<'a> for Members {
-    type Value = Vec<(&'a RawValue, &'a RawValue)>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an object")
-    }
-
-    fn visit_map<M: MapAccess<'a>>(self, mut map: M) -> Result<Self::Value, M::Error> {
-        std::iter::from_fn(|| map.next_entry().transpose()).collect()
-    }
 }

@@ -1,12 +1,13 @@
 //! Wires Headwater into agent hosts, git and GitHub, and out again.
 
 mod block;
+mod commit;
 pub(crate) mod doctor;
-mod gate_hooks;
 mod git_hook;
 mod harness;
 mod hosts;
 mod json;
+mod json_pieces;
 mod kit;
 mod orchestration;
 mod piece;

@@ -19,11 +19,13 @@ pub(super) struct Receipt {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) origin: Option<Origin>,
     pub(super) pieces: Vec<Piece>,
-    /// What the user had where a piece went, by [`place`]: it stays when the piece leaves. For an
-    /// empty file, object or list, the value is its text.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub(super) found: BTreeMap<String, String>,
+    pub(super) found: Found,
 }
+
+/// What the user had where a piece went, by [`place`]: it stays when the piece leaves. For an
+/// empty file, object or list, the value is its text.
+pub(super) type Found = BTreeMap<String, String>;
 
 pub(super) fn place(path: &str, keys: &[String]) -> String {
     format!("{path}#{}", keys.join("/"))

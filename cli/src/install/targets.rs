@@ -5,7 +5,7 @@ use std::fmt;
 use clap::ValueEnum;
 use headwater_engine::Fault;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::hosts::{self, Host};
 use super::piece::Piece;
@@ -35,7 +35,7 @@ impl fmt::Display for Target {
 }
 
 impl Target {
-    pub(crate) fn host(self) -> Option<Host> {
+    pub(super) fn host(self) -> Option<Host> {
         match self {
             Target::ClaudeCode => Some(Host::ClaudeCode),
             Target::Codex => Some(Host::Codex),
@@ -69,10 +69,14 @@ impl Target {
             self.has_rule_files().then(|| Piece::RuleHost { name: self.to_string() }),
         );
         Ok(match self.host() {
-            Some(host) => {
-                [gate, hooks(host), rules, server(host, site)?, kit::pieces(host, receipt, site)?]
-                    .concat()
-            }
+            Some(host) => [
+                gate,
+                hosts::pieces(host),
+                rules,
+                server(host, site)?,
+                kit::pieces(host, receipt, site)?,
+            ]
+            .concat(),
             None if self == Target::Git => [gate, git_hooks].concat(),
             None if self == Target::Orchestration => orchestration::pieces(),
             None if self == Target::Harness => {
@@ -81,29 +85,6 @@ impl Target {
             None => vec![workflow::piece(site, receipt.origin.as_ref())?],
         })
     }
-}
-
-fn hooks(host: Host) -> Vec<Piece> {
-    let script =
-        |&(name, text): &(&str, &str)| Piece::file(format!(".headwater/hooks/{name}"), text);
-    hosts::SCRIPTS
-        .iter()
-        .map(script)
-        .chain(registrations(host, hosts::hook_entries(host)))
-        .collect()
-}
-
-/// Entries in a host's hook file, each under its event.
-pub(super) fn registrations(host: Host, entries: Vec<(&str, Value)>) -> Vec<Piece> {
-    let (file, has_version) = match host {
-        Host::ClaudeCode => (".claude/settings.json", false),
-        Host::Codex => (".codex/hooks.json", false),
-        Host::Cursor => (".cursor/hooks.json", true),
-        Host::Copilot => (".github/hooks/headwater.json", true),
-    };
-    let version = has_version.then(|| Piece::member(file, &["version"], json!(1)));
-    let entry = |(event, entry)| Piece::item(file, &["hooks", event], entry);
-    version.into_iter().chain(entries.into_iter().map(entry)).collect()
 }
 
 fn server(host: Host, site: &Site<'_>) -> Result<Vec<Piece>, Fault> {

@@ -6,8 +6,10 @@ use std::fmt;
 
 use headwater_engine::{Fault, yaml};
 use serde::Deserializer as _;
-use serde::de::{self, MapAccess, Visitor};
+use serde::de::{self, Visitor};
 use serde_json::value::RawValue;
+
+use crate::raw_json;
 
 const MAX_DEPTH: usize = 128;
 
@@ -73,7 +75,11 @@ impl Shape<'_> {
 
 fn json_shape(text: &str) -> serde_json::Result<Shape<'_>> {
     Ok(match text.bytes().next() {
-        Some(b'{') => serde_json::Deserializer::from_str(text).deserialize_map(Members)?,
+        Some(b'{') => {
+            let members = raw_json::members(text)?.into_iter();
+            let members = members.map(|(key, value)| Ok((unescape(key.get())?, Tree::Json(value))));
+            Shape::Object(members.collect::<serde_json::Result<_>>()?)
+        }
         Some(b'[') => {
             let items: Vec<&RawValue> = serde_json::from_str(text)?;
             Shape::Array(items.into_iter().map(Tree::Json).collect())
@@ -103,23 +109,5 @@ impl Visitor<'_> for Lossy {
         // A surrogate is three invalid bytes, of which the first is 0xED.
         let mark = |invalid: &[u8]| if invalid == [0xED] { "\u{fffd}" } else { "" };
         Ok(bytes.utf8_chunks().flat_map(|it| [it.valid(), mark(it.invalid())]).collect())
-    }
-}
-
-struct Members;
-
-impl<'a> Visitor<'a> for Members {
-    type Value = Shape<'a>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an object")
-    }
-
-    fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Shape<'a>, A::Error> {
-        let mut members = Vec::new();
-        while let Some((key, value)) = map.next_entry::<&RawValue, &RawValue>()? {
-            members.push((unescape(key.get()).map_err(de::Error::custom)?, Tree::Json(value)));
-        }
-        Ok(Shape::Object(members))
     }
 }
