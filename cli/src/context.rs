@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anstream::{AutoStream, ColorChoice};
-use camino::Utf8PathBuf;
-use headwater_engine::{Database, Fault, Options, Sweep, find_root, parse_day};
+use camino::{Utf8Path, Utf8PathBuf};
+use headwater_engine::{Database, Fault, Options, Sweep, find_root};
 use jiff::civil::Date;
 
 use crate::report::{self, Palette};
@@ -55,6 +55,26 @@ impl Context {
         Ok(self.root.is_none().then(|| find_root(&start)).flatten().unwrap_or(start))
     }
 
+    /// The root, for a verb that opens no database but makes sense only after `init`.
+    pub(crate) fn governed_root(&self) -> Result<Utf8PathBuf, Fault> {
+        let root = self.root()?;
+        match root.join(".headwater").is_dir() {
+            true => Ok(root),
+            false => {
+                Err(Fault::new(format!("{root} is not governed"), "run `headwater init` first"))
+            }
+        }
+    }
+
+    /// Something that exists in the repository, as a path from the root. It may be written from
+    /// the working directory or from the root.
+    pub(crate) fn locate(&self, written: &Utf8Path) -> Option<String> {
+        let root = self.root().ok()?;
+        let starts = [root.join(self.subfolder().unwrap_or_default()), root.clone()];
+        let full = starts.iter().find_map(|it| it.join(written).canonicalize_utf8().ok())?;
+        Some(full.strip_prefix(root).ok()?.as_str().replace('\\', "/"))
+    }
+
     /// Whether `--root` names the repository.
     pub(crate) fn has_root(&self) -> bool {
         self.root.is_some()
@@ -76,8 +96,17 @@ impl Context {
 
     /// Answers one question about the repository as it is today, from the snapshot.
     pub(crate) fn ask<T>(&self, ask: impl FnMut(&Database) -> T) -> Result<T, Fault> {
-        let mut db = self.open(Options::new(today(), true))?;
-        let answer = db.answer(ask);
+        self.with_database(today(), |db| db.answer(ask))
+    }
+
+    /// Lends the repository to work that asks more than once, or tries edits on it.
+    pub(crate) fn with_database<T>(
+        &self,
+        today: Date,
+        work: impl FnOnce(&mut Database) -> T,
+    ) -> Result<T, Fault> {
+        let mut db = self.open(Options::new(today, true))?;
+        let answer = work(&mut db);
         finish(db, Sweep::Partial);
         Ok(answer)
     }
@@ -133,16 +162,4 @@ pub(crate) fn finish(db: Database, sweep: Sweep) {
 /// Today, in UTC.
 pub(crate) fn today() -> Date {
     jiff::tz::Offset::UTC.to_datetime(jiff::Timestamp::now()).date()
-}
-
-/// Reads the value of a date flag.
-pub(crate) fn parse_date(text: &str) -> Result<Date, String> {
-    parse_day(text).ok_or_else(|| "write a day of the calendar as YYYY-MM-DD".to_owned())
-}
-
-/// Reads `name=value`.
-pub(crate) fn parse_pair(text: &str) -> Result<(String, String), String> {
-    let pair = text.split_once('=').filter(|(k, v)| !k.trim().is_empty() && !v.trim().is_empty());
-    let (name, value) = pair.ok_or("write a name, `=` and a value")?;
-    Ok((name.trim().to_owned(), value.to_owned()))
 }

@@ -86,6 +86,8 @@ const LACKING: &[(&str, &str)] = &[
 ];
 const USE_REFERENCE: &str = "use the reference engine for it; both open the same repository";
 
+const NAME_WIDTH: usize = 11;
+
 pub(crate) fn command() -> Command {
     let (mut command, mut listing) = (Cli::command(), String::new());
     for (job, examples) in JOBS {
@@ -94,7 +96,13 @@ pub(crate) fn command() -> Command {
             let verb = verb_of(example);
             let about = command.find_subcommand(verb).and_then(Command::get_about);
             let about = about.map(ToString::to_string).unwrap_or_default();
-            listing += &format!("  {verb:<11} {about}\n{:16}headwater {example}\n", "");
+            // A name that is too long for its column gets a line of its own.
+            let (above, beside) = match verb.len() > NAME_WIDTH {
+                true => (format!("  {verb}\n"), ""),
+                false => (String::new(), verb),
+            };
+            listing += &format!("{above}  {beside:NAME_WIDTH$}  {about}\n");
+            listing += &format!("  {:NAME_WIDTH$}    headwater {example}\n", "");
             let after = format!("Example:\n  headwater {example}");
             command = command.mut_subcommand(verb, |it| it.after_help(after));
         }
@@ -110,8 +118,11 @@ fn verb_of(example: &str) -> &str {
 /// Says so, if the unknown word of a usage error is a verb of the reference engine.
 pub(crate) fn lacking(error: &clap::Error) -> Option<Fault> {
     let unknown = error.get(ContextKind::InvalidSubcommand)?.to_string();
-    let is_nested = std::env::args_os().any(|it| it == "taxonomy");
-    let written = if is_nested { format!("taxonomy {unknown}") } else { unknown };
+    let understood = Cli::command().ignore_errors(true).try_get_matches().ok()?;
+    let written = match understood.subcommand_name() {
+        Some(verb) => format!("{verb} {unknown}"),
+        None => unknown,
+    };
     let (verb, remedy) = LACKING.iter().find(|it| it.0 == written)?;
     let message = format!("`{verb}` is a verb of the reference engine that this one lacks");
     (error.kind() == ErrorKind::InvalidSubcommand).then(|| Fault::new(message, *remedy))

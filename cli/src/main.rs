@@ -5,6 +5,9 @@ mod agreement;
 mod bundles;
 mod commands;
 mod context;
+#[cfg(test)]
+mod conventions;
+mod flags;
 mod help;
 mod install;
 mod mcp;

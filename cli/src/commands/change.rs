@@ -37,7 +37,7 @@ impl Args {
         manifest::record(&cx.root()?, &self.base, &self.out_dir, &verified)?;
         let manifest = self.out_dir.join("manifest");
         cx.print(match self.json {
-            true => report::json(&json!({"manifest": manifest.as_str()})),
+            true => report::versioned(json!({"manifest": manifest.as_str()})),
             false => format!("{manifest}\n"),
         })?;
         Ok(context::status(true))

@@ -4,9 +4,9 @@ use camino::Utf8PathBuf;
 use headwater_engine::manifest::Manifest;
 use headwater_engine::{Db, Fault, Options, Sweep};
 use headwater_queries::check::{Severity, check};
-use jiff::civil::Date;
 
 use crate::context::{self, Context, Outcome};
+use crate::flags::Clock;
 use crate::report::check::{Detail, Format, Style, render};
 
 #[derive(clap::Args)]
@@ -18,7 +18,7 @@ pub(crate) struct Args {
     #[arg(long)]
     fix: bool,
     /// With --fix, print the patch in place of the report, and write nothing
-    #[arg(long, requires = "fix", conflicts_with_all = ["format", "json"])]
+    #[arg(long, visible_alias = "dry-run", requires = "fix", conflicts_with_all = ["format", "json"])]
     diff: bool,
     /// Keep running, and report again whenever the report changes
     #[arg(long, conflicts_with_all = ["strict", "fix", "diff", "change"])]
@@ -26,9 +26,8 @@ pub(crate) struct Args {
     /// Neither read nor write .headwater/cache/
     #[arg(long)]
     no_cache: bool,
-    /// The date to judge by [default: today, in UTC]
-    #[arg(long, value_name = "YYYY-MM-DD", value_parser = context::parse_date)]
-    now: Option<Date>,
+    #[command(flatten)]
+    clock: Clock,
     /// Compare with the earlier versions that `headwater change` recorded
     #[arg(long, value_name = "MANIFEST")]
     change: Option<Utf8PathBuf>,
@@ -52,13 +51,13 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
         let style = self.style(cx)?;
-        let mut options = Options::new(self.now.unwrap_or_else(context::today), !self.no_cache);
+        let mut options = Options::new(self.clock.today(), !self.no_cache);
         if let Some(file) = &self.change {
             options.manifest = Some(Manifest::read(file, &cx.root()?)?);
         }
         let mut db = cx.open(options)?;
         if self.watch {
-            return super::watch::run(cx, db, style, self.now);
+            return super::watch::run(cx, db, style, self.clock);
         } else if self.diff {
             return super::fix::preview(cx, &mut db, self.strict);
         } else if self.fix {

@@ -9,6 +9,7 @@ use crate::context::{Context, Outcome};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
+    /// The shell that will read the script
     shell: clap_complete::Shell,
 }
 

@@ -18,7 +18,7 @@ impl Args {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
         cx.print(cx.ask(|db| {
             if self.json {
-                report::json(&report::coverage::value(coverage(db)))
+                report::versioned(report::coverage::value(coverage(db)))
             } else {
                 report::coverage::text(coverage(db))
             }

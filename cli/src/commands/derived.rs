@@ -4,9 +4,8 @@ use camino::{Utf8Path, Utf8PathBuf};
 use headwater_queries::generate::{Derived, derived, rebuilt_by};
 use serde_json::{Value, json};
 
-use super::generate::faults;
 use crate::context::{self, Context, Outcome};
-use crate::report::{self, one_line};
+use crate::report::{self, faults, generated, one_line};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -23,20 +22,17 @@ impl Args {
             return self.one(cx, path);
         }
         let derived = cx.ask(|db| derived(db))??;
-        cx.print(if self.json { report::json(&value(&derived)) } else { text(&derived) })?;
+        cx.print(if self.json { report::versioned(value(&derived)) } else { text(&derived) })?;
         Ok(context::status(derived.mismatches.is_empty()))
     }
 
     fn one(&self, cx: &Context, written: &Utf8Path) -> Outcome {
-        let root = cx.root()?;
-        let full = root.join(cx.subfolder().unwrap_or_default()).join(written).canonicalize_utf8();
-        let path =
-            full.ok().and_then(|it| Some(it.strip_prefix(&root).ok()?.as_str().replace('\\', "/")));
+        let (root, path) = (cx.root()?, cx.locate(written));
         let command = path.as_ref().and_then(|it| rebuilt_by(&root, it));
         if self.json {
-            cx.print(report::json(&json!({"version": "1.0", "path": path, "command": command})))?;
+            cx.print(report::versioned(json!({"path": path, "command": command})))?;
         } else if let Some((path, command)) = path.zip(command) {
-            cx.print(format!("{} is derived: rebuild it with `{command}`\n", one_line(&path)))?;
+            cx.print(generated::rebuild(&path, command) + "\n")?;
         }
         Ok(context::status(command.is_some()))
     }
@@ -55,5 +51,5 @@ fn value(derived: &Derived) -> Value {
     let files = derived.files.iter();
     let files =
         files.map(|it| json!({"path": it.path, "shape": it.shape.name(), "command": it.command}));
-    json!({"version": "1.0", "files": Value::from_iter(files), "mismatches": faults(&derived.mismatches)})
+    json!({"files": Value::from_iter(files), "mismatches": faults(&derived.mismatches)})
 }

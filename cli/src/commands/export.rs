@@ -6,7 +6,10 @@ use headwater_queries::export;
 use headwater_queries::generate::{Generated, plan_exports};
 use jiff::civil::Date;
 
+use super::writing::Writing;
 use crate::context::{self, Context, Outcome};
+use crate::flags::parse_date;
+use crate::report::generated::changes;
 use crate::report::{count, one_line};
 
 #[derive(clap::Args)]
@@ -17,26 +20,35 @@ pub(crate) struct Args {
     /// Print one export, as `json` or `jsonschema`, and write no file
     #[arg(long, value_name = "FORMAT")]
     format: Option<String>,
+    /// The same as --format json
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
     /// Write nothing, and fail if a committed export is out of date
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["dry_run", "format", "json"])]
     check: bool,
+    /// Print the patch, and write nothing
+    #[arg(long, conflicts_with_all = ["format", "json"])]
+    dry_run: bool,
     /// Say in the export that it was made on this day
-    #[arg(long, value_name = "YYYY-MM-DD", value_parser = context::parse_date)]
+    #[arg(long, value_name = "YYYY-MM-DD", value_parser = parse_date)]
     at: Option<Date>,
 }
 
 impl Args {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
-        if let Some(format) = &self.format {
+        if let Some(format) = self.format.as_deref().or(self.json.then_some("json")) {
             cx.print(cx.ask(|db| self.one(db, format))??)?;
             return Ok(context::status(true));
         }
         let generated = cx.ask(|db| self.plan(db))??;
-        if !self.check {
-            generated.plan.commit(&cx.root()?)?;
+        let account = self.account(&generated);
+        if self.check {
+            cx.print(account)?;
+            return Ok(context::status(generated.plan.is_empty()));
         }
-        cx.print(self.account(&generated))?;
-        Ok(context::status(!self.check || generated.plan.is_empty()))
+        let writing = Writing { dry_run: self.dry_run, json: false };
+        writing.commit(&cx.root()?, &generated.plan)?;
+        writing.report(cx, &generated.plan, &account, ())
     }
 
     fn plan(&self, db: &Database) -> Result<Generated, Fault> {
@@ -57,23 +69,13 @@ impl Args {
     }
 
     fn account(&self, Generated { plan, outputs, declined, .. }: &Generated) -> String {
-        let changed = plan.files().map(|(path, change)| match (self.check, &change.old) {
-            (false, _) => format!("wrote {path}"),
-            (true, None) => format!("missing: {path}; run `headwater export`"),
-            (true, Some(_)) => format!("stale: {path}; run `headwater export`"),
-        });
+        let changed = changes(plan, self.check, "export").into_iter();
         let declined = declined.iter().map(|it| format!("declined: {it}"));
         let current = plan.is_empty().then(|| count(outputs.len(), "export") + " up to date");
         changed.chain(declined).chain(current).map(|it| one_line(&it) + "\n").collect()
     }
 
     fn one(&self, db: &dyn Db, format: &str) -> Result<String, Fault> {
-        if self.check {
-            return Err(Fault::new(
-                "`--format` prints, so it has no file to check",
-                "leave out one of the two",
-            ));
-        }
         let profile = match (&self.profile, db.taxonomy().profile_names().as_slice()) {
             (Some(chosen), _) => Some(db.taxonomy().profile(chosen)?.name),
             (None, []) => None,

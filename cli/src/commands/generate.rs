@@ -1,13 +1,12 @@
 //! `headwater generate`: write the projections, the corpus descriptor and the rule files.
 
-use headwater_engine::plan::FileChange;
-use headwater_engine::{Fault, Options, Sweep};
 use headwater_queries::generate::{self, Generated};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::writing::Writing;
 use crate::context::{self, Context, Outcome};
-use crate::report::{count, one_line};
+use crate::report::generated::changes;
+use crate::report::{count, faults, one_line};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -23,13 +22,10 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
-        let mut db = cx.open(Options::new(context::today(), true))?;
-        let generated = match self.rule_files {
+        let generated = cx.with_database(context::today(), |db| match self.rule_files {
             true => db.answer(generate::plan_rule_files),
-            false => generate::plan(&mut db, headwater_probes::result::results),
-        };
-        context::finish(db, Sweep::Partial);
-        let generated = generated?;
+            false => generate::plan(db, headwater_probes::result::results),
+        })??;
         let Generated { plan, outputs, declined, orphans, over_budget, .. } = &generated;
 
         let writing = Writing { dry_run: self.writing.dry_run || self.check, ..self.writing };
@@ -51,14 +47,7 @@ impl Args {
     }
 
     fn account(&self, generated: &Generated) -> String {
-        let changed =
-            |(path, change): (&str, &FileChange)| match (self.check, &change.old, &change.new) {
-                (false, _, Some(_)) => format!("wrote {path}"),
-                (false, _, None) => format!("removed {path}"),
-                (true, None, _) => format!("missing: {path}; run `headwater generate`"),
-                (true, ..) => format!("stale: {path}; run `headwater generate`"),
-            };
-        let mut lines: Vec<_> = generated.plan.files().map(changed).collect();
+        let mut lines = changes(&generated.plan, self.check, "generate");
         for (label, faults) in [
             ("declined", &generated.declined),
             ("over budget", &generated.over_budget),
@@ -72,11 +61,4 @@ impl Args {
         }
         lines.iter().map(|it| one_line(it) + "\n").collect()
     }
-}
-
-pub(super) fn faults(faults: &[Fault]) -> Value {
-    faults
-        .iter()
-        .map(|it| json!({"path": it.path, "message": it.message, "remedy": it.remedy}))
-        .collect()
 }

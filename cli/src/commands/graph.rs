@@ -4,6 +4,7 @@ use std::process::ExitCode;
 
 use headwater_engine::{Db, Fault};
 use headwater_queries::coverage::coverage;
+use headwater_queries::explain::typed_in;
 use headwater_queries::graph::{around, whole};
 
 use crate::context::{Context, Outcome};
@@ -33,9 +34,10 @@ const MERMAID_LIMITS: (usize, usize) = (500, 50_000);
 
 impl Args {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
+        let folder = cx.subfolder().unwrap_or_default();
         let (output, edges) = cx.ask(|db| {
             let graph = match &self.target {
-                Some(target) => around(db, target, self.depth)?,
+                Some(target) => around(db, &typed_in(db, &folder, target), self.depth)?,
                 None => whole(db),
             };
             let name = (db as &dyn Db).root().file_name().unwrap_or_default();

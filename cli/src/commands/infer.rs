@@ -5,13 +5,11 @@ use std::process::ExitCode;
 use headwater_engine::edit::adoption::append_tasks;
 use headwater_engine::{Fault, Options, Sweep};
 use headwater_queries::check::{check, infer};
-use jiff::ToSpan;
 use jiff::civil::Date;
 
 use crate::context::{self, Context, Outcome};
+use crate::flags::{Clock, parse_date, parse_owner};
 use crate::report;
-
-const DEFAULT_DAYS: i32 = 90;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -19,23 +17,22 @@ pub(crate) struct Args {
     #[arg(long, value_name = "NAME", value_parser = parse_owner)]
     owner: Option<String>,
     /// The last day on which the tasks hold [default: 90 days from now]
-    #[arg(long, value_name = "YYYY-MM-DD", value_parser = context::parse_date)]
+    #[arg(long, value_name = "YYYY-MM-DD", value_parser = parse_date)]
     until: Option<Date>,
-    /// The date to judge by [default: today, in UTC]
-    #[arg(long, value_name = "YYYY-MM-DD", value_parser = context::parse_date)]
-    now: Option<Date>,
+    #[command(flatten)]
+    clock: Clock,
     /// Add the tasks to the lock
     #[arg(long, requires = "owner")]
     write: bool,
-    /// Print one JSON object
+    /// Print JSON
     #[arg(long)]
     json: bool,
 }
 
 impl Args {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
-        let now = self.now.unwrap_or_else(context::today);
-        let until = self.until.unwrap_or_else(|| now.saturating_add(DEFAULT_DAYS.days()));
+        let now = self.clock.today();
+        let until = self.until.unwrap_or_else(|| self.clock.end_of_adoption());
         if until < now {
             let message = format!("`--until {until}` is past, so the tasks would hold nothing");
             return Err(Fault::new(message, format!("give {now} or a later day")).into());
@@ -51,8 +48,4 @@ impl Args {
         cx.print(render(&proposal, self.write))?;
         Ok(ExitCode::SUCCESS)
     }
-}
-
-fn parse_owner(text: &str) -> Result<String, &'static str> {
-    Some(text.trim().to_owned()).filter(|it| !it.is_empty()).ok_or("name a person or a team")
 }

@@ -21,7 +21,7 @@ pub(crate) struct InstallArgs {
     /// The commit or tag to build [default: the head of that repository]
     #[arg(long, requires = "from")]
     rev: Option<String>,
-    /// Write nothing, and exit 1 if a run would
+    /// Write nothing, and fail if what is installed is out of date
     #[arg(long, conflicts_with = "dry_run")]
     check: bool,
     #[command(flatten)]
@@ -46,14 +46,7 @@ pub(crate) struct DoctorArgs {
 
 impl InstallArgs {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
-        let root = cx.root()?;
-        if !root.join(".headwater").is_dir() {
-            return Err(Fault::new(
-                format!("{root} is not governed"),
-                "run `headwater init` first",
-            )
-            .into());
-        }
+        let root = cx.governed_root()?;
         let targets =
             if self.targets.is_empty() { install::installed(&root)? } else { self.targets };
         if targets.is_empty() {
@@ -73,7 +66,7 @@ impl InstallArgs {
         let site = install::plan(&root, &targets, request)?;
         let drift = site.drift();
         cx.print(if self.writing.json {
-            report::json(&json!({"version": "1.0", "targets": targets, "drift": drift}))
+            report::versioned(json!({"targets": targets, "drift": drift}))
         } else if drift.is_empty() {
             format!("Up to date: {}.\n", names(&targets, ", "))
         } else {
@@ -131,7 +124,7 @@ impl DoctorArgs {
         };
         let lines: String = probes.iter().map(line).collect();
         cx.print(if self.json {
-            report::json(&json!({"version": "1.0", "installed": installed, "probes": probes}))
+            report::versioned(json!({"installed": installed, "probes": probes}))
         } else if installed.is_empty() {
             lines + "Nothing is installed. See `headwater install --help`.\n"
         } else {

@@ -3,9 +3,8 @@
 use std::io;
 use std::process::ExitCode;
 
-use jiff::civil::Date;
-
-use crate::context::{self, Context, Outcome};
+use crate::context::{Context, Outcome};
+use crate::flags::Clock;
 use crate::mcp::{self, Server, Session};
 
 #[derive(clap::Args)]
@@ -19,14 +18,13 @@ pub(crate) struct Args {
     /// Serve only what this export profile lets out, to readers who have no checkout
     #[arg(long, value_name = "NAME", conflicts_with_all = ["watch", "write"])]
     profile: Option<String>,
-    /// The date to judge by, for as long as the server runs [default: today, in UTC]
-    #[arg(long, value_name = "YYYY-MM-DD", value_parser = context::parse_date)]
-    now: Option<Date>,
+    #[command(flatten)]
+    clock: Clock,
 }
 
 impl Args {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
-        let today = self.now.unwrap_or_else(context::today);
+        let today = self.clock.today();
         let session = match &self.profile {
             Some(profile) => Session::over_profile(cx, today, profile)?,
             None if self.watch => Session::watching(cx, today),

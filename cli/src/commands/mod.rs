@@ -69,7 +69,7 @@ pub(crate) enum Verb {
     /// Read or quote JSON on standard input, for shell hooks
     #[command(subcommand)]
     Json(json::Action),
-    /// List the rules of `check`, or explain one
+    /// List the rules of `check` and `guard`, or explain one
     Rule(rule::Args),
     /// Propose adoption tasks that hold today's findings
     Infer(infer::Args),

@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::writing::Writing;
 use crate::context::{Context, Outcome};
-use crate::report::count;
+use crate::report::{self, count, one_line};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -24,18 +24,10 @@ pub(crate) struct Args {
 }
 
 #[derive(Serialize)]
-struct Members<'a, T> {
+struct Members<T> {
     #[serde(flatten)]
     own: T,
-    warnings: Vec<Warning<'a>>,
-}
-
-#[derive(Serialize)]
-struct Warning<'a> {
-    path: Option<&'a str>,
-    line: u32,
-    message: &'a str,
-    remedy: &'a str,
+    warnings: serde_json::Value,
 }
 
 impl Args {
@@ -45,7 +37,10 @@ impl Args {
             let (old, new) = self.operands(db, &here);
             mv::propose(db, &old, &new).map(|it| (it.clone(), it.plan(db)))
         })??;
-        let moved = rewrite.renames.iter().map(|it| format!("Moved {} to {}.\n", it.from, it.to));
+        let moved = rewrite
+            .renames
+            .iter()
+            .map(|it| one_line(&format!("Moved {} to {}.", it.from, it.to)) + "\n");
         finish(cx, &self.writing, &rewrite, &plan, moved.collect(), ())
     }
 
@@ -78,20 +73,12 @@ pub(super) fn finish(
     let now = |path: &str| {
         rewrite.moved(path).filter(|_| !writing.dry_run).unwrap_or_else(|| path.to_owned())
     };
-    if plan.files().len() > 0 {
-        account += &format!("Wrote {}:\n", count(plan.files().len(), "file"));
-        account.extend(plan.files().map(|(path, _)| format!("  {}\n", now(path))));
-    }
+    let title = format!("Wrote {}:", count(plan.files().len(), "file"));
+    account += &report::listing(&title, plan.files().map(|(path, _)| now(path)));
     let mut faults = rewrite.warnings.clone();
     faults.iter_mut().for_each(|it| it.path = it.path.as_deref().map(now));
     if !writing.json {
-        faults.iter().for_each(|it| cx.note(&format!("warning: {it}")));
+        faults.iter().for_each(|it| cx.note(&one_line(&format!("warning: {it}"))));
     }
-    let warnings = faults.iter().map(|it| Warning {
-        path: it.path.as_deref(),
-        line: it.span.line,
-        message: &it.message,
-        remedy: &it.remedy,
-    });
-    writing.report(cx, plan, &account, Members { own, warnings: warnings.collect() })
+    writing.report(cx, plan, &account, Members { own, warnings: report::faults(&faults) })
 }

@@ -1,12 +1,11 @@
 //! `headwater new`: write a document that passes `check`.
 
-use headwater_engine::{Options, Sweep};
 use headwater_queries::author::new::{Request, create, propose};
 use headwater_queries::capture::Surface;
-use jiff::civil::Date;
 
 use super::writing::Writing;
-use crate::context::{self, Context, Outcome, parse_pair};
+use crate::context::{Context, Outcome};
+use crate::flags::{Clock, parse_pair, parse_prose};
 use crate::report;
 
 #[derive(clap::Args)]
@@ -14,10 +13,10 @@ pub(crate) struct Args {
     /// One of the kinds that `headwater taxonomy kinds` lists
     kind: String,
     /// The title, which also names the file
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = parse_prose)]
     title: String,
     /// One sentence that tells a reader whether to open the document
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = parse_prose)]
     summary: Option<String>,
     /// Set a facet that the kind requires or lists as optional
     #[arg(long, value_name = "NAME=VALUE", value_parser = parse_pair)]
@@ -28,9 +27,8 @@ pub(crate) struct Args {
     /// The folder, from the repository's root, where the shelves leave a choice
     #[arg(long, value_name = "DIR")]
     directory: Option<String>,
-    /// The date to write [default: today, in UTC]
-    #[arg(long, value_name = "YYYY-MM-DD", value_parser = context::parse_date)]
-    now: Option<Date>,
+    #[command(flatten)]
+    clock: Clock,
     #[command(flatten)]
     writing: Writing,
 }
@@ -42,14 +40,13 @@ impl Args {
         (request.facets, request.relates) = (self.facet, self.relates);
         request.directory = self.directory;
 
-        let mut db = cx.open(Options::new(self.now.unwrap_or_else(context::today), true))?;
-        let (proposal, unrecorded) = if self.writing.dry_run {
-            (propose(&mut db, &request, Surface::Terminal)?, None)
-        } else {
-            let created = create(&mut db, &request, Surface::Terminal)?;
-            (created.proposal, created.unrecorded)
-        };
-        context::finish(db, Sweep::Partial);
+        let (proposal, unrecorded) = cx.with_database(self.clock.today(), |db| {
+            if self.writing.dry_run {
+                propose(db, &request, Surface::Terminal).map(|it| (it, None))
+            } else {
+                create(db, &request, Surface::Terminal).map(|it| (it.proposal, it.unrecorded))
+            }
+        })??;
         let (account, members) = (report::new::text(&proposal), report::new::value(&proposal));
         let reported = self.writing.report(cx, &proposal.plan, &account, members);
         unrecorded.map_or(reported, |fault| Err(fault.into()))

@@ -6,6 +6,7 @@ use headwater_queries::explain::typed_in;
 
 use super::writing::Writing;
 use crate::context::{Context, Outcome};
+use crate::report::one_line;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -25,10 +26,11 @@ impl Args {
         })??;
         let mut account = String::new();
         for it in &proposal.documents {
-            account += &format!(
-                "{} in {} is now {} in {}.\n",
+            let line = format!(
+                "{} in {} is now {} in {}.",
                 it.old_id, it.old_path, it.new_id, it.new_path
             );
+            account += &(one_line(&line) + "\n");
         }
         if account.is_empty() {
             account += "No identifier is shared.";

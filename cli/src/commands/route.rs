@@ -7,9 +7,8 @@ use headwater_queries::export::View;
 use headwater_queries::route::route;
 
 use crate::context::{Context, Outcome};
+use crate::flags::BUDGET;
 use crate::report;
-
-pub(super) const BUDGET: NonZeroUsize = NonZeroUsize::new(5).unwrap();
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -1,4 +1,4 @@
-//! `headwater rule`: the rules of `check`. It needs no repository.
+//! `headwater rule`: the rules of `check` and `guard`. It needs no repository.
 
 use std::process::ExitCode;
 

@@ -102,7 +102,7 @@ fn append(cx: &Context, root: &Utf8Path, injected: bool) -> Result<(), Fault> {
 
 /// Asks both paths. One that fails leaves its members empty.
 fn answer(cx: &Context, root: &Utf8Path, entry: &mut Entry) {
-    let budget = super::route::BUDGET.get();
+    let budget = crate::flags::BUDGET.get();
     let Ok((route, summaries)) = cx.ask(|db| (route(db, &entry.task, budget), Summaries::of(db)))
     else {
         entry.skip = Some("route_failed".to_owned());

@@ -33,6 +33,7 @@ pub(crate) enum Action {
     },
     /// Select a bundle, such as `probes`, and resolve the lock
     Add {
+        /// The name of the bundle
         bundle: String,
         #[command(flatten)]
         writing: Writing,
@@ -53,7 +54,9 @@ pub(crate) fn run(action: Action, cx: &Context) -> Outcome {
                 resolution.check_lock(&root)?;
             }
             match !check && resolution.write_lock(&root)? {
-                written if json => report::json(&json!({"lock": LOCK_PATH, "written": written})),
+                written if json => {
+                    report::versioned(json!({"lock": LOCK_PATH, "written": written}))
+                }
                 true => format!("wrote {LOCK_PATH}\n"),
                 false => format!("{LOCK_PATH} is up to date\n"),
             }
@@ -69,7 +72,7 @@ pub(crate) fn run(action: Action, cx: &Context) -> Outcome {
                 return Err(faults.into());
             }
             match json {
-                true => report::json(&json!({"valid": true})),
+                true => report::versioned(json!({"valid": true})),
                 false => "the taxonomy is valid\n".to_owned(),
             }
         }
@@ -87,7 +90,7 @@ pub(crate) fn run(action: Action, cx: &Context) -> Outcome {
 }
 
 fn add(cx: &Context, name: &str, writing: &Writing) -> Outcome {
-    let root = cx.root()?;
+    let root = cx.governed_root()?;
     let plan = bundle::add(&root, name, BUNDLES)?;
     writing.commit(&root, &plan)?;
     let account = if plan.is_empty() {
@@ -102,7 +105,7 @@ fn add(cx: &Context, name: &str, writing: &Writing) -> Outcome {
 }
 
 fn resolve(cx: &Context) -> Result<(Utf8PathBuf, Resolution), Refusal> {
-    let root = cx.root()?;
+    let root = cx.governed_root()?;
     let resolution = taxonomy::resolve(&root)?;
     if let Some(mismatch) = resolution.consumer().engine_mismatch() {
         cx.warn(&mismatch);

@@ -8,21 +8,21 @@ use headwater_engine::taxonomy::LOCK_PATH;
 use headwater_engine::watch::Watcher;
 use headwater_engine::{Change, Database, Db, Fault, Sweep};
 use headwater_queries::check::{Finding, check};
-use jiff::civil::Date;
 
-use crate::context::{self, Context, Outcome, Refusal};
+use crate::context::{Context, Outcome, Refusal};
+use crate::flags::Clock;
 use crate::report::check::{Format, Style, render, watch};
 
 const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
 
-pub(super) fn run(cx: &Context, mut db: Database, style: Style, now: Option<Date>) -> Outcome {
+pub(super) fn run(cx: &Context, mut db: Database, style: Style, clock: Clock) -> Outcome {
     let mut watcher = Watcher::new((&db as &dyn Db).root());
     let mut screen = Screen::new(cx, style);
     let reader_gone = reader_gone();
     let mut changes = Vec::new();
     loop {
         let started = Instant::now();
-        changes.push(Change::Today(now.unwrap_or_else(context::today)));
+        changes.push(Change::Today(clock.today()));
         if screen.fault.is_some() {
             // `apply` vouches for the lock and the declaration only when it is asked to read them.
             changes.push(Change::Path(LOCK_PATH.to_owned()));
@@ -44,7 +44,7 @@ pub(super) fn run(cx: &Context, mut db: Database, style: Style, now: Option<Date
                 recv(reader_gone) -> _ => return Err(Refusal(Vec::new())),
                 default(until_next_minute()) => {}
             }
-            if now.is_none() && context::today() != (&db as &dyn Db).today() {
+            if clock.today() != (&db as &dyn Db).today() {
                 break Vec::new();
             }
         };

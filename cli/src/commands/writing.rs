@@ -20,7 +20,6 @@ pub(crate) struct Writing {
 
 #[derive(Serialize)]
 struct Written<'a, T> {
-    version: &'static str,
     dry_run: bool,
     #[serde(flatten)]
     members: T,
@@ -67,8 +66,7 @@ impl Writing {
                 to: Some(&it.to),
             }));
             let (dry_run, diff) = (self.dry_run, self.dry_run.then(|| plan.diff()));
-            cx.print(report::json(&Written {
-                version: "1.0",
+            cx.print(report::versioned(Written {
                 dry_run,
                 members,
                 files: files.collect(),

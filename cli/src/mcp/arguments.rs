@@ -4,7 +4,7 @@ use headwater_engine::{Fault, suggest};
 use serde_json::{Value, json};
 
 use super::rpc::Object;
-use crate::context::parse_pair;
+use crate::flags::parse_pair;
 
 pub(super) struct Parameter {
     name: &'static str,

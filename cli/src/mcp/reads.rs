@@ -8,10 +8,9 @@ use serde_json::json;
 use super::Session;
 use super::arguments::{Arguments, Parameter, Shape};
 use super::tool::{Answer, Handler, Tool};
+use crate::flags::BUDGET;
 use crate::report::check::{Detail, Format, Style};
 use crate::report::{self, Palette, lookup};
-
-const DEFAULT_BUDGET: usize = 5;
 
 pub(super) const REPORT_FORMAT: Parameter = Parameter::required(
     "format",
@@ -114,7 +113,7 @@ fn found<T>(answer: Result<T, Fault>, text: fn(&T, Palette) -> String) -> Answer
 }
 
 fn route(session: &mut Session<'_>, arguments: Arguments<'_>) -> Result<Answer, Fault> {
-    let budget = arguments.count("budget").unwrap_or(DEFAULT_BUDGET);
+    let budget = arguments.count("budget").unwrap_or(BUDGET.get());
     let route = session.route(arguments.text("task"), budget)?;
     Ok(Answer::both(report::route::text(&route, plain()), report::route::value(&route)))
 }

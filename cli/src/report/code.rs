@@ -4,8 +4,8 @@ use anstyle::AnsiColor;
 use headwater_queries::explain::{Entry, Governance, GoverningEdge, Standing};
 use serde_json::{Value, json};
 
-use super::pointer::{self, FAINT, PointerJson};
-use super::{Palette, count, edges, one_line};
+use super::pointer::{self, PointerJson};
+use super::{FAINT, Palette, count, edges, one_line};
 
 pub(super) fn lines(path: &str, it: &Governance, palette: Palette) -> Vec<String> {
     let mut lines = Vec::from_iter(match &it.entry {

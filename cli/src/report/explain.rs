@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use headwater_queries::explain::{Explanation, Governs, Related};
 use serde::Serialize;
 
-use super::pointer::{FAINT, PointerJson, STRONG, UNWARRANTED};
-use super::{Palette, code, count, one_line};
+use super::pointer::{PointerJson, UNWARRANTED};
+use super::{LABEL_WIDTH, Palette, STRONG, code, count, fact, one_line};
 
 pub(crate) fn text(it: &Explanation, palette: Palette) -> String {
     let mut lines = vec![palette.paint(STRONG, one_line(&it.path))];
@@ -26,11 +26,7 @@ pub(crate) fn text(it: &Explanation, palette: Palette) -> String {
         ("needs sections", Some(it.sections.join(", "))),
         ("may declare", Some(permitted.join(", "))),
     ];
-    for (label, value) in facts {
-        let Some(value) = value.filter(|it| !it.is_empty()) else { continue };
-        let label = palette.paint(FAINT, format!("{label:14}"));
-        lines.push(format!("  {label}  {}", one_line(&value)));
-    }
+    lines.extend(super::facts(facts, palette));
     if let Some(governance) = &it.governance {
         lines.extend(code::lines(&it.path, governance, palette));
     }
@@ -41,16 +37,12 @@ pub(crate) fn text(it: &Explanation, palette: Palette) -> String {
         it.pointer.as_ref().is_none_or(|other| seen.insert((&it.relation, &other.path)))
     });
     let edges: Vec<_> = edges.collect();
-    let width = edges.iter().map(|it| it.relation.chars().count()).fold(14, usize::max);
+    let width = edges.iter().map(|it| it.relation.chars().count()).fold(LABEL_WIDTH, usize::max);
     lines.extend((!edges.is_empty()).then(String::new));
-    for edge in edges {
-        let label = palette.paint(FAINT, format!("{:width$}", one_line(&edge.relation)));
-        lines.push(format!("  {label}  {}", one_line(&far_end(edge))));
-    }
+    lines.extend(edges.iter().map(|it| fact(&it.relation, width, &far_end(it), palette)));
     lines.extend((!it.cited_by.is_empty()).then(String::new));
     for (path, line) in &it.cited_by {
-        let label = palette.paint(FAINT, format!("{:width$}", "cited in"));
-        lines.push(format!("  {label}  {}:{line}", one_line(path)));
+        lines.push(fact("cited in", width, &format!("{path}:{line}"), palette));
     }
     lines.join("\n") + "\n"
 }

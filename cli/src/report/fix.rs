@@ -2,7 +2,7 @@
 
 use headwater_queries::fix::Fixes;
 
-use super::count;
+use super::{count, one_line};
 
 pub(crate) fn account(fixes: &Fixes, verb: &str) -> String {
     if fixes.plan.is_empty() {
@@ -13,8 +13,8 @@ pub(crate) fn account(fixes: &Fixes, verb: &str) -> String {
     for finding in &fixes.mended {
         let line =
             if finding.span.line == 0 { String::new() } else { format!(":{}", finding.span.line) };
-        account +=
-            &format!("\n  {}{line} {}: {}", finding.path, finding.rule.id(), finding.message);
+        let mended = format!("{}{line} {}: {}", finding.path, finding.rule.id(), finding.message);
+        account += &format!("\n  {}", one_line(&mended));
     }
     account
 }

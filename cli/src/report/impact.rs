@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use headwater_engine::shell_word;
 use headwater_queries::explain::{Governs, Related, Touched};
 
-use super::{Palette, count, one_line, pointer, route};
+use super::{Palette, count, generated, one_line, pointer, route};
 
 /// The most entries of one list.
 const LISTED: usize = 20;
@@ -54,10 +54,6 @@ pub(crate) fn text(paths: &[Touched<'_>], aspects: &[Aspect], palette: Palette) 
     bounded(lines)
 }
 
-fn derived(path: &str, command: &str) -> String {
-    format!("{} is derived: rebuild it with `{command}`", one_line(path))
-}
-
 fn governing(it: &Touched<'_>, palette: Palette) -> Vec<String> {
     let pointers = it.governors().iter().map(|it| pointer::text(it, palette)).collect();
     list(it, "is governed by", pointers)
@@ -65,7 +61,7 @@ fn governing(it: &Touched<'_>, palette: Palette) -> Vec<String> {
 
 fn impact(it: &Touched<'_>, palette: Palette) -> Vec<String> {
     if let Some(command) = it.rebuilt_by() {
-        return vec![derived(it.path(), command)];
+        return vec![generated::rebuild(it.path(), command)];
     }
     let related = it.related();
     let inbound = related.iter().filter(|it| it.is_inbound && it.governs != Governs::OtherEnd);

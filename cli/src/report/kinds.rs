@@ -1,11 +1,11 @@
 //! The kinds of a taxonomy as text and as JSON.
 
+use headwater_engine::shell_word;
 use headwater_engine::taxonomy::Shelf;
 use headwater_queries::kinds::{Kind, Kinds};
 use serde_json::{Value, json};
 
-use super::pointer::{FAINT, STRONG};
-use super::{Palette, count, one_line};
+use super::{Palette, STRONG, count, one_line};
 
 const NO_TRIGGER: &str = "the kind has no `write_when`, so go by the answers of its purpose";
 
@@ -32,11 +32,7 @@ pub(crate) fn text(it: &Kinds, palette: Palette) -> String {
             ("needs sections", Some(kind.sections.join(", "))),
             ("start one", Some(draft(kind))),
         ];
-        for (label, value) in facts {
-            let Some(value) = value.filter(|it| !it.is_empty()) else { continue };
-            let label = palette.paint(FAINT, format!("{label:14}"));
-            lines.push(format!("  {label}  {}", one_line(&value)));
-        }
+        lines.extend(super::facts(facts, palette));
     }
     lines.join("\n") + "\n"
 }
@@ -73,7 +69,5 @@ fn discriminator(shelf: &Shelf) -> Option<&str> {
 }
 
 fn draft(Kind { name, .. }: &Kind) -> String {
-    let is_word = name.chars().all(|c| c.is_alphanumeric() || "._-".contains(c));
-    let word = if is_word { name.clone() } else { format!("'{}'", name.replace('\'', r"'\''")) };
-    format!("headwater new {word} --title \"<title>\"")
+    format!("headwater new {} --title \"<title>\"", shell_word(name))
 }

@@ -4,8 +4,8 @@ use headwater_queries::explain::{GoverningDocs, Holder, Neighbours, Related};
 use serde_json::{Value, json};
 
 use super::explain::RelatedJson;
-use super::pointer::{self, FAINT, PointerJson};
-use super::{Palette, one_line};
+use super::pointer::{self, PointerJson};
+use super::{FAINT, Palette, one_line};
 
 pub(crate) fn related_text(it: &Neighbours, palette: Palette) -> String {
     if it.related.is_empty() {

@@ -8,10 +8,12 @@ pub(crate) mod coverage;
 pub(crate) mod edges;
 pub(crate) mod explain;
 pub(crate) mod fix;
+pub(crate) mod generated;
 pub(crate) mod graph;
 pub(crate) mod guard;
 pub(crate) mod impact;
 pub(crate) mod infer;
+pub(crate) mod init;
 pub(crate) mod kinds;
 pub(crate) mod lookup;
 pub(crate) mod neighbors;
@@ -29,6 +31,12 @@ pub(crate) mod sweep;
 use std::fmt::Display;
 
 use anstyle::Style;
+use headwater_engine::Fault;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+const STRONG: Style = Style::new().bold();
+const FAINT: Style = Style::new().dimmed();
 
 /// Applies styles, or leaves text plain.
 #[derive(Clone, Copy)]
@@ -47,8 +55,24 @@ impl Palette {
 }
 
 /// One JSON value on one line.
-pub(crate) fn json(value: &impl serde::Serialize) -> String {
+pub(crate) fn json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("reports have only text keys") + "\n"
+}
+
+/// The JSON of a report whose format is still at its first version.
+pub(crate) fn versioned(members: impl Serialize) -> String {
+    #[derive(Serialize)]
+    struct Versioned<T> {
+        version: &'static str,
+        #[serde(flatten)]
+        members: T,
+    }
+    json(&Versioned { version: "1.0", members })
+}
+
+pub(crate) fn faults(faults: &[Fault]) -> Value {
+    let value = |Fault { path, span, message, remedy }: &Fault| json!({"path": path, "line": span.line, "message": message, "remedy": remedy});
+    faults.iter().map(value).collect()
 }
 
 /// A user's text for one line of a report, where it must not start a line or steer the terminal.
@@ -61,6 +85,24 @@ pub(crate) fn listing(title: &str, items: impl IntoIterator<Item = impl Display>
     let line = |item: &dyn Display| format!("  {}\n", one_line(&item.to_string()));
     let lines: String = items.into_iter().map(|it| line(&it)).collect();
     if lines.is_empty() { lines } else { format!("{title}\n{lines}\n") }
+}
+
+/// The least width of a label in [`facts`].
+const LABEL_WIDTH: usize = 14;
+
+/// One line for each label that has a value.
+fn facts<const N: usize>(
+    facts: [(&str, Option<String>); N],
+    palette: Palette,
+) -> impl Iterator<Item = String> {
+    facts.into_iter().filter_map(move |(label, value)| {
+        Some(fact(label, LABEL_WIDTH, &value.filter(|it| !it.is_empty())?, palette))
+    })
+}
+
+fn fact(label: &str, width: usize, value: &str, palette: Palette) -> String {
+    let label = palette.paint(FAINT, format!("{:width$}", one_line(label)));
+    format!("  {label}  {}", one_line(value))
 }
 
 /// A count with its noun: `1 error`, `2 errors`.

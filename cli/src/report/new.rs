@@ -4,7 +4,7 @@ use headwater_queries::author::new::Proposal;
 use headwater_queries::check::Finding;
 use serde_json::{Value, json};
 
-use super::listing;
+use super::{listing, one_line};
 
 pub(crate) fn text(proposal: &Proposal) -> String {
     let reading = &proposal.reading;
@@ -18,7 +18,7 @@ pub(crate) fn text(proposal: &Proposal) -> String {
     let sections = (reading.sections.1 > 0).then(|| "replace the TODO in each section".to_owned());
     let finding = |it: &Finding| format!("{}: {} ({})", it.rule.id(), it.message, it.remedy);
     [
-        format!("Wrote the {}{id} at {}\n\n", reading.kind, reading.document),
+        one_line(&format!("Wrote the {}{id} at {}", reading.kind, reading.document)) + "\n\n",
         listing("With it:", others),
         listing("Left to you:", facets.chain(sections)),
         listing("`check` will say:", proposal.findings.iter().map(finding)),

@@ -1,13 +1,10 @@
 //! A pointer, as every report shows it.
 
-use anstyle::Style;
 use headwater_queries::pointer::Pointer;
 use serde::Serialize;
 
-use super::{Palette, one_line};
+use super::{Palette, STRONG, one_line};
 
-pub(super) const STRONG: Style = Style::new().bold();
-pub(super) const FAINT: Style = Style::new().dimmed();
 pub(super) const UNWARRANTED: &str = "[unwarranted: nobody has accepted it]";
 
 /// `path (name) — summary`, on one line.

@@ -5,8 +5,8 @@ use headwater_queries::governance::Ungoverned;
 use headwater_queries::route::{Evidence, Offer, Route, Silence};
 use serde::Serialize;
 
-use super::pointer::{self, FAINT, PointerJson};
-use super::{Palette, one_line};
+use super::pointer::{self, PointerJson};
+use super::{FAINT, Palette, one_line};
 
 /// Hooks search for this line, and show the lines indented by four spaces that follow it.
 const UNGOVERNED: &str = "is in the governed scope, and nothing governs it";
@@ -59,7 +59,6 @@ fn says(silence: Silence) -> &'static str {
     match silence {
         Silence::NoPurposes => "No document matches, and the taxonomy declares no purpose.",
         Silence::NoTerms => "The task has no word to search for.",
-
         Silence::NoDocumentReached => "No document matches this task well enough to offer.",
         Silence::Filtered => "Each document that matches this task is outside the profile.",
     }
@@ -69,7 +68,6 @@ fn reason(silence: Silence) -> &'static str {
     match silence {
         Silence::NoPurposes => "no_purposes",
         Silence::NoTerms => "no_terms",
-
         Silence::NoDocumentReached => "no_document_reached",
         Silence::Filtered => "filtered",
     }

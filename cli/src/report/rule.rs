@@ -1,12 +1,10 @@
 //! The list of rules, and the page of one.
 
-use anstyle::Style;
-use headwater_queries::check::{Rule, Severity};
+use headwater_queries::check::Rule;
 use serde::Serialize;
 
-use super::Palette;
-
-const BOLD: Style = Style::new().bold();
+use super::check::severity_id;
+use super::{Palette, STRONG};
 
 #[derive(Serialize)]
 struct Entry {
@@ -20,38 +18,37 @@ impl Entry {
     fn new(rule: Rule) -> Entry {
         Entry {
             rule: rule.id(),
-            severity: match rule.severity() {
-                Severity::Error => "error",
-                Severity::Warn => "warn",
-                Severity::Info => "info",
-            },
+            severity: severity_id(rule.severity()),
             summary: rule.summary(),
             documentation: rule.documentation(),
         }
     }
 }
 
-fn entries() -> Vec<Entry> {
-    let mut entries: Vec<_> = Rule::ALL.iter().copied().map(Entry::new).collect();
+fn entries(rules: &[Rule]) -> Vec<Entry> {
+    let mut entries: Vec<_> = rules.iter().copied().map(Entry::new).collect();
     entries.sort_by_key(|it| it.rule);
     entries
 }
 
 pub(crate) fn json(rule: Rule) -> String {
-    super::json(&Entry::new(rule))
+    super::versioned(Entry::new(rule))
 }
 
 pub(crate) fn list_json() -> String {
-    super::json(
-        &serde_json::json!({ "rules": entries(), "not_implemented": Rule::NOT_IMPLEMENTED }),
-    )
+    super::versioned(serde_json::json!({
+        "rules": entries(Rule::ALL),
+        "guards": entries(Rule::GUARDS),
+        "not_implemented": Rule::NOT_IMPLEMENTED,
+    }))
 }
 
+/// The rules of `check`, and then those of `guard`.
 pub(crate) fn list(palette: Palette) -> String {
-    let entries = entries();
+    let entries = Vec::from_iter([Rule::ALL, Rule::GUARDS].into_iter().flat_map(entries));
     let width = entries.iter().map(|it| it.rule.len()).max().unwrap_or_default();
     let line = |Entry { rule, severity, summary, .. }| {
-        format!("{}  {severity:5}  {summary}\n", palette.paint(BOLD, format!("{rule:width$}")))
+        format!("{}  {severity:5}  {summary}\n", palette.paint(STRONG, format!("{rule:width$}")))
     };
     entries.into_iter().map(line).collect()
 }
@@ -59,7 +56,7 @@ pub(crate) fn list(palette: Palette) -> String {
 /// The Markdown of the page, with each fenced block indented under the name of its file.
 pub(crate) fn text(rule: Rule, palette: Palette) -> String {
     let Entry { rule, severity, documentation, .. } = Entry::new(rule);
-    let mut out = format!("{} ({severity})\n\n", palette.paint(BOLD, rule));
+    let mut out = format!("{} ({severity})\n\n", palette.paint(STRONG, rule));
     let mut lines = documentation.lines();
     while let Some(line) = lines.next() {
         if line.starts_with("```") {
@@ -69,7 +66,7 @@ pub(crate) fn text(rule: Rule, palette: Palette) -> String {
                 out = out + format!("      {code}").trim_end() + "\n";
             }
         } else if let Some(heading) = line.strip_prefix("## ") {
-            out = out + &palette.paint(BOLD, heading) + "\n";
+            out = out + &palette.paint(STRONG, heading) + "\n";
         } else {
             out = out + line + "\n";
         }

@@ -9,35 +9,28 @@ fn started(records: &str) -> Repo {
     let repo = Repo::empty();
     repo.write(&format!("{records}/0001-cents.md"), "# Keep cents\n\nPrices are whole cents.\n");
     repo.git(&["init", "-q"]);
-    succeed(&repo, &["init"]);
+    repo.ok(&["init"]);
     repo
-}
-
-#[track_caller]
-fn succeed(repo: &Repo, args: &[&str]) -> String {
-    let output = repo.run(args);
-    assert_eq!(output.status, 0, "{output}");
-    output.stdout
 }
 
 #[test]
 fn one_command_makes_new_probe_work_under_any_corpus_root() {
     for records in ["docs/adr", "doc/decisions"] {
         let repo = started(records);
-        succeed(&repo, ADD);
+        repo.ok(ADD);
         let facets = ["--facet=probe_category=discovery", "--facet=expectation=opened"];
         let new = ["new", "probe", "--title=Cents", "--relates=examines=ADR-0001"];
-        succeed(&repo, &[&new[..], &facets].concat());
-        assert!(succeed(&repo, &["probe", "plan"]).contains("the probe has no task"));
+        repo.ok(&[&new[..], &facets].concat());
+        assert!(repo.ok(&["probe", "plan"]).contains("the probe has no task"));
 
-        let instrument = succeed(&repo, &["probe", "plan", "--instrument"]);
+        let instrument = repo.ok(&["probe", "plan", "--instrument"]);
         let probe = format!("{}/cents.md", instrument.lines().next().unwrap());
         assert!(probe.starts_with(&records[..4]), "{probe}");
         repo.replace(&probe, "TODO: write this section.", "Add a discount.");
         let plan = repo.json(&["probe", "plan", "--tier=campaign", "--json"]);
         assert_eq!(plan["sessions"][0]["prompt"], "Add a discount.");
-        succeed(&repo, &["taxonomy", "resolve", "--check"]);
-        succeed(&repo, &["check", "--strict"]);
+        repo.ok(&["taxonomy", "resolve", "--check"]);
+        repo.ok(&["check", "--strict"]);
     }
 }
 
@@ -46,9 +39,9 @@ fn a_dry_run_and_a_second_run_write_nothing() {
     let repo = started("docs/adr");
     repo.write(".headwater/probe.yml", "# mine\n");
     repo.git(&["add", "-A"]);
-    assert!(succeed(&repo, &[ADD, &["--dry-run"]].concat()).contains("+  kinds.probe:"));
+    assert!(repo.ok(&[ADD, &["--dry-run"]].concat()).contains("+  kinds.probe:"));
     assert_eq!(repo.git(&["diff", "--stat"]) + &repo.git(&["clean", "-nd"]), "");
-    succeed(&repo, ADD);
+    repo.ok(ADD);
     assert_eq!(repo.read(".headwater/probe.yml"), "# mine\n");
     assert_eq!(repo.json(&[ADD, &["--json"]].concat())["files"], serde_json::json!([]));
 }
@@ -66,9 +59,9 @@ fn the_projection_joins_those_of_the_overlay_in_its_own_layout() {
         ),
     ] {
         let repo = Repo::empty();
-        succeed(&repo, &["init"]);
+        repo.ok(&["init"]);
         repo.write(OVERLAY, before);
-        succeed(&repo, ADD);
+        repo.ok(ADD);
         assert_eq!(repo.read(OVERLAY), after);
     }
 }
@@ -76,17 +69,14 @@ fn the_projection_joins_those_of_the_overlay_in_its_own_layout() {
 #[test]
 fn a_bundle_that_cannot_be_added_changes_nothing() {
     let repo = started("docs/adr");
-    let output = repo.run(&["taxonomy", "add", "probe"]);
-    assert!(output.status == 1 && output.stderr.contains("did you mean `probes`?"), "{output}");
+    repo.refuses(&["taxonomy", "add", "probe"], "did you mean `probes`?");
 
     repo.write(
         OVERLAY,
         "add:\n  shelves.probe: {path: docs/p/**, homogeneous: true, kind: guide}\n",
     );
-    let output = repo.run(ADD);
-    assert!(output.status == 1 && output.stderr.contains("conflicts with"), "{output}");
+    repo.refuses(ADD, "conflicts with");
     assert!(!repo.root().join(".headwater/packages/starter/bundles").exists());
 
-    let output = Repo::library().run(ADD);
-    assert!(output.status == 1 && output.stderr.contains("has no bundle `probes`"), "{output}");
+    Repo::library().refuses(ADD, "has no bundle `probes`");
 }

@@ -8,9 +8,8 @@ const OLD: &str = "docs/decisions/0001-daily-fines.md";
 const LOANS: &str = "docs/specs/loans.md";
 
 fn committed(repo: Repo) -> Repo {
-    for step in [&["init", "-q"][..], &["add", "-A"], &["commit", "-qm", "before"]] {
-        repo.git(step);
-    }
+    repo.git(&["init", "-q"]);
+    repo.commit_all("Before");
     repo
 }
 
@@ -75,19 +74,14 @@ fn the_root_may_lie_below_the_top_of_the_checkout() {
 #[test]
 fn refusals_name_their_cause() {
     let (repo, out) = (Repo::library(), Repo::empty());
-    let refusal = |repo: &Repo, args: &[&str]| {
-        let output = repo.run(args);
-        assert_eq!((output.status, output.stdout.as_str()), (1, ""), "{args:?}");
-        output.stderr
-    };
     let out = out.root().as_str();
-    assert!(refusal(&repo, &["change", "HEAD", out]).contains("inside a git checkout"));
+    repo.refuses(&["change", "HEAD", out], "inside a git checkout");
     let repo = committed(repo);
-    assert!(refusal(&repo, &["change", "nowhere", out]).contains("no revision `nowhere`"));
+    repo.refuses(&["change", "nowhere", out], "no revision `nowhere`");
     let twice = ["change", "HEAD", out, "--verified", OLD, "--verified", OLD];
-    assert!(refusal(&repo, &twice).contains("twice"));
+    repo.refuses(&twice, "twice");
     repo.write("manifest", "headwater change 1\r\n\r\nadded\ta\r\nprior\t./a\tb\r\n");
-    assert!(refusal(&repo, &["check", "--change", "manifest"]).contains("manifest:4:1"));
+    repo.refuses(&["check", "--change", "manifest"], "manifest:4:1");
 }
 
 #[test]

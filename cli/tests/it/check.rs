@@ -39,9 +39,7 @@ fn verbose_says_what_became_of_each_file() {
 #[test]
 fn a_subfolder_gives_the_same_report() {
     let repo = with_slips();
-    let from_below =
-        repo.output(repo.command(&["check"]).current_dir(repo.root().join("src/loans")));
-    assert_eq!(from_below, repo.run(&["check"]));
+    assert_eq!(repo.run_in("src/loans", &["check"]), repo.run(&["check"]));
 }
 
 #[test]
@@ -67,15 +65,10 @@ fn no_cache_writes_nothing() {
 #[test]
 fn a_refusal_exits_1_with_nothing_on_standard_output() {
     let repo = Repo::library();
-    let refusal = |args: &[&str]| {
-        let output = repo.run(args);
-        assert_eq!((output.status, output.stdout.as_str()), (1, ""), "{args:?}");
-        output.stderr
-    };
-    assert!(refusal(&["check", "--now", "2026-02-30"]).contains("YYYY-MM-DD"));
-    assert!(refusal(&["check", "--json", "--format", "text"]).contains("--json"));
+    repo.refuses(&["check", "--now", "2026-02-30"], "YYYY-MM-DD");
+    repo.refuses(&["check", "--json", "--format", "text"], "--json");
     repo.remove(".headwater/taxonomy.lock");
-    assert!(refusal(&["check"]).contains("headwater taxonomy resolve"));
+    repo.refuses(&["check"], "headwater taxonomy resolve");
 }
 
 #[test]

@@ -36,15 +36,12 @@ fn shop() -> Repo {
 
 #[track_caller]
 fn says(repo: &Repo, line: &str) -> String {
-    let output = repo.run(&line.split(' ').collect::<Vec<_>>());
-    assert_eq!(output.status, 0, "{output}");
-    output.stdout
+    repo.ok(&line.split(' ').collect::<Vec<_>>())
 }
 
 #[track_caller]
 fn refuses(repo: &Repo, line: &str, words: &str) {
-    let output = repo.run(&line.split(' ').collect::<Vec<_>>());
-    assert!(output.status == 1 && output.stderr.contains(words), "{output}");
+    repo.refuses(&line.split(' ').collect::<Vec<_>>(), words);
 }
 
 #[test]
@@ -144,8 +141,7 @@ fn verifying_a_list_names_the_files_that_changed() {
     repo.append("pay.toml", "a = 1\n");
     assert!(says(&repo, "verify SHOP-SPEC-pay").contains("never committed"));
 
-    repo.git(&["add", "."]);
-    repo.git(&["commit", "-qm", "Stamp"]);
+    repo.commit_all("Stamp");
     repo.append("pay.toml", "b = 2\n").write("src/né w.py", "").write("other.py", "");
     let report = repo.json(&["verify", "SHOP-SPEC-pay", "src/refunds.py", "--json"]);
     let changed = json!([

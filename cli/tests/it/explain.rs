@@ -75,9 +75,7 @@ fn a_file_that_is_no_document_has_no_kind() {
 
 #[track_caller]
 fn assert_refused(repo: &Repo, target: &str, reason: &str) {
-    let output = repo.run(&["explain", target, "--json"]);
-    assert_eq!((output.status, output.stdout.as_str()), (1, ""), "{target}");
-    assert!(output.stderr.contains(reason), "{output}");
+    repo.refuses(&["explain", target, "--json"], reason);
 }
 
 #[test]

@@ -40,8 +40,7 @@ const SECRETS: [&str; 8] =
 fn plain() -> Repo {
     let repo = Repo::library();
     repo.append(".headwater/overlay.yml", PROFILES);
-    let resolved = repo.run(&["taxonomy", "resolve"]);
-    assert_eq!(resolved.status, 0, "{resolved}");
+    repo.ok(&["taxonomy", "resolve"]);
     repo
 }
 
@@ -195,13 +194,12 @@ fn an_unfiltered_export_holds_attributes_and_lists_of_paths() {
 fn printing_needs_one_profile_a_built_format_and_a_sound_filter() {
     let repo = plain();
     let refuses = |flags: &[&str], reason| {
-        let output = repo.run(&[&["export", "--format"], flags].concat());
-        assert!(output.status == 1 && output.stderr.contains(reason), "{output}");
+        repo.refuses(&[&["export", "--format"], flags].concat(), reason);
     };
     refuses(&["json"], "several profiles");
     refuses(&["rdf", "--profile", "partner"], "`rdf` is no format");
     repo.replace(".headwater/overlay.yml", "{tier: [internal]}", "{teir: [internal]}");
-    assert_eq!(repo.run(&["taxonomy", "resolve"]).status, 0);
+    repo.ok(&["taxonomy", "resolve"]);
     refuses(&["json", "--profile", "partner"], "did you mean `tier`?");
 }
 
@@ -229,11 +227,12 @@ fn a_misspelt_value_lets_nothing_out() {
 fn declared_files_are_written_compared_and_never_forced() {
     let repo = plain();
     let status = |flags: &[&str]| repo.run(&[&["export"], flags].concat()).status;
+    assert!(repo.ok(&["export", "--dry-run"]).contains("+++ b/out/all.json"));
     assert_eq!(status(&["--check"]), 1);
     assert_eq!(status(&["--at", "2026-03-01"]), 1);
     assert_eq!(status(&["--at", "2026-03-01", "--profile", "public"]), 0);
     assert!(repo.read("out/public.json").contains("2026-03-01"));
-    assert_eq!(repo.run(&["generate"]).status, 0);
+    repo.ok(&["generate"]);
     assert_eq!(repo.run(&["export", "--check"]).stdout, "2 exports up to date\n");
     repo.replace("docs/specs/holds.md", "title: Holds", "title: Reservations");
     assert!(repo.run(&["export", "--check"]).stdout.contains("stale: out/partner.json"));
@@ -251,9 +250,9 @@ fn the_wording_of_another_engine_is_kept_but_not_another_fact() {
         "  governs:",
         "other:",
     );
-    assert_eq!(repo.run(&["export"]).status, 0);
+    repo.ok(&["export"]);
     repo.replace("out/all.json", "no document has this identifier", "unknown");
-    assert_eq!(repo.run(&["export", "--check"]).status, 0);
+    repo.ok(&["export", "--check"]);
     repo.replace("out/all.json", r#""reason": "mine""#, r#""reason": "yours""#);
     assert_eq!(repo.run(&["export", "--check"]).status, 1);
 }

@@ -50,9 +50,7 @@ fn depth_counts_edges_from_a_governed_path() {
 
 #[test]
 fn a_mistyped_target_gets_the_nearest_identifier() {
-    let output = Repo::library().run(&["graph", "LIB-SPEC-lons"]);
-    assert_eq!(output.status, 1);
-    assert!(output.stderr.contains("did you mean `LIB-SPEC-loans`?"), "{output}");
+    Repo::library().refuses(&["graph", "LIB-SPEC-lons"], "did you mean `LIB-SPEC-loans`?");
 }
 
 #[test]

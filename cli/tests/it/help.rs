@@ -8,13 +8,10 @@ use crate::support::Repo;
 fn a_verb_of_the_reference_engine_that_we_lack_says_so() {
     let repo = Repo::empty();
     for words in [&["gate", "--read-set", "x"][..], &["taxonomy", "vendor"]] {
-        let output = repo.run(words);
-        assert!(
-            output.status == 1 && output.stderr.contains("of the reference engine"),
-            "{output}"
-        );
+        repo.refuses(words, "of the reference engine");
     }
-    assert!(repo.run(&["chekc"]).stderr.contains("'check'"));
+    repo.refuses(&["chekc"], "'check'");
+    repo.refuses(&["probe", "gate"], "unrecognized subcommand");
 }
 
 #[test]
@@ -55,17 +52,4 @@ fn the_manual_has_the_same_help() {
         let command = "UPDATE_DOCS=1 cargo test --workspace the_manual";
         assert!(written == expected, "docs/commands.md is stale: run `{command}`");
     }
-}
-
-#[test]
-fn the_verbs_that_scripts_start_with_print_json_too() {
-    let (repo, outside) = (Repo::library(), Repo::empty());
-    assert_eq!(repo.json(&["taxonomy", "validate", "--json"])["valid"], true);
-    repo.remove(".headwater/taxonomy.lock");
-    let resolve = || repo.json(&["taxonomy", "resolve", "--json"])["written"].clone();
-    assert_eq!([resolve(), resolve()], [true, false]);
-    repo.git(&["init", "-q"]);
-    repo.git(&["commit", "-q", "--allow-empty", "-m", "Start"]);
-    let recorded = repo.json(&["change", "HEAD", outside.root().as_str(), "--json"]);
-    assert_eq!(recorded["manifest"], outside.root().join("manifest").as_str());
 }

@@ -64,13 +64,11 @@ impl Session {
     }
 
     fn install(&self, host: Host) {
-        let output = self.repo.run(&["install", host.target()]);
-        assert_eq!(output.status, 0, "{output}");
+        self.repo.ok(&["install", host.target()]);
     }
 
     fn commit(&self) {
-        self.repo.git(&["add", "-A"]);
-        self.repo.git(&["commit", "-qm", "Change"]);
+        self.repo.commit_all("Change");
     }
 
     /// Runs the entries that match, and returns what they print.

@@ -18,8 +18,7 @@ fn repo(files: &[(&str, &str)]) -> Repo {
 fn init(repo: &Repo) -> Value {
     let report = repo.json(&["init", "--json", "--now", NOW, "--owner", "ops"]);
     for gate in [&["check", "--strict", "--now", NOW][..], &["taxonomy", "resolve", "--check"]] {
-        let output = repo.run(gate);
-        assert_eq!(output.status, 0, "{output}");
+        repo.ok(gate);
     }
     assert_eq!(repo.json(&["init", "--json", "--now", NOW])["files"], json!([]));
     report

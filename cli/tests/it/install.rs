@@ -18,9 +18,8 @@ fn governed(folder: &str) -> Repo {
     let repo = Repo::empty();
     repo.git(&["init", "-q", "-b", "main"]);
     repo.write(&format!("{folder}/{GUIDE}"), "# Setup\n\nPlug it in.\n");
-    ok(repo.run(&["init", "--root", folder]));
-    repo.git(&["add", "-A"]);
-    repo.git(&["commit", "-qm", "Start"]);
+    repo.ok(&["init", "--root", folder]);
+    repo.commit_all("Start");
     repo
 }
 
@@ -72,9 +71,9 @@ fn the_users_files_are_kept_and_come_back_byte_for_byte() {
         assert_eq!(repo.read(".codex/config.toml").matches("[mcp_servers.headwater]").count(), 1);
 
         let installed = tree(repo.root());
-        assert!(ok(repo.run(&["install"])).starts_with("Nothing to change"));
+        assert!(repo.ok(&["install"]).starts_with("Nothing to change"));
         assert_eq!(tree(repo.root()), installed);
-        HOSTS.iter().for_each(|it| _ = ok(repo.run(&["uninstall", it])));
+        HOSTS.iter().for_each(|it| _ = repo.ok(&["uninstall", it]));
         assert_eq!(tree(repo.root()), before);
     }
 }
@@ -103,17 +102,17 @@ fn a_file_that_cannot_take_a_piece_stops_the_whole_run() {
 fn a_dry_run_writes_nothing_and_check_sees_drift() {
     let repo = governed(".");
     let before = tree(repo.root());
-    assert!(ok(repo.run(&["install", "cursor", "--dry-run"])).contains("+++ b/.cursor/mcp.json"));
+    assert!(repo.ok(&["install", "cursor", "--dry-run"]).contains("+++ b/.cursor/mcp.json"));
     assert_eq!(repo.run(&["install", "cursor", "--check"]).status, 1);
     assert_eq!(tree(repo.root()), before);
 
-    ok(repo.run(&["install", "cursor"]));
+    repo.ok(&["install", "cursor"]);
     repo.replace(".cursor/mcp.json", "--watch", "--old").replace("AGENTS.md", "Stop rather", "Go");
     ok(shell(&repo, "chmod -x .headwater/hooks/gate.sh"));
     let drift = json!([".cursor/mcp.json", ".headwater/hooks/gate.sh", "AGENTS.md"]);
     assert_eq!(repo.json(&["install", "--check", "--json"])["drift"], drift);
-    ok(repo.run(&["install"]));
-    ok(repo.run(&["install", "--check"]));
+    repo.ok(&["install"]);
+    repo.ok(&["install", "--check"]);
 }
 
 #[test]
@@ -122,21 +121,21 @@ fn hosts_share_what_both_read_until_the_last_one_leaves() {
     repo.write("AGENTS.md", "Mine\n");
     symlink("AGENTS.md", repo.root().join("CLAUDE.md")).unwrap();
     let skills = || [".agents", ".claude"].map(|it| repo.root().join(it).join("skills").exists());
-    ok(repo.run(&["install", "copilot"]));
+    repo.ok(&["install", "copilot"]);
     assert_eq!(skills(), [true, false]);
-    ok(repo.run(&["install", "claude-code"]));
+    repo.ok(&["install", "claude-code"]);
     assert_eq!(skills(), [false, true]);
     assert!(!repo.read("CLAUDE.md").contains("@AGENTS.md"));
-    ok(repo.run(&["uninstall", "claude-code"]));
+    repo.ok(&["uninstall", "claude-code"]);
     assert_eq!(skills(), [true, false]);
-    ok(repo.run(&["install", "--check", "copilot"]));
+    repo.ok(&["install", "--check", "copilot"]);
 }
 
 #[test]
 fn a_commit_with_broken_links_is_refused_briefly_and_passes_after_the_repair() {
     for folder in [".", "it's below"] {
         let repo = governed(folder);
-        ok(repo.run(&["install", "git", "--root", folder]));
+        repo.ok(&["install", "git", "--root", folder]);
         let (guide, links) = (format!("{folder}/{GUIDE}"), "\n[a](gone.md)\n".repeat(30));
         repo.append(&guide, &links);
         let refusal = shell(&repo, "git commit -am Break");
@@ -152,7 +151,7 @@ fn a_commit_with_broken_links_is_refused_briefly_and_passes_after_the_repair() {
 #[test]
 fn the_gate_is_silent_without_the_binary_or_the_lock() {
     let repo = governed(".");
-    ok(repo.run(&["install", "git"]));
+    repo.ok(&["install", "git"]);
     repo.append(GUIDE, "\n[a](gone.md)\n");
     assert_eq!(shell(&repo, ".headwater/hooks/gate.sh").status, 1);
     assert_eq!(shell(&repo, "PATH=/nowhere .headwater/hooks/gate.sh").to_string(), "status: 0\n");
@@ -170,13 +169,13 @@ fn an_existing_hook_keeps_running_and_comes_back() {
     ] {
         script(&repo, "my hooks/pre-commit", hook);
         let before = tree(repo.root());
-        ok(repo.run(&["install", "git"]));
-        ok(repo.run(&["install", "--check"]));
+        repo.ok(&["install", "git"]);
+        repo.ok(&["install", "--check"]);
         let commit = shell(&repo, "git commit -q --allow-empty -m Fine");
         assert_eq!((commit.status, &*commit.stderr), (0, "mine ran\n"));
         assert_eq!(shell(repo.append(GUIDE, "\n[a](gone.md)\n"), "git commit -am Break").status, 1);
         repo.git(&["checkout", GUIDE]);
-        ok(repo.run(&["uninstall", "git"]));
+        repo.ok(&["uninstall", "git"]);
         assert_eq!(tree(repo.root()), before);
     }
 }
@@ -199,18 +198,18 @@ fn a_linked_worktree_and_a_clean_merge_meet_the_gate() {
 fn the_workflow_holds_its_url_as_text_and_remembers_it() {
     let repo = governed(".");
     assert!(repo.run(&["install", "github"]).stderr.contains("--from GIT_URL"));
-    ok(repo.run(&["install", "github", "--from", "a: \"$(b)\" #\nc", "--rev", "1.10"]));
+    repo.ok(&["install", "github", "--from", "a: \"$(b)\" #\nc", "--rev", "1.10"]);
     let workflow = repo.read(".github/workflows/headwater.yml");
     assert!(workflow.contains(r#"HEADWATER_URL: "a: \"$(b)\" #\nc""#), "{workflow}");
     assert!(workflow.contains(r#"HEADWATER_REV: "1.10""#), "{workflow}");
-    ok(repo.run(&["install", "--check", "github"]));
+    repo.ok(&["install", "--check", "github"]);
 }
 
 #[test]
 fn doctor_passes_a_sound_installation_and_names_what_broke() {
     let repo = governed(".");
     ok(repo.run(&[&["install", "git"][..], &HOSTS].concat()));
-    ok(repo.run(&["check", "--strict"]));
+    repo.ok(&["check", "--strict"]);
     assert!(ok(shell(&repo, "headwater doctor")).contains("ok      git: the gate"));
     repo.remove(".git/hooks/pre-commit");
     let output = shell(&repo, "headwater doctor");
@@ -236,12 +235,12 @@ fn rule_files_come_and_go_with_their_host() {
         format!("rule_files:\r\n  hosts:\r\n  - codex # mine\r\n  {budget}\r\n"),
     ] {
         let before = tree(repo.write(SETTINGS, settings).root());
-        ok(repo.run(&["install", "claude-code", "cursor"]));
+        repo.ok(&["install", "claude-code", "cursor"]);
         assert!(repo.read(".claude/rules/headwater-std-a.md").contains("a.py"));
-        ok(repo.run(&["generate", "--check", "--rule-files"]));
-        ok(repo.run(&["uninstall", "claude-code"]));
+        repo.ok(&["generate", "--check", "--rule-files"]);
+        repo.ok(&["uninstall", "claude-code"]);
         assert!(repo.read(".cursor/rules/headwater-std-a.mdc").contains("a.py"));
-        ok(repo.run(&["uninstall", "cursor"]));
+        repo.ok(&["uninstall", "cursor"]);
         assert_eq!(tree(repo.root()), before);
     }
     ok(repo.remove(SETTINGS).run(&["install", "cursor"]));

@@ -16,15 +16,14 @@ fn started() -> Repo {
     repo.write("src/main.rs", "fn main() {}\n").write("src/orphan.rs", "fn lost() {}\n");
     repo.write("build/out.js", "").write(".gitignore", "/build\n").write("assets/a.svg", "");
     repo.write("docs/guides/setup.md", "# Setup\n\nPlug it in.\n");
-    ok(repo.run(&["init"]));
-    repo.git(&["add", "-A"]);
-    repo.git(&["commit", "-qm", "Start"]);
+    repo.ok(&["init"]);
+    repo.commit_all("Start");
     repo
 }
 
 pub(crate) fn harnessed() -> Repo {
     let repo = started();
-    ok(repo.run(INSTALL));
+    repo.ok(INSTALL);
     repo
 }
 
@@ -38,9 +37,9 @@ fn exists(repo: &Repo, path: &str) -> bool {
 
 #[track_caller]
 fn assert_passes(repo: &Repo) {
-    ok(repo.run(&["guard"]));
-    ok(repo.run(&["check", "--strict"]));
-    ok(repo.run(&["install", "--check"]));
+    repo.ok(&["guard"]);
+    repo.ok(&["check", "--strict"]);
+    repo.ok(&["install", "--check"]);
 }
 
 #[test]
@@ -49,7 +48,7 @@ fn the_guards_pass_straight_afterwards_committed_or_not() {
     assert_passes(&repo);
     ok(commit(&repo));
     assert_passes(&repo);
-    ok(repo.run(&["guard", "--base", "HEAD~1"]));
+    repo.ok(&["guard", "--base", "HEAD~1"]);
     assert!(ok(shell(&repo, "headwater doctor")).contains("the orientation gate"));
 
     assert!(repo.read(CONFIG).contains("src/orphan.rs"));
@@ -91,7 +90,7 @@ fn the_hook_refuses_a_commit_that_the_ledger_does_not_record() {
 #[test]
 fn a_second_run_adds_only_what_is_missing() {
     let repo = harnessed();
-    assert!(ok(repo.run(INSTALL)).starts_with("Nothing to change"));
+    assert!(repo.ok(INSTALL).starts_with("Nothing to change"));
     repo.append(OVERVIEW, "\nIt is ours.\n").append(CONFIG, "# Ours.\n");
     let before = [OVERVIEW, LEDGER, CONFIG].map(|it| repo.read(it));
 
@@ -99,7 +98,7 @@ fn a_second_run_adds_only_what_is_missing() {
         repo.write(&format!("{folder}/main.go"), "package main\n");
     }
     assert_eq!(repo.run(&["install", "--check"]).status, 1);
-    ok(repo.run(INSTALL));
+    repo.ok(INSTALL);
     assert_eq!([OVERVIEW, LEDGER, CONFIG].map(|it| repo.read(it)), before);
     assert!(repo.read("docs/harness/areas/my_app/ledger.md").contains("| AREA-my-app-2 |"));
     assert_passes(&repo);
@@ -108,29 +107,29 @@ fn a_second_run_adds_only_what_is_missing() {
 #[test]
 fn uninstalling_takes_the_wiring_and_leaves_the_record() {
     let repo = started();
-    ok(repo.run(&["install", "git", "codex"]));
+    repo.ok(&["install", "git", "codex"]);
     let wiring =
         || ["AGENTS.md", ".git/hooks/pre-commit", ".codex/hooks.json"].map(|it| repo.read(it));
     let before = wiring();
-    ok(repo.run(INSTALL));
+    repo.ok(INSTALL);
     assert!(wiring().iter().zip(&before).all(|(now, before)| now != before));
     assert!(!exists(&repo, ".claude"));
     assert_passes(&repo);
 
-    ok(repo.run(&["uninstall", "harness"]));
+    repo.ok(&["uninstall", "harness"]);
     assert_eq!(wiring(), before);
     assert!(!exists(&repo, ".headwater/hooks/orient.sh") && !exists(&repo, ".github"));
     assert!(exists(&repo, LEDGER) && exists(&repo, CONFIG));
-    ok(repo.run(&["install", "--check"]));
+    repo.ok(&["install", "--check"]);
 }
 
 #[test]
 fn the_gate_and_the_map_follow_the_hosts() {
     let repo = harnessed();
-    ok(repo.run(&["install", "cursor"]));
+    repo.ok(&["install", "cursor"]);
     assert!(repo.read(".cursor/hooks.json").contains("orient.sh") && !exists(&repo, "CLAUDE.md"));
     assert_passes(&repo);
-    ok(repo.run(&["uninstall", "cursor"]));
+    repo.ok(&["uninstall", "cursor"]);
     assert!(repo.read(".claude/settings.json").contains("orient.sh"));
     assert_passes(&repo);
 }
@@ -138,12 +137,12 @@ fn the_gate_and_the_map_follow_the_hosts() {
 #[test]
 fn new_writes_each_kind_with_its_headings() {
     let repo = harnessed();
-    ok(repo.run(&["new", "master_plan", "--title", "Search"]));
-    ok(repo.run(&["new", "child_plan", "--title", "Index", "--relates", "cuts=MASTER-search"]));
+    repo.ok(&["new", "master_plan", "--title", "Search"]);
+    repo.ok(&["new", "child_plan", "--title", "Index", "--relates", "cuts=MASTER-search"]);
     assert!(repo.read("docs/harness/masters/search.md").contains("## Catalog"));
     assert!(repo.read("docs/harness/children/index.md").contains("## Does not cover"));
     for kind in ["overview", "ledger"] {
-        ok(repo.run(&["new", kind, "--title", "Web", "--directory", "docs/harness/areas/web"]));
+        repo.ok(&["new", kind, "--title", "Web", "--directory", "docs/harness/areas/web"]);
         assert!(repo.read(&format!("docs/harness/areas/web/{kind}.md")).contains("\n## "));
     }
     for kind in ["map", "inventory", "hazards"] {
@@ -158,10 +157,10 @@ fn another_package_gets_the_kinds_through_its_overlay() {
     let repo = Repo::library();
     repo.git(&["init", "-q", "-b", "main"]);
     ok(commit(&repo));
-    ok(repo.run(INSTALL));
+    repo.ok(INSTALL);
     assert_eq!(repo.git(&["status", "--porcelain", ".headwater/packages"]), "");
     assert!(repo.read(OVERVIEW).contains("governs:"));
-    ok(repo.run(&["taxonomy", "resolve", "--check"]));
+    repo.ok(&["taxonomy", "resolve", "--check"]);
     assert_passes(&repo);
 }
 

@@ -21,7 +21,7 @@ fn field<'a>(file: &'a str, key: &str) -> Option<&'a str> {
 fn started() -> Repo {
     let repo = Repo::empty();
     repo.git(&["init", "-q"]);
-    assert_eq!(repo.run(&["init"]).status, 0);
+    repo.ok(&["init"]);
     repo
 }
 
@@ -31,11 +31,10 @@ fn every_command_runs() {
     repo.write("src/a.py", "pass\n").write("src/b.py", "pass\n");
     for title in ["Old", "New"] {
         let args = ["new", "guide", "--title", title, "--relates", "governs=src/a.py"];
-        assert_eq!(repo.run(&args).status, 0);
+        repo.ok(&args);
         repo.replace(&format!("docs/guides/{}.md", title.to_lowercase()), "draft", "accepted");
     }
-    repo.git(&["add", "-A"]);
-    repo.git(&["commit", "-qm", "Start"]);
+    repo.commit_all("Start");
 
     let (scratch, manifest) = (outside.root().join("c"), outside.root().join("c/manifest"));
     let findings = outside.write("sweep.yml", "findings: []\n").root().join("sweep.yml");

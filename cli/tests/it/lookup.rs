@@ -53,8 +53,7 @@ fn a_path_may_start_from_a_subfolder() {
         ("config/branches.toml", "config/branches.toml"),
         ("./config/branches.toml", "src/config/branches.toml"),
     ] {
-        let mut command = repo.command(&["explain", written]);
-        let output = repo.output(command.current_dir(repo.root().join("src")));
+        let output = repo.run_in("src", &["explain", written]);
         assert_eq!(output.stdout.lines().next(), Some(meant), "{output}");
     }
 }
@@ -87,8 +86,7 @@ fn an_identifier_resolves_to_its_holder() {
     assert_eq!(holds["pointer"]["path"], "docs/specs/holds.md");
     assert_eq!(holds["also_claimed_by"], json!(["docs/copy.md"]));
     assert_eq!(repo.run(&["resolve-identifier", "LOOSE"]).stdout, "docs/loose.md [has no kind]\n");
-    let slip = repo.run(&["resolve-identifier", "lib-spec-loans"]);
-    assert!(slip.status == 1 && slip.stderr.contains("`LIB-SPEC-loans`?"), "{slip}");
+    repo.refuses(&["resolve-identifier", "lib-spec-loans"], "`LIB-SPEC-loans`?");
 }
 
 #[test]

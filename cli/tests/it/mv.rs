@@ -106,8 +106,7 @@ fn refuses_to_overwrite_or_to_leave_the_repository() {
         (NO_FINES, "docs/decisions/0002-pause", "did you mean `docs/decisions/0002-pause.md`"),
         ("src/hold.py", "a.py", "did you mean `src/holds.py`"),
     ] {
-        let output = repo.run(&["mv", old, new]);
-        assert!(output.status == 1 && output.stderr.contains(why), "{output}");
+        repo.refuses(&["mv", old, new], why);
     }
     assert_eq!(repo.findings(), [""; 0]);
 }

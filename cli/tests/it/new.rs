@@ -13,8 +13,7 @@ fn library_with(changes: &[(&str, &str)]) -> Repo {
     for (from, to) in changes {
         repo.replace(TAXONOMY, from, to);
     }
-    let resolved = repo.run(&["taxonomy", "resolve"]);
-    assert_eq!(resolved.status, 0, "{resolved}");
+    repo.ok(&["taxonomy", "resolve"]);
     repo
 }
 
@@ -29,8 +28,7 @@ fn text(repo: &Repo, created: &Value) -> String {
 
 #[track_caller]
 fn assert_refused(repo: &Repo, args: &[&str], reason: &str) {
-    let output = repo.run(&[&["new"], args].concat());
-    assert!(output.status == 1 && output.stderr.contains(reason), "{args:?}\n{output}");
+    repo.refuses(&[&["new"], args].concat(), reason);
     assert!(!repo.root().join(".headwater/capture-cost.jsonl").exists());
 }
 
@@ -59,7 +57,7 @@ fn every_kind_passes_check() {
         ("rule-examples", ["spec", "decision", "note", "tutorial", "runbook"]),
     ] {
         let repo = Repo::fixture(fixture);
-        assert_eq!(repo.run(&["taxonomy", "resolve"]).status, 0);
+        repo.ok(&["taxonomy", "resolve"]);
         let before = repo.findings();
         for kind in kinds {
             assert_eq!(new(&repo, kind, &format!("A fresh {kind}"), &[])["kind"], kind);
@@ -91,7 +89,7 @@ fn any_title_stays_text_and_gives_a_name() {
         assert!(text.contains(&format!("\ntitle: {}\n", json!(title))), "{text}");
         assert!(text.ends_with(&format!("\n# {heading}\n")), "{text}");
     }
-    assert_eq!(repo.run(&["check", "--strict"]).status, 0);
+    repo.ok(&["check", "--strict"]);
 }
 
 #[test]
@@ -182,7 +180,7 @@ fn twenty_at_once_all_succeed() {
         assert_eq!(ids.len(), 20);
         assert_eq!(repo.read("docs/memos/first.md").matches("MEMO-").count(), 21);
         assert_eq!(repo.json(&["capture", "--json"])["edge_halves"], json!([20, 40]));
-        assert_eq!(repo.run(&["check", "--strict"]).status, 0);
+        repo.ok(&["check", "--strict"]);
     }
 }
 
@@ -190,8 +188,7 @@ fn twenty_at_once_all_succeed() {
 fn skips_numbers_taken_in_other_worktrees() {
     let (repo, other) = (Repo::library(), Repo::empty());
     repo.git(&["init", "-q"]);
-    repo.git(&["add", "."]);
-    repo.git(&["commit", "-qm", "Start"]);
+    repo.commit_all("Start");
     repo.git(&["worktree", "add", "-qb", "other", other.root().as_str()]);
     for (checkout, id) in [(&other, "0003"), (&repo, "0004"), (&other, "0005")] {
         assert_eq!(new(checkout, "decision", "A", &[])["id"], format!("LIB-DEC-{id}"));

@@ -28,7 +28,7 @@ fn strict() -> Repo {
         kind,
         &format!("{kind}    voice: plain\n    language: house\n"),
     );
-    assert_eq!(repo.run(&["taxonomy", "resolve"]).status, 0);
+    repo.ok(&["taxonomy", "resolve"]);
     repo
 }
 

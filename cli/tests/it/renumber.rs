@@ -81,9 +81,8 @@ fn refuses_to_guess_until_a_document_is_named() {
     let repo = Repo::library();
     decide(&repo, "tools");
     decide(&repo, "games");
-    let output = repo.remove(CLAIM).run(&["renumber"]);
-    assert!(output.status == 1 && output.stderr.contains("name the one to renumber"), "{output}");
-    assert_eq!(repo.run(&["renumber", "docs/decisions/0003-games.md"]).status, 0);
+    repo.remove(CLAIM).refuses(&["renumber"], "name the one to renumber");
+    repo.ok(&["renumber", "docs/decisions/0003-games.md"]);
     assert_eq!(repo.read(CLAIM), "docs/decisions/0003-tools.md\n");
     assert_eq!(repo.findings(), [""; 0]);
 }

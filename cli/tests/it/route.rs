@@ -134,7 +134,7 @@ fn silence_has_a_reason_and_is_no_failure() {
         ("why is that", "no_document_reached"),
     ] {
         assert_eq!(route(&repo, task)["silence"]["reason"], reason, "{task}");
-        assert_eq!(repo.run(&["route", task]).status, 0);
+        repo.ok(&["route", task]);
     }
     assert_eq!(route(&repo, "holds").get("silence"), None);
 }

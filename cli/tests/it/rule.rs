@@ -120,10 +120,13 @@ fn a_page_needs_no_repository() {
 #[test]
 fn the_list_has_every_rule() {
     let repo = Repo::empty();
-    assert_eq!(repo.run(&["rule"]).stdout.lines().count(), Rule::ALL.len());
-    let one = repo.json(&["rule", "link.path.unresolved", "--json"]);
-    assert_eq!(one["severity"], "error");
-    assert!(repo.json(&["rule", "--json"])["rules"].as_array().unwrap().contains(&one));
+    assert_eq!(repo.run(&["rule"]).stdout.lines().count(), Rule::ALL.len() + Rule::GUARDS.len());
+    for (list, id) in [("rules", "link.path.unresolved"), ("guards", "guard.map")] {
+        let mut one = repo.json(&["rule", id, "--json"]);
+        assert_eq!(one["severity"], "error");
+        one.as_object_mut().unwrap().remove("version");
+        assert!(repo.json(&["rule", "--json"])[list].as_array().unwrap().contains(&one));
+    }
 }
 
 #[test]
@@ -135,9 +138,7 @@ fn a_wrong_id_is_refused_with_the_reason() {
         ("shelf", "`shelf.discriminator.unresolved` or `shelf.placement_is_primary`?"),
         ("nonsense", "run `headwater rule`"),
     ]) {
-        let output = repo.run(&["rule", id]);
-        assert_eq!((output.status, output.stdout.as_str()), (1, ""));
-        assert!(output.stderr.contains(expected), "{output}");
+        repo.refuses(&["rule", id], expected);
     }
 }
 

@@ -22,6 +22,13 @@ impl Repo {
         output.stdout
     }
 
+    /// Commits every file.
+    #[track_caller]
+    pub(crate) fn commit_all(&self, message: &str) {
+        self.git(&["add", "-A"]);
+        self.git(&["commit", "-qm", message]);
+    }
+
     /// The binary, for a test that sets its folder, input or environment before [`Repo::output`].
     pub(crate) fn command(&self, args: &[&str]) -> Command {
         let mut command = self.isolated(env!("CARGO_BIN_EXE_headwater"));
@@ -42,6 +49,25 @@ impl Repo {
 
     pub(crate) fn run(&self, args: &[&str]) -> Output {
         self.output(&mut self.command(args))
+    }
+
+    /// The standard output of a run that has to succeed.
+    #[track_caller]
+    pub(crate) fn ok(&self, args: &[&str]) -> String {
+        ok(self.run(args))
+    }
+
+    /// Runs what has to be refused for this reason: with 1, and nothing on standard output.
+    #[track_caller]
+    pub(crate) fn refuses(&self, args: &[&str], reason: &str) {
+        let output = self.run(args);
+        let is_refusal = output.status == 1 && output.stdout.is_empty();
+        assert!(is_refusal && output.stderr.contains(reason), "{args:?}: {reason}\n{output}");
+    }
+
+    /// Runs in a subfolder.
+    pub(crate) fn run_in(&self, folder: &str, args: &[&str]) -> Output {
+        self.output(self.command(args).current_dir(self.root().join(folder)))
     }
 
     /// The standard output of a run, parsed. `args` has to ask for JSON.
@@ -111,7 +137,6 @@ impl fmt::Display for Output {
     }
 }
 
-#[cfg(unix)]
 #[track_caller]
 pub(crate) fn ok(output: Output) -> String {
     assert_eq!(output.status, 0, "{output}");

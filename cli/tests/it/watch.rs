@@ -114,8 +114,7 @@ fn after_hundreds_of_changes_the_report_is_that_of_a_fresh_run() {
 fn follows_a_replaced_folder_and_a_branch_switch() {
     let repo = Repo::library();
     repo.git(&["init", "-q", "-b", "main"]);
-    repo.git(&["add", "."]);
-    repo.git(&["commit", "-qm", "First"]);
+    repo.commit_all("First");
     let mut watch = Watch::start(&repo, "--json");
     watch.change(&repo, "the start");
 
@@ -130,8 +129,7 @@ fn follows_a_replaced_folder_and_a_branch_switch() {
     }
 
     repo.git(&["switch", "-qc", "other"]);
-    repo.git(&["add", "."]);
-    repo.git(&["commit", "-qm", "Second"]);
+    repo.commit_all("Second");
     for branch in ["main", "other", "main"] {
         repo.git(&["switch", "-q", branch]);
         watch.change(&repo, branch);

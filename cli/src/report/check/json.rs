@@ -1,7 +1,7 @@
 //! The JSON report, with the members that the reference engine's has.
 
 use headwater_engine::{Db, Digest};
-use headwater_queries::check::{self, Escape, Rule, Scope, Severity};
+use headwater_queries::check::{self, Escape, Rule, Scope};
 use serde::{Serialize, Serializer};
 
 #[derive(Serialize)]
@@ -139,11 +139,7 @@ fn rule_entry(rule: Rule) -> RuleEntry {
 pub(crate) fn finding(finding: &check::Finding) -> Finding<'_> {
     Finding {
         rule: finding.rule.id(),
-        severity: match finding.severity {
-            Severity::Error => "error",
-            Severity::Warn => "warn",
-            Severity::Info => "info",
-        },
+        severity: super::severity_id(finding.severity),
         path: &finding.path,
         line: finding.span.line,
         column: finding.span.column,

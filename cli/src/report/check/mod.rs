@@ -48,7 +48,17 @@ pub(crate) fn render(db: &dyn Db, report: &Report, style: Style) -> String {
     }
 }
 
-fn severity_word(severity: Severity) -> &'static str {
+/// As JSON and the settings name it.
+pub(super) fn severity_id(severity: Severity) -> &'static str {
+    match severity {
+        Severity::Error => "error",
+        Severity::Warn => "warn",
+        Severity::Info => "info",
+    }
+}
+
+/// As a person or SARIF names it.
+pub(super) fn severity_word(severity: Severity) -> &'static str {
     match severity {
         Severity::Error => "error",
         Severity::Warn => "warning",

@@ -1,6 +1,5 @@
 //! The graph as one page that needs no network. `page.js` describes the data that it is given.
 
-use headwater_engine::taxonomy::Severity;
 use headwater_queries::check::Finding;
 use headwater_queries::coverage::Coverage;
 use headwater_queries::graph::{Graph, Node};
@@ -47,10 +46,6 @@ fn node(node: &Node) -> Value {
 }
 
 fn finding(it: &Finding) -> Value {
-    let severity = match it.severity {
-        Severity::Error => "error",
-        Severity::Warn => "warning",
-        Severity::Info => "note",
-    };
+    let severity = report::check::severity_word(it.severity);
     json!({"severity": severity, "rule": it.rule.id(), "line": it.span.line, "message": it.message})
 }

@@ -30,7 +30,7 @@ fn nor_does_it_in_configuration() {
         let sources =
             ["overlay.yml", "packages/library/package.yml", "packages/library/taxonomy.yml"];
         sources.into_iter().for_each(resave);
-        assert_eq!(repo.run(&["taxonomy", "resolve"]).status, 0);
+        repo.ok(&["taxonomy", "resolve"]);
         assert_eq!(repo.findings(), FLAWS);
     }
 }

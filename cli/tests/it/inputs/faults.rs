@@ -187,7 +187,7 @@ fn a_conflict_in_the_lock_is_refused_with_its_line_and_a_command_that_works() {
     for words in [&format!("taxonomy.lock:{}:", index + 1), "headwater taxonomy resolve"] {
         assert!(output.stderr.contains(words), "{output}");
     }
-    assert_eq!(repo.run(&["taxonomy", "resolve"]).status, 0);
+    repo.ok(&["taxonomy", "resolve"]);
     assert_clean(&repo);
 }
 
