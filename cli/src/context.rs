@@ -8,6 +8,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use headwater_engine::{Database, Fault, Options, Sweep, find_root};
 use jiff::civil::Date;
 
+use crate::flags::parse_path;
 use crate::report::{self, Palette};
 
 /// Why a verb gave no answer. It exits 1, with nothing on standard output.
@@ -35,7 +36,7 @@ pub(crate) fn status(success: bool) -> ExitCode {
 #[command(next_help_heading = "Options of every verb")]
 pub(crate) struct Context {
     /// The repository [default: the nearest governed folder at or above this one]
-    #[arg(long, global = true, value_name = "DIR")]
+    #[arg(long, global = true, value_name = "DIR", value_parser = parse_path)]
     root: Option<Utf8PathBuf>,
     /// Print no colour, as when NO_COLOR is set
     #[arg(long, global = true)]

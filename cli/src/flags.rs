@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 
+use camino::Utf8PathBuf;
 use headwater_engine::parse_day;
 use jiff::ToSpan;
 use jiff::civil::Date;
@@ -32,6 +33,15 @@ impl Clock {
 /// Reads the value of a date flag.
 pub(crate) fn parse_date(text: &str) -> Result<Date, String> {
     parse_day(text).ok_or_else(|| "write a day of the calendar as YYYY-MM-DD".to_owned())
+}
+
+pub(crate) fn parse_count(text: &str) -> Result<NonZeroUsize, &'static str> {
+    text.parse().map_err(|_| "give a whole number from 1 up")
+}
+
+/// An empty path comes from a variable that is not set, and would mean the working directory.
+pub(crate) fn parse_path(text: &str) -> Result<Utf8PathBuf, &'static str> {
+    if text.is_empty() { Err("the path is empty") } else { Ok(text.into()) }
 }
 
 /// Reads `name=value`.

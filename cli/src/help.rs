@@ -86,6 +86,17 @@ const LACKING: &[(&str, &str)] = &[
 ];
 const USE_REFERENCE: &str = "use the reference engine for it; both open the same repository";
 
+/// Words that people try as verbs, with what does that job.
+const GUESSES: &[(&str, &str)] = &[
+    ("fix", "check --fix"),
+    ("lint", "check"),
+    ("list", "graph"),
+    ("search", "route WORDS"),
+    ("status", "check"),
+    ("version", "--version"),
+    ("watch", "check --watch"),
+];
+
 const NAME_WIDTH: usize = 11;
 
 pub(crate) fn command() -> Command {
@@ -115,17 +126,24 @@ fn verb_of(example: &str) -> &str {
     example.split(' ').next().unwrap_or(example)
 }
 
-/// Says so, if the unknown word of a usage error is a verb of the reference engine.
+/// What to do instead, if the unknown word of a usage error is one that we expect.
 pub(crate) fn lacking(error: &clap::Error) -> Option<Fault> {
-    let unknown = error.get(ContextKind::InvalidSubcommand)?.to_string();
+    let is_verb = error.kind() == ErrorKind::InvalidSubcommand;
+    let unknown = error.get(ContextKind::InvalidSubcommand).filter(|_| is_verb)?.to_string();
     let understood = Cli::command().ignore_errors(true).try_get_matches().ok()?;
     let written = match understood.subcommand_name() {
         Some(verb) => format!("{verb} {unknown}"),
         None => unknown,
     };
+    if let Some((word, instead)) = GUESSES.iter().find(|it| it.0 == written) {
+        return Some(Fault::new(
+            format!("`{word}` is no verb"),
+            format!("try `headwater {instead}`"),
+        ));
+    }
     let (verb, remedy) = LACKING.iter().find(|it| it.0 == written)?;
     let message = format!("`{verb}` is a verb of the reference engine that this one lacks");
-    (error.kind() == ErrorKind::InvalidSubcommand).then(|| Fault::new(message, *remedy))
+    Some(Fault::new(message, *remedy))
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use headwater_engine::{Db, Fault, Options, Sweep};
 use headwater_queries::check::{Severity, check};
 
 use crate::context::{self, Context, Outcome};
-use crate::flags::Clock;
+use crate::flags::{Clock, parse_path};
 use crate::report::check::{Detail, Format, Style, render};
 
 #[derive(clap::Args)]
@@ -29,7 +29,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     clock: Clock,
     /// Compare with the earlier versions that `headwater change` recorded
-    #[arg(long, value_name = "MANIFEST")]
+    #[arg(long, value_name = "MANIFEST", value_parser = parse_path)]
     change: Option<Utf8PathBuf>,
     /// The form of the report
     #[arg(long, value_enum, default_value = "text")]

@@ -9,7 +9,7 @@ use crate::report;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Print JSON, with every folder, file and edge
+    /// Print JSON
     #[arg(long)]
     json: bool,
 }

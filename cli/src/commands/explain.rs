@@ -7,6 +7,7 @@ use headwater_engine::{Database, Fault};
 use headwater_queries::explain::{Touched, explain, typed_in};
 
 use crate::context::{Context, Outcome, status};
+use crate::flags::parse_count;
 use crate::report;
 use crate::report::impact::{self, Aspect};
 
@@ -15,7 +16,7 @@ pub(crate) struct Args {
     /// An identifier, or the path of a document or of code
     target: String,
     /// More paths, with `--only`
-    #[arg(value_name = "PATH", requires = "only")]
+    #[arg(value_name = "PATH")]
     more: Vec<String>,
     /// Say only this of each path, and nothing where there is nothing to say
     #[arg(long, value_name = "ASPECT", value_delimiter = ',', conflicts_with = "json")]
@@ -24,7 +25,7 @@ pub(crate) struct Args {
     #[arg(long)]
     json: bool,
     /// List at most this many paths for each pattern. The counts stay whole
-    #[arg(long, value_name = "N", requires = "json")]
+    #[arg(long, value_name = "N", requires = "json", value_parser = parse_count)]
     paths_at_most: Option<NonZeroUsize>,
 }
 
@@ -42,6 +43,9 @@ impl Args {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
         if !self.only.is_empty() {
             return self.run_aspects(cx);
+        } else if !self.more.is_empty() {
+            let remedy = "name one, or add `--only impact` for a few lines on each";
+            return Err(Fault::new("`explain` takes one target", remedy).into());
         }
         let explanation = ask_about(cx, &self.target, explain)?;
         cx.print(if self.json {

@@ -8,7 +8,7 @@ use headwater_queries::init::{Request, init};
 
 use super::writing::Writing;
 use crate::context::{Context, Outcome};
-use crate::flags::{Clock, parse_owner};
+use crate::flags::{Clock, parse_owner, parse_path};
 use crate::report::{self, count};
 
 const STARTER: [&str; 2] =
@@ -17,7 +17,7 @@ const STARTER: [&str; 2] =
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// Look for documents only in this folder
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", value_parser = parse_path)]
     corpus: Option<Utf8PathBuf>,
     /// Who owns the faults that are there already, for 90 days [default: git's user name]
     #[arg(long, value_name = "NAME", value_parser = parse_owner)]

@@ -138,7 +138,7 @@ impl Verb {
             Verb::Init(args) => args.run(cx),
             Verb::Check(args) => args.run(cx),
             Verb::Change(args) => args.run(cx),
-            Verb::Taxonomy(action) => taxonomy::run(action, cx),
+            Verb::Taxonomy(action) => action.run(cx),
             Verb::Route(args) => args.run(cx),
             Verb::Explain(args) => args.run(cx),
             Verb::Show(args) => args.run(cx),

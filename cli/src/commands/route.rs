@@ -7,7 +7,7 @@ use headwater_queries::export::View;
 use headwater_queries::route::route;
 
 use crate::context::{Context, Outcome};
-use crate::flags::BUDGET;
+use crate::flags::{BUDGET, parse_count};
 use crate::report;
 
 #[derive(clap::Args)]
@@ -16,7 +16,7 @@ pub(crate) struct Args {
     #[arg(required = true, value_name = "WORD")]
     words: Vec<String>,
     /// How many documents to offer. Those that the task names or that govern its paths are never cut
-    #[arg(long, value_name = "N", default_value_t = BUDGET)]
+    #[arg(long, value_name = "N", default_value_t = BUDGET, value_parser = parse_count)]
     budget: NonZeroUsize,
     /// Offer only what this export profile lets out
     #[arg(long, value_name = "NAME")]

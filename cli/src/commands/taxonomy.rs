@@ -3,15 +3,16 @@
 use std::process::ExitCode;
 
 use camino::Utf8PathBuf;
+use headwater_engine::Fault;
 use headwater_engine::taxonomy::{self, LOCK_PATH, Resolution};
 use headwater_queries::bundle;
 use headwater_queries::generate::budget_faults;
 use headwater_queries::kinds::kinds;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::writing::Writing;
 use crate::bundles::BUNDLES;
-use crate::context::{Context, Outcome, Refusal};
+use crate::context::{Context, Outcome, Refusal, status};
 use crate::report;
 
 #[derive(clap::Subcommand)]
@@ -46,47 +47,58 @@ pub(crate) enum Action {
     },
 }
 
-pub(crate) fn run(action: Action, cx: &Context) -> Outcome {
-    let output = match action {
-        Action::Resolve { check, json } => {
-            let (root, resolution) = resolve(cx)?;
-            if check {
-                resolution.check_lock(&root)?;
-            }
-            match !check && resolution.write_lock(&root)? {
-                written if json => {
-                    report::versioned(json!({"lock": LOCK_PATH, "written": written}))
-                }
-                true => format!("wrote {LOCK_PATH}\n"),
-                false => format!("{LOCK_PATH} is up to date\n"),
-            }
-        }
-        Action::Validate { json } => {
-            let (root, resolution) = resolve(cx)?;
-            if let Some(pin) = resolution.unverified_pin() {
-                cx.warn(&pin);
-            }
-            let mut faults = resolution.pattern_faults(&root);
-            faults.extend(budget_faults(&root, &resolution.taxonomy));
-            if !faults.is_empty() {
-                return Err(faults.into());
-            }
-            match json {
-                true => report::versioned(json!({"valid": true})),
-                false => "the taxonomy is valid\n".to_owned(),
+impl Action {
+    pub(crate) fn run(self, cx: &Context) -> Outcome {
+        match self {
+            Action::Resolve { check, json } => write_lock(cx, check, json),
+            Action::Validate { json } => validate(cx, json),
+            Action::Add { bundle, writing } => add(cx, &bundle, &writing),
+            Action::Kinds { json } => {
+                let kinds = cx.ask(|db| kinds(db))?;
+                cx.print(match json {
+                    true => report::json(&report::kinds::value(&kinds)),
+                    false => report::kinds::text(&kinds, cx.palette()),
+                })?;
+                Ok(ExitCode::SUCCESS)
             }
         }
-        Action::Add { bundle, writing } => return add(cx, &bundle, &writing),
-        Action::Kinds { json } => {
-            let kinds = cx.ask(|db| kinds(db))?;
-            match json {
-                true => report::json(&report::kinds::value(&kinds)),
-                false => report::kinds::text(&kinds, cx.palette()),
-            }
+    }
+}
+
+fn write_lock(cx: &Context, check: bool, json: bool) -> Outcome {
+    let (root, resolution) = resolve(cx)?;
+    let written = !check && resolution.write_lock(&root)?;
+    let faults = Vec::from_iter(check.then(|| resolution.check_lock(&root).err()).flatten());
+    let text = match written {
+        true => format!("wrote {LOCK_PATH}\n"),
+        false => format!("{LOCK_PATH} is up to date\n"),
+    };
+    conclude(cx, faults, json.then(|| json!({"lock": LOCK_PATH, "written": written})), &text)
+}
+
+fn validate(cx: &Context, json: bool) -> Outcome {
+    let faults = match resolve(cx) {
+        Err(Refusal(faults)) => faults,
+        Ok((root, resolution)) => {
+            resolution.unverified_pin().iter().for_each(|it| cx.warn(it));
+            [resolution.pattern_faults(&root), budget_faults(&root, &resolution.taxonomy)].concat()
         }
     };
-    cx.print(output)?;
-    Ok(ExitCode::SUCCESS)
+    let members = json.then(|| json!({"valid": faults.is_empty()}));
+    conclude(cx, faults, members, "the taxonomy is valid\n")
+}
+
+/// Fails if there are faults. JSON lists them after its `members`, and `text` is for success.
+fn conclude(cx: &Context, faults: Vec<Fault>, members: Option<Value>, text: &str) -> Outcome {
+    match members {
+        Some(mut members) => {
+            members["faults"] = report::faults(&faults);
+            cx.print(report::versioned(members))?;
+        }
+        None if faults.is_empty() => cx.print(text)?,
+        None => return Err(faults.into()),
+    }
+    Ok(status(faults.is_empty()))
 }
 
 fn add(cx: &Context, name: &str, writing: &Writing) -> Outcome {

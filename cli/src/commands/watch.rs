@@ -85,7 +85,7 @@ impl<'a> Screen<'a> {
         let mut output = report.clone();
         if self.style.format == Format::Text {
             let (before, took) = (self.findings.as_deref(), started.elapsed());
-            output += &watch::footer(before, &findings, took, self.style.palette);
+            output += &watch::footer(before, &findings, took, self.style);
         }
         (self.report, self.findings) = (report, Some(findings));
         self.draw(&output)?;

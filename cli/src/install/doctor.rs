@@ -5,6 +5,7 @@ use std::process::{Command, Output, Stdio};
 
 use camino::Utf8Path;
 use headwater_engine::{Database, Fault, Options};
+use headwater_queries::check::{Rule, check};
 use serde::Serialize;
 
 use super::harness::{self, GUARD, ORIENT};
@@ -29,28 +30,27 @@ pub(crate) fn examine(root: &Utf8Path) -> Result<Vec<Probe>, Fault> {
     };
     note(None, "`headwater` on the PATH", binary(root));
     let lock = Database::open(root, Options::new(context::today(), true));
-    note(None, "the lock", lock.map(drop).map_err(|it| it.to_string()));
+    let has_lock = lock.is_ok();
+    note(None, "the lock", lock.map_err(|it| it.to_string()).and_then(is_current));
     for target in installed(root)? {
         let files = files(root, target);
-        // Scripts that are not as we wrote them are not ours to run.
-        let is_intact = files.is_ok();
+        // Scripts that are not as we wrote them are not ours to run, and none answers with no lock.
+        let can_run = files.is_ok() && has_lock;
         note(Some(target), "files", files);
-        if is_intact && !matches!(target, Target::Github | Target::Orchestration) {
+        if !can_run {
+            continue;
+        }
+        if !matches!(target, Target::Github | Target::Orchestration) {
             note(Some(target), "the gate", gate(root));
         }
-        if is_intact && target == Target::Harness {
+        if target == Target::Harness {
             note(Some(target), "the guards at a commit", guards(root));
             for host in harness::hosts(&read_receipt(root)?) {
                 let subject = format!("the orientation gate of {}", host.name());
                 note(Some(target), &subject, orientation(root, host));
             }
         }
-        for sample in target
-            .host()
-            .filter(|_| is_intact)
-            .map(|it| hosts::samples(it, root))
-            .unwrap_or_default()
-        {
+        for sample in target.host().into_iter().flat_map(|it| hosts::samples(it, root)) {
             note(Some(target), &format!("the {} hook", sample.event), hook(root, &sample));
         }
     }
@@ -64,6 +64,13 @@ fn binary(root: &Utf8Path) -> Result<(), String> {
         "" => Err("it is not there, so every hook is silent; add its folder to the PATH".into()),
         other => Err(format!("that is `{other}`, not this program; put this one first")),
     }
+}
+
+fn is_current(mut db: Database) -> Result<(), String> {
+    db.answer(|db| match check(db).findings.iter().find(|it| it.rule == Rule::LockStale) {
+        Some(it) => Err(format!("{}; {}", it.message, it.remedy)),
+        None => Ok(()),
+    })
 }
 
 fn files(root: &Utf8Path, target: Target) -> Result<(), String> {
@@ -108,7 +115,7 @@ fn hook(root: &Utf8Path, sample: &Sample) -> Result<(), String> {
     } else {
         return Ok(());
     };
-    Err(format!("{problem}; see to the PATH and the lock first"))
+    Err(format!("{problem}; see to the PATH first"))
 }
 
 fn shell(root: &Utf8Path, script: &str, input: &str) -> Result<Output, String> {

@@ -21,6 +21,7 @@ pub(crate) fn text(it: &Explanation, palette: Palette) -> String {
             (!it.derivation.is_empty()).then(|| format!("{kind} ({})", it.derivation.join("; "))),
         ),
         ("purpose", it.purpose.as_ref().map(|(name, intent)| format!("{name} — {intent}"))),
+        ("state", it.state.clone()),
         ("warrant", it.warrant.clone()),
         ("needs facets", Some(it.facets.join(", "))),
         ("needs sections", Some(it.sections.join(", "))),
@@ -77,6 +78,7 @@ pub(crate) fn json(it: &Explanation, paths_at_most: usize) -> String {
         derivation: &it.derivation,
         purpose: it.purpose.as_ref().map(|(name, intent)| PurposeJson { name, intent }),
         summary: it.summary.as_deref(),
+        state: it.state.as_deref(),
         warrant: it.warrant.as_deref(),
         facets: &it.facets,
         sections: &it.sections,
@@ -105,6 +107,8 @@ struct ExplanationJson<'a> {
     purpose: Option<PurposeJson<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     summary: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    state: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     warrant: Option<&'a str>,
     facets: &'a [String],

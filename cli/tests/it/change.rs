@@ -53,6 +53,7 @@ fn only_a_rereading_makes_a_suspect_edge_fixable() {
         |verified| fixable(&report(&repo, &[], verified)) == [("relation.target.suspect", true)];
     assert!(!verdict(&[]));
     assert!(verdict(&["--verified", LOANS]));
+    assert!(verdict(&["--verified", "LIB-SPEC-loans"]));
     assert!(verdict(&["--verified-edge", LOANS, "src/loans/checkout.py"]));
     repo.git(&["commit", "-qam", "unnoticed"]);
     assert!(!verdict(&["--verified", LOANS]));
@@ -78,6 +79,8 @@ fn refusals_name_their_cause() {
     repo.refuses(&["change", "HEAD", out], "inside a git checkout");
     let repo = committed(repo);
     repo.refuses(&["change", "nowhere", out], "no revision `nowhere`");
+    let slip = repo.run(&["change", "HEAD", out, "--verified", "LIB-SPEC-lons"]);
+    assert!(slip.stderr.contains("did you mean `LIB-SPEC-loans`?"), "{slip}");
     let twice = ["change", "HEAD", out, "--verified", OLD, "--verified", OLD];
     repo.refuses(&twice, "twice");
     repo.write("manifest", "headwater change 1\r\n\r\nadded\ta\r\nprior\t./a\tb\r\n");

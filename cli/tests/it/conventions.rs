@@ -107,6 +107,37 @@ fn a_verb_that_comes_too_early_points_to_init() {
 }
 
 #[test]
+fn a_failed_check_still_prints_its_json() {
+    let repo = Repo::library();
+    repo.append(".headwater/overlay.yml", "  facets.tier: {type: string, volatility: mutable}\n");
+    for (args, member) in [
+        (&["taxonomy", "resolve", "--check", "--json"][..], "faults"),
+        (&["generate", "--check", "--json"], "files"),
+        (&["install", "codex", "--check", "--json"], "drift"),
+    ] {
+        assert_eq!(repo.run(args).status, 1, "{args:?}");
+        assert!(!repo.json(args)[member][0].is_null(), "{args:?}");
+    }
+    repo.append(".headwater/overlay.yml", "  [");
+    assert_eq!(repo.json(&["taxonomy", "validate", "--json"])["valid"], false);
+}
+
+#[test]
+fn a_bad_value_is_refused_in_plain_words() {
+    let repo = Repo::library();
+    for (line, reason) in [
+        ("check --root=", "the path is empty"),
+        ("check --change=", "the path is empty"),
+        ("change HEAD ", "the path is empty"),
+        ("init --owner=", "name a person"),
+        ("route --budget 0 holds", "from 1 up"),
+        ("explain LIB-SPEC-holds LIB-SPEC-loans", "takes one target"),
+    ] {
+        repo.refuses(&Vec::from_iter(line.split(' ')), reason);
+    }
+}
+
+#[test]
 fn a_text_that_was_left_out_does_not_swallow_the_next_flag() {
     let repo = Repo::library();
     for line in [

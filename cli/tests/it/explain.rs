@@ -28,6 +28,8 @@ fn every_half_reads_from_the_explained_document() {
     ];
     assert_eq!(related(&repo, "LIB-DEC-0002"), new);
     let text = repo.run(&["explain", "LIB-DEC-0001"]).stdout;
+    assert!(text.contains("state           superseded\n"), "{text}");
+    assert_eq!(explain(&repo, "LIB-DEC-0001")["state"], "superseded");
     assert_eq!(text.matches("superseded_by").count(), 1, "{text}");
 }
 

@@ -10,6 +10,7 @@ fn a_verb_of_the_reference_engine_that_we_lack_says_so() {
     for words in [&["gate", "--read-set", "x"][..], &["taxonomy", "vendor"]] {
         repo.refuses(words, "of the reference engine");
     }
+    repo.refuses(&["fix"], "`headwater check --fix`");
     repo.refuses(&["chekc"], "'check'");
     repo.refuses(&["probe", "gate"], "unrecognized subcommand");
 }

@@ -396,8 +396,12 @@ fn doctor_tells_a_quiet_hook_from_a_dead_one() {
         let doctor = || it.repo.output(it.repo.command(&["doctor"]).env("PATH", &it.search_path));
         let output = doctor();
         assert_eq!(output.status, 0, "{output}");
+        let without_us = it.repo.output(it.repo.command(&["doctor"]).env("PATH", "/usr/bin:/bin"));
+        assert_has(&without_us.stdout, "its answer lacks");
         it.repo.write(".headwater/taxonomy.lock", "lock: [");
-        assert_has(&doctor().stdout, "its answer lacks");
+        let output = doctor();
+        assert_has(&output.stdout, "FAILED  the lock");
+        assert!(!output.stdout.contains(" hook"), "{output}");
     }
 }
 

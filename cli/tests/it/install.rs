@@ -149,12 +149,15 @@ fn a_commit_with_broken_links_is_refused_briefly_and_passes_after_the_repair() {
 }
 
 #[test]
-fn the_gate_is_silent_without_the_binary_or_the_lock() {
+fn the_gate_is_silent_without_the_binary_or_the_lock_and_warns_of_a_broken_lock() {
     let repo = governed(".");
     repo.ok(&["install", "git"]);
     repo.append(GUIDE, "\n[a](gone.md)\n");
     assert_eq!(shell(&repo, ".headwater/hooks/gate.sh").status, 1);
     assert_eq!(shell(&repo, "PATH=/nowhere .headwater/hooks/gate.sh").to_string(), "status: 0\n");
+    let broken =
+        shell(repo.write(".headwater/taxonomy.lock", "lock: ["), ".headwater/hooks/gate.sh");
+    assert!(broken.status == 0 && broken.stderr.contains("nothing was checked"), "{broken}");
     repo.remove(".headwater/taxonomy.lock");
     assert_eq!(shell(&repo, ".headwater/hooks/gate.sh").to_string(), "status: 0\n");
 }
@@ -211,6 +214,8 @@ fn doctor_passes_a_sound_installation_and_names_what_broke() {
     ok(repo.run(&[&["install", "git"][..], &HOSTS].concat()));
     repo.ok(&["check", "--strict"]);
     assert!(ok(shell(&repo, "headwater doctor")).contains("ok      git: the gate"));
+    let stale = shell(repo.append(".headwater/overlay.yml", "# More.\n"), "headwater doctor");
+    assert!(stale.stdout.contains("FAILED  the lock: "), "{stale}");
     repo.remove(".git/hooks/pre-commit");
     let output = shell(&repo, "headwater doctor");
     assert!(

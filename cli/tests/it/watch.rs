@@ -169,6 +169,16 @@ fn says_that_the_setup_is_broken_and_recovers() {
 }
 
 #[test]
+fn quiet_prints_a_new_finding_once() {
+    let repo = Repo::library();
+    let watch = Watch::start(&repo, "--quiet");
+    read_through(&watch.stdout, "Watching. The check took");
+    save_by_rename(&repo, HOLDS, &(repo.read(HOLDS) + "\n[Lost](lost.md)\n"));
+    let report = read_through(&watch.stdout, "1 new, 0 gone");
+    assert_eq!(report.matches("link.path.unresolved").count(), 1, "{report}");
+}
+
+#[test]
 fn tells_new_and_gone_findings_from_moved_ones() {
     let repo = Repo::library();
     let clean = repo.read(HOLDS);

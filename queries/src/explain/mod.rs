@@ -36,6 +36,7 @@ pub struct Explanation {
     /// Its name and its intent.
     pub purpose: Option<(String, String)>,
     pub summary: Option<String>,
+    pub state: Option<String>,
     pub warrant: Option<String>,
     /// The facets that the kind requires.
     pub facets: Vec<String>,
@@ -91,6 +92,7 @@ fn explanation<'db>(db: &'db dyn Db, path: Name<'db>) -> Explanation {
         name: role_value(db, page, Role::Name).map(str::to_owned),
         derivation: derivation(db, page),
         summary: role_value(db, page, Role::Scent).map(str::to_owned),
+        state: outline.state.clone(),
         warrant: outline.warrant.clone(),
         ..Explanation::default()
     };

@@ -7,6 +7,7 @@ use std::time::Duration;
 use headwater_queries::check::Finding;
 
 use super::text::brief;
+use super::{Detail, Style};
 use crate::report::Palette;
 
 const MOST_LISTED: usize = 8;
@@ -16,14 +17,17 @@ pub(crate) fn footer(
     before: Option<&[Finding]>,
     now: &[Finding],
     took: Duration,
-    palette: Palette,
+    style: Style,
 ) -> String {
     let took = format!("{:.1} ms", took.as_secs_f64() * 1e3);
     let Some(before) = before else {
         return format!("\nWatching. The check took {took}. Ctrl-C stops.\n\n");
     };
     let (gone, new) = (without(before, now), without(now, before));
-    let lists = list("Gone", &gone, Palette::new(false)) + &list("New", &new, palette);
+    let lists = match style.detail {
+        Detail::Quiet => String::new(),
+        _ => list("Gone", &gone, Palette::new(false)) + &list("New", &new, style.palette),
+    };
     format!("\n{lists}Watching. {} new, {} gone, in {took}.\n\n", new.len(), gone.len())
 }
 
