@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use clap::error::ErrorKind;
 use clap::{Arg, Command, CommandFactory};
 
 use crate::Cli;
@@ -40,6 +41,11 @@ fn are_exclusive(verb: &Command, a: &str, b: &str) -> bool {
     flag(verb, a).zip(flag(verb, b)).is_none_or(|(a, b)| refuses(a, b) || refuses(b, a))
 }
 
+fn refuses_a_flag(verb: &Command, arg: &Arg) -> bool {
+    let line = [verb.get_name(), &format!("--{}", arg.get_long().unwrap()), "--json"];
+    verb.clone().try_get_matches_from(line).is_err_and(|it| it.kind() == ErrorKind::ValueValidation)
+}
+
 #[test]
 fn every_verb_keeps_them() {
     let mut command = Cli::command();
@@ -49,12 +55,16 @@ fn every_verb_keeps_them() {
         let mut hold = |holds: bool, what: &str| {
             breaches.extend((!holds).then(|| format!("{name}: {what}")));
         };
-        let has_json = flag(verb, "json").is_some();
+        let has_json = flag(verb, "json").is_some_and(|it| !it.is_hide_set());
         hold(has_json != WITHOUT_JSON.contains(&&*name), "`--json`, or a format of its own");
         hold(are_exclusive(verb, "json", "format"), "`--json` refuses `--format`");
         hold(are_exclusive(verb, "check", "dry-run"), "`--check` refuses `--dry-run`");
         for arg in verb.get_arguments().filter(|it| !it.is_hide_set()) {
             hold(arg.get_help().is_some(), &format!("`{}` has help", arg.get_id()));
+            let is_bounded = !arg.is_allow_hyphen_values_set()
+                || arg.is_positional()
+                || refuses_a_flag(verb, arg);
+            hold(is_bounded, &format!("`{}` does not swallow a flag", arg.get_id()));
             let Some(long) = arg.get_long() else { continue };
             let value = arg.get_action().takes_values().then(|| arg.get_value_names());
             let is_usual = *values.entry(long).or_insert(value) == value;

@@ -22,7 +22,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "DIR")]
     model: Option<Utf8PathBuf>,
     /// How many documents to list
-    #[arg(long, value_name = "N", default_value_t = TOP)]
+    #[arg(long, value_name = "N", default_value_t = TOP, value_parser = crate::flags::parse_count)]
     top: NonZeroUsize,
     /// Print a script that downloads the pinned model, to pipe into `sh`
     #[arg(long, conflicts_with_all = ["words", "json"])]

@@ -85,7 +85,7 @@ fn required(cx: &Context, paths: &[String], json: bool) -> Result<String, Fault>
         reads.extend(more);
     }
     Ok(if json {
-        report::json(&json!({"required": reads}))
+        report::versioned(json!({"required": reads}))
     } else {
         reads.iter().map(|it| one_line(it) + "\n").collect()
     })
@@ -109,7 +109,7 @@ fn status(cx: &Context, Selection { session, json }: &Selection) -> Result<Strin
         one_line(&format!("{}: {state}", it.conversation)) + "\n"
     };
     Ok(if *json {
-        report::json(&json!({"sessions": standings.iter().map(value).collect::<Value>()}))
+        report::versioned(json!({"sessions": standings.iter().map(value).collect::<Value>()}))
     } else if standings.is_empty() {
         "The gate has seen no conversation in this worktree.\n".to_owned()
     } else {
@@ -126,7 +126,7 @@ fn open(cx: &Context, Selection { session, json }: &Selection) -> Result<String,
     }
     let opened = orient::open(&root, session.as_deref())?;
     Ok(if *json {
-        report::json(&json!({"opened": opened}))
+        report::versioned(json!({"opened": opened}))
     } else if opened.is_empty() {
         "No such conversation waits at the gate on this branch.\n".to_owned()
     } else {

@@ -27,7 +27,7 @@ impl Args {
             prove(&root, &self.names, |step| cx.note(&report::prove::progress(&step)))?
         };
         cx.print(if self.json {
-            report::json(&report::prove::value(&found))
+            report::versioned(report::prove::value(&found))
         } else {
             report::prove::text(&found)
         })?;

@@ -85,7 +85,7 @@ fn switch(root: &Utf8Path, on: bool, json: bool) -> Result<String, Fault> {
     let log = Log::of(root)?;
     let folder = log.folder().as_str();
     Ok(match (log.is_on(), on) {
-        _ if json => report::json(&json!({"enabled": log.is_on(), "log": folder})),
+        _ if json => report::versioned(json!({"enabled": log.is_on(), "log": folder})),
         (true, true) => format!("The intent hook now logs your prompts in {folder}.\n"),
         (true, false) => "The log stays on until you unset HEADWATER_SHADOW_LOG_DIR.\n".to_owned(),
         (false, _) => format!("The log is off. What was logged stays in {folder}.\n"),

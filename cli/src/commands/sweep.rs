@@ -27,8 +27,8 @@ pub(crate) enum Action {
         /// The form of the report
         #[arg(long, value_enum, default_value = "text")]
         format: Format,
-        /// The same as `--format json`
-        #[arg(long)]
+        /// The same as --format json
+        #[arg(long, conflicts_with = "format")]
         json: bool,
     },
 }
@@ -45,7 +45,7 @@ impl Action {
             Action::Plan { under, json } => {
                 let slice = cx.ask(|db| slice(db, &under))?;
                 if json {
-                    report::json(&sweep::slice_value(&slice))
+                    report::versioned(sweep::slice_value(&slice))
                 } else {
                     sweep::briefing(&slice)
                 }

@@ -44,7 +44,6 @@ pub(crate) fn value(run: &Run, state: &State, settings: &Settings) -> Value {
     let stages: BTreeMap<_, _> =
         by_phase(state).into_iter().map(|(it, count)| (it.name(), count)).collect();
     json!({
-        "version": "1.0",
         "folder": run.folder().as_str(),
         "drain": run.drain_path().exists(),
         "queue": state.queue,

@@ -18,10 +18,10 @@ fn json_is_one_object_on_one_line_that_opens_with_its_version() {
         "derived .headwater/taxonomy.lock",
         "doctor",
         "explain LIB-SPEC-holds",
-        "export",
         "generate",
         "generate --check",
         "governing src/holds.py",
+        "guard local",
         "infer",
         "init --root OUTSIDE --dry-run",
         "install git --check",
@@ -29,6 +29,7 @@ fn json_is_one_object_on_one_line_that_opens_with_its_version() {
         "link LIB-SPEC-holds governs src/members.py",
         "mv src/members.py src/people.py",
         "new decision --title Cap",
+        "probe power 0.5 0.75",
         "related LIB-SPEC-holds",
         "renumber",
         "resolve-identifier LIB-SPEC-holds",
@@ -36,6 +37,8 @@ fn json_is_one_object_on_one_line_that_opens_with_its_version() {
         "rule",
         "rule link.path.unresolved",
         "supersede LIB-DEC-0001 LIB-DEC-0002",
+        "shadow disable",
+        "sweep plan",
         "taxonomy kinds",
         "taxonomy resolve",
         "taxonomy validate",
@@ -45,13 +48,9 @@ fn json_is_one_object_on_one_line_that_opens_with_its_version() {
         let words =
             line.split(' ').map(|it| if it == "OUTSIDE" { outside.root().as_str() } else { it });
         let output = repo.run(&Vec::from_iter(words.chain(["--json"])));
-        assert!(
-            output.stdout.trim_start_matches(['{', '\n', ' ']).starts_with(r#""version":"#),
-            "{line}\n{output}"
-        );
+        let opens = output.stdout.starts_with(r#"{"version":""#);
+        assert!(opens && output.stdout.lines().count() == 1, "{line}\n{output}");
         serde_json::from_str::<Value>(&output.stdout).unwrap();
-        // An export is laid out as the file that it would be.
-        assert!(line == "export" || output.stdout.lines().count() == 1, "{line}\n{output}");
     }
 }
 
@@ -109,7 +108,7 @@ fn a_verb_that_comes_too_early_points_to_init() {
 #[test]
 fn a_failed_check_still_prints_its_json() {
     let repo = Repo::library();
-    repo.append(".headwater/overlay.yml", "  facets.tier: {type: string, volatility: mutable}\n");
+    repo.append(".headwater/overlay.yml", "  projections: [{kind: site_nav, output: nav.yml}]\n");
     for (args, member) in [
         (&["taxonomy", "resolve", "--check", "--json"][..], "faults"),
         (&["generate", "--check", "--json"], "files"),
@@ -155,8 +154,9 @@ fn a_text_that_was_left_out_does_not_swallow_the_next_flag() {
 #[test]
 fn the_name_of_a_file_cannot_steer_the_terminal() {
     let (repo, name) = (Repo::library(), "docs/specs/a\u{1b}[2J.md");
-    let moved = repo.ok(&["mv", "LIB-SPEC-holds", name]);
-    let fixed = repo.replace(name, "status: active", "status: Active").run(&["check", "--fix"]);
+    repo.write(name, repo.read("docs/specs/holds.md")).remove("docs/specs/holds.md");
+    let fixed = repo.append(name, "\n[Loans](loans)\n").run(&["check", "--fix"]);
+    let moved = repo.ok(&["mv", name, "docs/specs/holds.md"]);
     for text in [moved, fixed.stderr] {
         assert!(text.contains("a [2J.md") && !text.contains('\u{1b}'), "{text}");
     }

@@ -198,6 +198,8 @@ fn printing_needs_one_profile_a_built_format_and_a_sound_filter() {
     };
     refuses(&["json"], "several profiles");
     refuses(&["rdf", "--profile", "partner"], "`rdf` is no format");
+    let print = |flag| repo.ok(&["export", "--profile", "partner", flag]);
+    assert_eq!(print("--json"), print("--format=json"));
     repo.replace(".headwater/overlay.yml", "{tier: [internal]}", "{teir: [internal]}");
     repo.ok(&["taxonomy", "resolve"]);
     refuses(&["json", "--profile", "partner"], "did you mean `tier`?");

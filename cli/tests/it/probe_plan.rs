@@ -99,7 +99,7 @@ fn the_lists_are_printed_alone() {
     let repo = repo();
     for (flags, printed) in [
         ("--instrument", "docs/probes\n"),
-        ("--folds --json", "{\"paths\":[\"nav.yml\"]}\n"),
+        ("--folds --json", "{\"version\":\"1.0\",\"paths\":[\"nav.yml\"]}\n"),
         ("--answer-keys PROBE-ask", "notes\n"),
         ("--answer-keys PROBE-find", ""),
         ("--tier campaign --delta --arm absent", "- CLAUDE.md\n"),

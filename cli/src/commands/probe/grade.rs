@@ -176,6 +176,6 @@ fn print(cx: &Context, as_json: bool, answer: Result<Report, Fault>) -> Outcome 
         text: text(&[format!("refused: {fault}")]),
         json: json!({"refusal": fault.to_string()}),
     });
-    cx.print(if as_json { report::json(&report.json) } else { report.text })?;
+    cx.print(if as_json { report::versioned(report.json) } else { report.text })?;
     Ok(ExitCode::SUCCESS)
 }

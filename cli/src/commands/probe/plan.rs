@@ -71,7 +71,7 @@ pub(crate) struct Args {
     /// Print only what `--arm` removes (-) and adds (+)
     #[arg(long, group = "only", requires = "arm")]
     delta: bool,
-    /// Print JSON, with every session and its prompt
+    /// Print JSON
     #[arg(long)]
     json: bool,
 }
@@ -85,7 +85,7 @@ impl Args {
     fn answer(&self, cx: &Context, db: &dyn Db) -> Result<String, Refusal> {
         let config = config(db)?;
         let paths = |paths: &[String]| match self.json {
-            true => report::json(&json!({"paths": paths})),
+            true => report::versioned(json!({"paths": paths})),
             false => probe_plan::lines("", paths),
         };
         Ok(if self.instrument {
@@ -100,14 +100,14 @@ impl Args {
         } else if let Some(arm) = self.selection.arm.filter(|_| self.delta) {
             let delta = plan::delta(&config, self.selection.tier, arm)?;
             match self.json {
-                true => report::json(&probe_plan::delta_value(arm, &delta)),
+                true => report::versioned(probe_plan::delta_value(arm, &delta)),
                 false => probe_plan::delta_text(&delta),
             }
         } else {
             let planned = plan::plan(db, &config, &self.selection.request());
             planned.iter().flat_map(|it| &it.warnings).for_each(|it| cx.warn(it));
             match self.json {
-                true => report::json(&probe_plan::value(&planned, &config)),
+                true => report::versioned(probe_plan::value(&planned, &config)),
                 false => probe_plan::text(&planned),
             }
         })

@@ -28,7 +28,7 @@ impl Args {
             Fault::new(message, "write 50% and 75% as `0.5 0.75`")
         })?;
         cx.print(match json {
-            true => report::json(&json!({
+            true => report::versioned(json!({
                 "control": control,
                 "treated": treated,
                 "power": 0.8,

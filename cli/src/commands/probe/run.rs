@@ -44,7 +44,11 @@ impl Args {
         let run = record(&mut db, &config, &plan, &options, |it| cx.note(&progress(&plan, &it)))?;
         context::finish(db, Sweep::Partial);
 
-        cx.print(if self.json { report::json(&value(&plan, &run)) } else { text(&plan, &run) })?;
+        cx.print(if self.json {
+            report::versioned(value(&plan, &run))
+        } else {
+            text(&plan, &run)
+        })?;
         Ok(context::status(run.transcripts.inspect_err(|fault| cx.error(fault)).is_ok()))
     }
 }

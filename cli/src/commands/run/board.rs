@@ -24,20 +24,34 @@ enum Action {
     /// List the open issues
     List,
     /// Print an issue with its comments
-    Show { issue: u32 },
+    Show {
+        /// The issue's number
+        issue: u32,
+    },
     /// Mark an issue as being built
-    Take { issue: u32 },
+    Take {
+        /// The issue's number
+        issue: u32,
+    },
     /// Add a comment to an issue
-    Comment { issue: u32, text: String },
+    Comment {
+        /// The issue's number
+        issue: u32,
+        /// The comment
+        text: String,
+    },
     /// Offer a branch, and print its pull request or `local`
     Propose {
+        /// The issue's number
         #[arg(long, value_name = "N")]
         issue: u32,
+        /// The branch that holds the change
         #[arg(long)]
         branch: String,
     },
     /// Say how the checks of an issue's branch ended. Exits 1 while they run
     Checks {
+        /// The issue's number
         #[arg(long, value_name = "N")]
         issue: u32,
     },

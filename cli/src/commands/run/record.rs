@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use crate::commands::json::read_input;
 use crate::context::{Context, Outcome};
+use crate::flags::parse_prose;
 use crate::report;
 
 #[derive(clap::Args)]
@@ -19,7 +20,7 @@ pub(crate) struct Plain {
 
 impl Plain {
     pub(super) fn print(&self, cx: &Context, value: Value, text: &str) -> Outcome {
-        cx.print(if self.json { report::json(&value) } else { text.to_owned() })?;
+        cx.print(if self.json { report::versioned(value) } else { text.to_owned() })?;
         Ok(ExitCode::SUCCESS)
     }
 
@@ -131,12 +132,13 @@ enum Word {
 #[derive(clap::Args)]
 pub(crate) struct RuleArgs {
     #[arg(ignore_case = true)]
+    /// What becomes of the issue
     ruling: Word,
     /// The issue's number
     #[arg(long, value_name = "N")]
     issue: u32,
     /// Why. A veto needs one
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = parse_prose)]
     reason: Option<String>,
     #[command(flatten)]
     output: Plain,
@@ -157,6 +159,7 @@ impl RuleArgs {
 
 #[derive(clap::Args)]
 pub(crate) struct NoteArgs {
+    /// What to record
     text: String,
     /// The issue that it is about
     #[arg(long, value_name = "N")]
