@@ -13,9 +13,9 @@ use crate::report::{self, sweep};
 pub(crate) enum Action {
     /// Print the briefing: what to read, what is declared, and the file to return
     Plan {
-        /// Only the documents at or below this path, from the repository's root
-        #[arg(long, value_name = "PATH", default_value = ".")]
-        under: String,
+        /// Only the documents at or below this path [default: all]
+        #[arg(long, value_name = "PATH")]
+        under: Option<String>,
         /// Print JSON
         #[arg(long)]
         json: bool,
@@ -43,6 +43,7 @@ impl Action {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
         cx.print(match self {
             Action::Plan { under, json } => {
+                let under = under.map_or(".".into(), |it| cx.locate(it.as_ref()).unwrap_or(it));
                 let slice = cx.ask(|db| slice(db, &under))?;
                 if json {
                     report::versioned(sweep::slice_value(&slice))

@@ -29,7 +29,7 @@ pub(crate) fn json(ranking: &Ranking, top: usize) -> String {
             "summary_digest": Digest::of(&it.summary).to_string(),
         })
     });
-    super::json(&json!({
+    super::versioned(json!({
         "task": ranking.task,
         "tree_digest": ranking.tree.to_string(),
         "lock_digest": ranking.lock.to_string(),

@@ -99,8 +99,7 @@ pub(crate) fn json(log: &Log, report: &Report) -> String {
         });
         (digest.clone(), value)
     });
-    super::json(&json!({
-        "version": "1.0",
+    super::versioned(json!({
         "log": log.folder().as_str(),
         "enabled": log.is_on(),
         "prompts": report.prompts,

@@ -23,7 +23,7 @@ pub(crate) fn briefing(slice: &Slice) -> String {
     );
     if slice.documents.is_empty() {
         return text
-            + "\nThere is nothing to read. `--under` takes a path from the root, and no glob.\n";
+            + "\nThere is nothing to read. `--under` takes a folder or a document, and no glob.\n";
     }
     text += "\nRead each one whole. Report only faults of the classes below, which `check` cannot \
              see. A person decides on each, so change nothing.\n\n## Documents\n\n";

@@ -145,7 +145,8 @@ fn against_names_the_other_arm() {
     assert_eq!(effect["is_supported"], true);
 
     // A copy in the corpus is the same run.
-    repo.write(RUN, repo.read("absent.txt"));
+    repo.write(RUN, repo.read("absent.txt")).replace(RUN, "title:", "id: TRANSCRIPT-a\ntitle:");
+    assert_eq!(against("TRANSCRIPT-a")["effects"][0]["control"]["transcript"], RUN);
     assert_eq!(against("absent.txt")["effects"], json!([effect]));
     repo.replace("absent.txt", "session:", "thought:");
     assert!(against("absent.txt")["refusal"].as_str().unwrap().starts_with("absent.txt:"));

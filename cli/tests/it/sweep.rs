@@ -40,6 +40,10 @@ fn the_briefing_holds_the_slice_with_its_edges_read_forwards() {
     let plan = repo.json(&["sweep", "plan", "--under", "docs/guides/a.md", "--json"]);
     assert_eq!((&plan["slice"]["documents"], &plan["edges"]), (&json!(1), &json!([])));
     assert!(repo.run(&["sweep", "plan", "--under", "docs/guide"]).stdout.contains("0 of 4"));
+    for folder in ["guides", repo.root().join("docs/guides").as_str()] {
+        let output = repo.run_in("docs", &["sweep", "plan", "--under", folder]);
+        assert!(output.stdout.contains("3 of 4"), "{output}");
+    }
 }
 
 #[test]

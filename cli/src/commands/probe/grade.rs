@@ -2,8 +2,8 @@
 
 use std::process::ExitCode;
 
-use camino::Utf8PathBuf;
-use headwater_engine::{Database, Fault};
+use camino::{Utf8Path, Utf8PathBuf};
+use headwater_engine::{Database, Fault, graph};
 use headwater_probes::config::{Config, config};
 use headwater_probes::document::{Probes, probes};
 use headwater_probes::intake::{Run, transcripts};
@@ -17,7 +17,7 @@ use crate::report::{self, count, one_line};
 
 #[derive(clap::Args)]
 pub(crate) struct RecordArgs {
-    /// The transcript
+    /// The transcript: a file or an identifier
     file: Utf8PathBuf,
     /// Print JSON
     #[arg(long)]
@@ -26,7 +26,7 @@ pub(crate) struct RecordArgs {
 
 #[derive(clap::Args)]
 pub(crate) struct GradeArgs {
-    /// The transcript
+    /// The transcript: a file or an identifier
     file: Utf8PathBuf,
     /// Another arm or an earlier run, besides those in the corpus
     #[arg(long, value_name = "FILE")]
@@ -54,7 +54,7 @@ type Named = (String, Result<Transcript, Fault>);
 
 impl RecordArgs {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
-        let file = read(&self.file)?;
+        let file = read(cx, &self.file)?;
         let answer = cx.ask(|db| {
             let probes = probes(db);
             let run = admit(db, &probes, &file)?;
@@ -78,7 +78,7 @@ impl RecordArgs {
 
 impl GradeArgs {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
-        let files = [&self.file].into_iter().chain(&self.against).map(read);
+        let files = [&self.file].into_iter().chain(&self.against).map(|it| read(cx, it));
         let files = files.collect::<Result<Vec<_>, _>>()?;
         let answer = cx.ask(|db| config(db).map(|config| grade_first(db, &config, &files)))??;
         print(cx, self.json, answer)
@@ -144,7 +144,17 @@ fn stale(db: &Database) -> Report {
     Report { text: text(&lines), json: json!({"transcripts": items}) }
 }
 
-fn read(file: &Utf8PathBuf) -> Result<Named, Fault> {
+fn read(cx: &Context, file: &Utf8Path) -> Result<Named, Fault> {
+    let by_id = |db: &Database| {
+        let page = graph::node(db, file.as_str())?;
+        let text = page.text(db).map_err(|it| it.fault());
+        Some((page.path(db).to_owned(), text.and_then(Transcript::parse)))
+    };
+    if !file.exists()
+        && let Some(named) = cx.ask(by_id)?
+    {
+        return Ok(named);
+    }
     let text = std::fs::read_to_string(file).map_err(Fault::cannot("read", file))?;
     Ok((file.to_string(), Transcript::parse(&text)))
 }
