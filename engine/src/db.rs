@@ -95,9 +95,9 @@ impl Db for Database {
 #[non_exhaustive]
 pub struct Options {
     /// The date to judge by.
-    pub today: Date,
+    pub(crate) today: Date,
     /// Whether to start from the snapshot in `.headwater/cache/`, and keep what to save there.
-    pub cache: bool,
+    pub(crate) cache: bool,
     pub manifest: Option<Manifest>,
     /// Paths with the texts that stand in for them from the start, as by [`Change::Buffer`].
     pub buffers: Vec<(String, String)>,

@@ -8,7 +8,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use crate::Fault;
 
 /// The standard output of a git command that has to succeed.
-pub fn run(folder: &Utf8Path, args: &[&str], input: &[u8]) -> Result<Vec<u8>, Fault> {
+pub(crate) fn run(folder: &Utf8Path, args: &[&str], input: &[u8]) -> Result<Vec<u8>, Fault> {
     let cannot_run = |error| {
         Fault::new(format!("cannot run git: {error}"), "install git, and put it on the PATH")
     };

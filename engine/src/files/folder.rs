@@ -90,7 +90,7 @@ impl Folder {
     }
 
     /// Why the folder could not be listed.
-    pub fn error(self, db: &dyn Db) -> Option<&str> {
+    pub(crate) fn error(self, db: &dyn Db) -> Option<&str> {
         self.listing(db).error.as_deref()
     }
 }

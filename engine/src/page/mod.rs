@@ -14,4 +14,5 @@ pub use header::{FrontMatter, fields, front_matter, has_generated_marker, role_v
 pub use link::{Link, links};
 pub use markdown::{Anchors, Body, Heading, LinkForm, anchors, body, events};
 pub use outlines::{Class, Outline, Untyped, WARRANTS, classify, outline, unreadable_as};
-pub use relations::{Declared, Entry, VERIFIED_REVISION, declared_entries, entry_span};
+pub(crate) use relations::entry_span;
+pub use relations::{Declared, Entry, VERIFIED_REVISION, declared_entries};

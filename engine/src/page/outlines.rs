@@ -76,7 +76,7 @@ pub fn unreadable_as<'db>(db: &'db dyn Db, page: Source, kind: &str) -> Option<&
 
 impl Outline {
     /// Whether an edge can start or end here.
-    pub fn is_node(&self) -> bool {
+    pub(crate) fn is_node(&self) -> bool {
         self.kind.is_some() && self.id.is_some()
     }
 

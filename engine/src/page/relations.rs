@@ -120,7 +120,7 @@ pub fn declared_entries<'a>(taxonomy: &Taxonomy, fields: &'a Node) -> Declared<'
 }
 
 /// Where the target of a page's entry is written.
-pub fn entry_span(db: &dyn Db, page: Source, index: usize) -> Span {
+pub(crate) fn entry_span(db: &dyn Db, page: Source, index: usize) -> Span {
     entry_spans(db, page).get(index).copied().unwrap_or_default()
 }
 

@@ -50,7 +50,7 @@ struct Corpus {
 }
 
 impl Consumer {
-    pub fn parse(text: &str) -> Result<Consumer, Fault> {
+    pub(crate) fn parse(text: &str) -> Result<Consumer, Fault> {
         let placed = |fault: Fault| fault.in_file(CONSUMER_PATH);
         let tree = yaml::parse(text).map_err(placed)?;
         let Declaration { taxonomy, corpus, engine } = tree

@@ -11,14 +11,14 @@ pub struct Kind {
     #[serde(rename = "abstract")]
     pub is_abstract: bool,
     pub is_a: Option<String>,
-    pub purpose: Option<String>,
+    pub(crate) purpose: Option<String>,
     pub write_when: Option<String>,
-    pub identifier: KindIdentifier,
-    pub voice: Option<String>,
-    pub lifecycle: Option<String>,
-    pub language: Option<String>,
+    pub(crate) identifier: KindIdentifier,
+    pub(crate) voice: Option<String>,
+    pub(crate) lifecycle: Option<String>,
+    pub(crate) language: Option<String>,
     pub facets: KindFacets,
-    pub sections: KindSections,
+    pub(crate) sections: KindSections,
     pub relations: KindRelations,
 }
 
@@ -31,23 +31,23 @@ pub struct Purpose {
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
-pub struct KindIdentifier {
-    pub scheme: Option<String>,
+pub(crate) struct KindIdentifier {
+    pub(crate) scheme: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct KindFacets {
-    pub require: Vec<String>,
+    pub(crate) require: Vec<String>,
     pub optional: Vec<String>,
     pub forbid: Vec<String>,
-    pub values: Named<Vec<String>>,
+    pub(crate) values: Named<Vec<String>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
-pub struct KindSections {
-    pub require: Vec<String>,
+pub(crate) struct KindSections {
+    pub(crate) require: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -58,7 +58,6 @@ pub struct KindRelations {
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct Expectation {
-    pub id: String,
     pub relation: String,
     pub to_kind: Option<String>,
     #[serde(default)]

@@ -39,7 +39,7 @@ pub struct Taxonomy {
     pub identifier_schemes: Named<Scheme>,
     pub relations: Named<Relation>,
     pub anchors: Named<Anchor>,
-    pub core: Core,
+    pub(crate) core: Core,
     pub surface: Surface,
     pub projections: Vec<Projection>,
 }

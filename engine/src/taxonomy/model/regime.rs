@@ -7,8 +7,8 @@ use super::{Named, distinct};
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct Regimes {
-    pub voice: Named<Voice>,
-    pub lifecycle: Named<Lifecycle>,
+    pub(crate) voice: Named<Voice>,
+    pub(crate) lifecycle: Named<Lifecycle>,
     pub language: Named<Language>,
 }
 
@@ -22,7 +22,7 @@ pub struct Voice {
 #[serde(default)]
 pub struct Lifecycle {
     pub initial: String,
-    pub transitions: Named<Vec<String>>,
+    pub(crate) transitions: Named<Vec<String>>,
     pub retain_terminal: bool,
 }
 

@@ -15,7 +15,7 @@ pub struct Relation {
     pub reciprocal: Option<String>,
     pub nucleus: Option<End>,
     pub evidence_at: Option<End>,
-    pub lifecycle_sensitive: bool,
+    pub(crate) lifecycle_sensitive: bool,
     pub on_target: Option<OnTarget>,
     pub invalid_when: InvalidWhen,
     pub attributes: Named<Attribute>,
@@ -57,7 +57,7 @@ pub enum End {
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct OnTarget {
-    pub set_state: Option<String>,
+    pub(crate) set_state: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -76,21 +76,21 @@ pub struct Attribute {
 #[serde(default)]
 pub struct Anchor {
     pub resolver: String,
-    pub pattern: Option<String>,
+    pub(crate) pattern: Option<String>,
     pub scope: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
-pub struct Core {
-    pub requires: Vec<CoreRequirement>,
+pub(crate) struct Core {
+    pub(crate) requires: Vec<CoreRequirement>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
-pub struct CoreRequirement {
-    pub relation_family: Option<Family>,
-    pub lifecycle_sensitive: bool,
+pub(crate) struct CoreRequirement {
+    pub(crate) relation_family: Option<Family>,
+    pub(crate) lifecycle_sensitive: bool,
 }
 
 impl Taxonomy {

@@ -8,8 +8,8 @@ use serde::Deserialize;
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct Scheme {
-    pub pattern: String,
-    pub allocation: String,
+    pub(crate) pattern: String,
+    pub(crate) allocation: String,
     pub namespace: String,
 }
 
