@@ -46,7 +46,7 @@ shelves:
 anchors:
   code:
     resolver: source-tree
-    scope: [cli/src/**, engine/src/**, queries/src/**]
+    scope: [cli/src/**, engine/src/**, harness/src/**, lsp/src/**, probe/src/**, queries/src/**]
 
 relations:
   governs:
