@@ -12,7 +12,7 @@ const JOBS: &[(&str, &[&str])] = &[
         "Every day",
         &[
             "check --strict",
-            "route \"shorten the refund window\"",
+            "route \"refund part of an order\"",
             "explain src/refunds.py",
             "new decision --title \"Cap refunds\"",
             "verify docs/specs/refunds.md",

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use headwater_harness::run::{Issue, Phase, Run, Settings, State};
 use serde_json::{Value, json};
 
-use super::one_line;
+use super::{count, one_line};
 
 pub(crate) fn text(run: &Run, state: &State) -> String {
     let mut text = format!("Run: {}\n", run.folder());
@@ -20,7 +20,12 @@ pub(crate) fn text(run: &Run, state: &State) -> String {
         .iter()
         .map(|(phase, count)| format!(", {count} {}", phase.name()))
         .collect();
-    format!("{text}Totals: {}{counts}.\n", super::count(state.issues.len(), "issue"))
+    text += &format!("Totals: {}{counts}.\n", count(state.issues.len(), "issue"));
+    if !state.sessions.is_empty() {
+        let sessions = count(state.sessions.len(), "session");
+        text += &format!("Spent: {} cents in {sessions}.\n", state.spent_cents());
+    }
+    text
 }
 
 pub(crate) fn issue_line(number: u32, issue: &Issue) -> String {

@@ -14,6 +14,7 @@ impl Run {
     /// Adds paths to an issue's footprint, and returns the issues that it has to merge after.
     pub fn claim(&self, issue: u32, branch: &str, written: &[String]) -> Result<Vec<u32>, Fault> {
         let paths = written.iter().map(|it| normalize(it)).collect::<Result<BTreeSet<_>, _>>()?;
+        self.admit(&[issue])?;
         let state = self.record(|state| {
             let known = state.issues.get(&issue);
             if let Some(over) = known.filter(|it| it.phase.next().is_none()) {
@@ -37,6 +38,7 @@ impl Run {
     }
 
     pub fn release(&self, issue: u32) -> Result<(), Fault> {
+        self.admit(&[issue])?;
         let has_claims =
             |state: &State| state.issues.get(&issue).is_some_and(|it| !it.claims.is_empty());
         self.record(|state| Ok(has_claims(state).then_some(Event::Release { issue }))).map(drop)

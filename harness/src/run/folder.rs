@@ -37,6 +37,7 @@ impl Run {
             earlier => earlier.unwrap_or(0) + 1,
         };
         let run = Run::at(root, runs.join(name(number)))?;
+        run.inherit_notes(&runs.join(name(number.saturating_sub(1))))?;
         run.replace("doctrine.md", DOCTRINE)?;
         Ok(run)
     }

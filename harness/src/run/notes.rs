@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use camino::Utf8Path;
 use headwater_engine::Fault;
 use headwater_queries::markdown;
 use serde::{Deserialize, Serialize};
@@ -9,6 +10,8 @@ use serde::{Deserialize, Serialize};
 use super::{Run, lines};
 
 const LOG: &str = "log.jsonl";
+const DECISIONS: &str = "decisions.md";
+const LESSONS: &str = "lessons.md";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Note {
@@ -36,9 +39,21 @@ impl Run {
         match note {
             Note::Log => lines::append(&self.folder().join(LOG), &entry),
             Note::Finding => lines::append(&self.folder().join("findings.jsonl"), &entry),
-            Note::Decision => lines::append_text(&self.folder().join("decisions.md"), &prose),
-            Note::Lesson => lines::append_text(&self.folder().join("lessons.md"), &prose),
+            Note::Decision => lines::append_text(&self.folder().join(DECISIONS), &prose),
+            Note::Lesson => lines::append_text(&self.folder().join(LESSONS), &prose),
         }
+    }
+
+    /// The owner answers as a run ends, and a lesson is for later, so both pass to the next run.
+    pub(super) fn inherit_notes(&self, earlier: &Utf8Path) -> Result<(), Fault> {
+        for name in [DECISIONS, LESSONS] {
+            let source = earlier.join(name);
+            if source.exists() && !self.folder().join(name).exists() {
+                let text = fs::read_to_string(&source).map_err(Fault::cannot("read", &source))?;
+                self.replace(name, &text)?;
+            }
+        }
+        Ok(())
     }
 
     /// Replaces what the next session is told about an issue.

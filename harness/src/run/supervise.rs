@@ -18,6 +18,8 @@ use crate::shell::cannot_run;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
     Finished,
+    /// The run was closed with issues that were never begun.
+    Closed,
     Budget,
     /// There is a budget, and a session did not say what it cost.
     UnknownCost,
@@ -41,7 +43,8 @@ pub fn supervise(
         let before = run.state()?;
         let cost_is_known = before.sessions.last().is_none_or(Option::is_some);
         let stops = [
-            (before.is_finished() || run.is_closed(), Stop::Finished),
+            (before.is_finished(), Stop::Finished),
+            (run.is_closed(), Stop::Closed),
             (limits.budget_cents.is_some_and(|it| before.spent_cents() >= it.into()), Stop::Budget),
             (limits.budget_cents.is_some() && !cost_is_known, Stop::UnknownCost),
             (
@@ -82,7 +85,7 @@ fn session(
 ) -> Result<Option<u64>, Fault> {
     let mut command = Command::new("sh");
     command.args(["-c", script]).current_dir(run.checkout());
-    let (mut cost, mut drained) = (None, None);
+    let (mut cost, mut drained, mut last_words) = (None, None, String::new());
     let mut folded = 0;
     let mut has_merged_enough = || {
         let size = run.events_size();
@@ -90,9 +93,14 @@ fn session(
             && run.state().is_ok_and(|it| it.merged() >= merged_before + limits.merges as usize)
     };
     let watch = |line: &[u8]| {
-        let Ok(event) = serde_json::from_slice::<Value>(line) else { return };
+        let Ok(event) = serde_json::from_slice::<Value>(line) else {
+            if !line.trim_ascii().is_empty() {
+                last_words = format!(", after `{}`", String::from_utf8_lossy(line).trim());
+            }
+            return;
+        };
         // The figure is a running total.
-        cost = event["total_cost_usd"].as_f64().map(|it| (it * 100.0).ceil() as u64).or(cost);
+        cost = event["total_cost_usd"].as_f64().map(cents).or(cost);
         if drained.is_some() {
             return;
         }
@@ -111,12 +119,17 @@ fn session(
     match ending {
         Ending::TimedOut => show("the session timed out"),
         Ending::Exited(status) if !status.success() => {
-            show(&format!("the session failed: {status}"))
+            show(&format!("the session failed ({status}){last_words}; see `supervise.command`"))
         }
         Ending::Exited(_) => {}
     }
     drained.transpose()?;
     Ok(cost)
+}
+
+/// Rounds up, but not for the error of a float, in which 0.07 times 100 is over 7.
+fn cents(dollars: f64) -> u64 {
+    (dollars * 100.0 - 1e-6).ceil() as u64
 }
 
 /// The tokens that a call of the parent read. A subagent's calls do not count.

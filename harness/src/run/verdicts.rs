@@ -17,11 +17,18 @@ impl Run {
         text: &str,
     ) -> Result<Option<Issue>, Fault> {
         let block = Block::parse(stage, text)?;
-        let verdict = || block.word("VERDICT").to_uppercase();
+        let verdict = || {
+            // The template's own line, "PASS or FAIL", must not count as its first word.
+            let words: Vec<_> = block.words("VERDICT").take(3).collect();
+            match words[..] {
+                [_, or, _] if or.eq_ignore_ascii_case("or") => words.join(" "),
+                _ => block.word("VERDICT").to_uppercase(),
+            }
+        };
         let unknown = |verdicts: &str| {
             Fault::new(
                 format!("`{}` is no verdict of this stage", verdict()),
-                format!("write {verdicts}"),
+                format!("write one verdict: {verdicts}"),
             )
         };
         let step = match stage {
@@ -38,14 +45,14 @@ impl Run {
                     _ => return Err(unknown("BUILD, or REFUSE and one of stale, wrong and owner")),
                 }
             }
-            Stage::Build => Step::Built {
-                branch: block.word("BRANCH").to_owned(),
-                commit: self.commit(block.word("PUSHED"))?,
-                pr: block.word("PR").rsplit('/').next().and_then(|it| it.parse().ok()),
-            },
+            Stage::Build => self.built(&block)?,
             Stage::Verify => {
                 let commit = self.commit(block.word("COMMIT"))?;
                 match verdict().as_str() {
+                    "PASS" if !block.word("FIRED").eq_ignore_ascii_case("none") => {
+                        let remedy = "report FAIL, or write `FIRED: none`";
+                        return Err(Fault::new("a PASS names failures under `FIRED`", remedy));
+                    }
                     "PASS" => Step::Verified { commit, unchecked: block.text("UNCHECKED") },
                     "FAIL" => Step::Failed { commit, fired: block.text("FIRED") },
                     _ => return Err(unknown("PASS or FAIL")),
@@ -59,6 +66,7 @@ impl Run {
         };
         let issue =
             issue.ok_or_else(|| Fault::new("this stage reports on an issue", "add `--issue N`"))?;
+        self.admit(&[issue])?;
         self.step(issue, step).map(Some)
     }
 
@@ -98,7 +106,8 @@ impl Run {
             } else if issue.after(&step).is_none() {
                 let message =
                     format!("issue {number} is {}, so this is out of turn", issue.phase.name());
-                return Err(Fault::new(message, "`headwater run status` says what comes next"));
+                let next = issue.phase.next().unwrap_or("none");
+                return Err(Fault::new(message, format!("its next step is `{next}`")));
             } else if let Step::Verified { commit, .. } | Step::Failed { commit, .. } = &step
                 && let Some(built) = issue.commit.filter(|it| it != commit)
             {
@@ -118,10 +127,23 @@ impl Run {
             })?;
             issues.extend((!issues.contains(&number)).then_some(number));
         }
+        self.admit(&issues)?;
         let list: String = issues.iter().map(|it| format!("1. Issue {it}\n")).collect();
         let notes = headwater_queries::markdown::text(&block.text("NOTES"));
         self.replace("queue.md", &format!("# Queue\n\n{list}\nNotes: {notes}\n"))?;
         self.record(|_| Ok(Some(Event::Queue { issues }))).map(drop)
+    }
+
+    /// The integrator sees that a branch has moved only if it is given the right one.
+    fn built(&self, block: &Block) -> Result<Step, Fault> {
+        let (branch, commit) = (block.word("BRANCH"), self.commit(block.word("PUSHED"))?);
+        let tip = format!("refs/heads/{branch}");
+        if git::text(self.checkout(), &["merge-base", "--is-ancestor", &commit, &tip]).is_err() {
+            let message = format!("no branch `{branch}` holds {commit}");
+            return Err(Fault::new(message, "give what `git branch --show-current` prints"));
+        }
+        let pr = block.words("PR").find_map(|it| it.rsplit('/').next()?.parse().ok());
+        Ok(Step::Built { branch: branch.to_owned(), commit, pr })
     }
 
     /// A name such as `HEAD` would mean another commit in each worktree, so only an id will do.

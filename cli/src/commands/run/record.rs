@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use headwater_engine::Fault;
-use headwater_harness::run::{Issue, Note, Ruling, Run, Settings, Stage};
+use headwater_harness::run::{Issue, Note, Phase, Ruling, Run, Settings, Stage};
 use serde_json::{Value, json};
 
 use crate::commands::json::read_input;
@@ -39,7 +39,11 @@ impl Plain {
     pub(super) fn finish(self, cx: &Context) -> Outcome {
         let run = open(cx)?;
         run.finish()?;
-        self.print(cx, json!({"finished": run.folder().as_str()}), "The run is closed.\n")
+        let issues = run.state()?.issues.into_iter();
+        let left: Vec<_> = issues.filter(|it| it.1.phase == Phase::Queued).map(|it| it.0).collect();
+        let mut text = "The run is closed.\n".to_owned();
+        text.extend(left.iter().map(|it| format!("#{it} was never begun.\n")));
+        self.print(cx, json!({"finished": run.folder().as_str(), "never_begun": left}), &text)
     }
 
     pub(super) fn order(self, cx: &Context) -> Outcome {
@@ -66,8 +70,8 @@ pub(crate) struct ClaimArgs {
     /// The branch that will hold the change
     #[arg(long)]
     branch: String,
-    /// Files or folders, from the repository's root
-    #[arg(value_name = "PATH", required = true)]
+    /// Files or folders, with spaces or commas between them
+    #[arg(value_name = "PATH", required = true, value_delimiter = ',')]
     paths: Vec<String>,
     #[command(flatten)]
     output: Plain,
@@ -75,7 +79,10 @@ pub(crate) struct ClaimArgs {
 
 impl ClaimArgs {
     pub(super) fn run(self, cx: &Context) -> Outcome {
-        let waits_on = open(cx)?.claim(self.issue, &self.branch, &self.paths)?;
+        let written = self.paths.iter().map(|it| it.trim()).filter(|it| !it.is_empty());
+        let paths: Vec<_> =
+            written.map(|it| cx.locate(it.as_ref()).unwrap_or_else(|| it.to_owned())).collect();
+        let waits_on = open(cx)?.claim(self.issue, &self.branch, &paths)?;
         let text = waits_on.first().map_or("CLAIMED\n".into(), |it| format!("WAITS-ON {it}\n"));
         self.output.print(cx, json!({"claimed": waits_on.is_empty(), "waits_on": waits_on}), &text)
     }
@@ -160,6 +167,7 @@ impl RuleArgs {
 #[derive(clap::Args)]
 pub(crate) struct NoteArgs {
     /// What to record
+    #[arg(allow_hyphen_values = true)]
     text: String,
     /// The issue that it is about
     #[arg(long, value_name = "N")]

@@ -46,6 +46,7 @@ impl SuperviseArgs {
         let stop = supervise(&run, &Settings::load(run.checkout())?, |it| cx.note(it))?;
         let (key, words) = match stop {
             Stop::Finished => ("finished", "no issue is left"),
+            Stop::Closed => ("closed", "the run was closed before its queue was done"),
             Stop::Budget => ("budget", "the budget is spent; raise `budget_cents` to go on"),
             Stop::UnknownCost => {
                 ("unknown_cost", "a session told no cost; give it with `--last-cost`")

@@ -10,7 +10,8 @@ case $* in
 'issue edit 1 --add-assignee @me' | 'issue comment 1 --body '*) ;;
 'pr list --head b1 --state open --json number') echo '[]' ;;
 'pr create --base main --head b1 --title One --body Closes #1') echo 'https://github.com/o/r/pull/41' ;;
-'pr checks 4'?' --json name,bucket') cat "$DESK/checks" ;;
+'pr checks 4'?' --json name,bucket')
+    cat "$DESK/checks" 2>/dev/null || { echo "no checks reported on the 'b1' branch" >&2 && exit 1; } ;;
 'pr merge 4'?' --squash --match-head-commit '*)
     [ ! -e "$DESK/draft" ] || { echo 'is still a draft' >&2 && exit 1; } ;;
 'api graphql -f query='*' -F owner={owner} -F name={repo} -F number=4'?)

@@ -13,6 +13,7 @@ fn hosted() -> (Repo, Repo) {
     let origin = desk.root().join("origin");
     repo.git(&["clone", "-q", "--bare", ".", origin.as_str()]);
     repo.git(&["remote", "add", "origin", origin.as_str()]);
+    with_gh(&repo, &desk, "claim --issue 1 --branch b1 f");
     (repo, desk)
 }
 
@@ -41,6 +42,8 @@ fn the_board_goes_through_gh() {
         desk.write("checks", json!([{"name": "lint", "bucket": bucket}]).to_string());
         assert_eq!(run("board checks --issue 1"), expected);
     }
+    desk.remove("checks");
+    assert_eq!(run("board checks --issue 1"), "PASS\n");
 }
 
 #[test]

@@ -76,7 +76,8 @@ fn build(repo: &Repo, issue: u32, file: &str) -> String {
 }
 
 fn verdict(word: &str, commit: &str) -> String {
-    format!("VERDICT: {word}\nCOMMIT: {commit}\nRAN: all\nFIRED: one\nUNCHECKED: none\n")
+    let fired = if word == "FAIL" { "one" } else { "none" };
+    format!("VERDICT: {word}\nCOMMIT: {commit}\nRAN: all\nFIRED: {fired}\nUNCHECKED: none\n")
 }
 
 const PASS: &str = "VERDICT: PASS\nBRANCH: b\nPR: local\nROUNDS: 1\nUNCHECKED: none\nEXPLORE: none";

@@ -47,8 +47,8 @@ step() {
         report adjudicate 'VERDICT: BUILD' 'FOOTPRINT: src' 'DERIVED: none' 'FIXTURE: t' ;;
     adjudicated:* | failed:*) build ;;
     built:*)
-        case $issue:$fails in 4:fails=0 | 5:*) verdict=FAIL ;; *) verdict=PASS ;; esac
-        report verify "VERDICT: $verdict" "COMMIT: $(git rev-parse "b$issue")" 'RAN: t' 'FIRED: t' 'UNCHECKED: none' ;;
+        case $issue:$fails in 4:fails=0 | 5:*) verdict=FAIL fired=t ;; *) verdict=PASS fired=none ;; esac
+        report verify "VERDICT: $verdict" "COMMIT: $(git rev-parse "b$issue")" 'RAN: t' "FIRED: $fired" 'UNCHECKED: none' ;;
     verified:*) report iterate 'VERDICT: PASS' "BRANCH: b$issue" 'PR: local' 'ROUNDS: 1' 'UNCHECKED: none' 'EXPLORE: none' ;;
     passed:6:fails=0) run rule --issue "$issue" veto --reason thin ;;
     passed:*) run rule --issue "$issue" merge ;;

@@ -7,6 +7,8 @@ use super::*;
 #[test]
 fn of_sixteen_racing_processes_exactly_one_holds_the_claim() {
     let repo = project("");
+    (7..=16).for_each(|it| _ = repo.write(&format!(".headwater/issues/{it}.md"), ""));
+    repo.commit_all("More");
     let start = |issue: u32| {
         let args = ["run", "claim", "--issue", &issue.to_string(), "--branch", "b", "src/a"];
         repo.command(&args).stdout(Stdio::piped()).spawn().unwrap()
@@ -66,6 +68,10 @@ fn a_block_is_held_to_its_form_and_its_turn() {
         refusal(verify, &verdict("PASS", repo.git(&["rev-parse", "main"]).trim()))
             .contains("was built")
     );
+    assert!(refusal(verify, &verdict("PASS or FAIL", &commit)).contains("write one verdict"));
+    assert!(refusal(verify, &pass.replace("FIRED: none", "FIRED: a test")).contains("`FIRED`"));
+    let built = format!("BRANCH: c1\nPR: local\nFIXTURE: t\nPUSHED: {commit}\nEXPLORE: none");
+    assert!(refusal("report build --issue 1", &built).contains("no branch `c1`"));
     assert!(refusal("report iterate --issue 1", PASS).contains("out of turn"));
     assert!(refusal("rule --issue 1 merge", "").contains("out of turn"));
     let typed = format!("Done.\n```\n{}```\n", pass.replace("VERDICT: PASS", "**Verdict:** pass"));
@@ -106,4 +112,27 @@ fn a_torn_line_costs_only_itself_and_start_resumes() {
     assert!(decisions.lines().count() == 1 && !decisions.contains(" <b>"), "{decisions}");
     ok(&repo, "finish");
     assert!(ok(&repo, "start").contains("0002\n"));
+    assert_eq!(repo.read(".git/headwater-runs/0002/decisions.md"), decisions);
+}
+
+#[test]
+fn a_number_has_to_be_on_the_board() {
+    let repo = project("");
+    for (words, block) in [
+        ("report queue", "QUEUE: 1, 44\nNOTES: none"),
+        ("report adjudicate --issue 44", "VERDICT: BUILD\nFOOTPRINT: x\nDERIVED: no\nFIXTURE: t"),
+        ("claim --issue 44 --branch b src", ""),
+        ("release --issue 44", ""),
+    ] {
+        assert!(send(&repo, words, block).stderr.contains("no open issue 44"), "{words}");
+    }
+    accept(&repo, "report queue", "QUEUE: 2\nNOTES: none");
+    assert_eq!(ok(&repo, "finish"), "The run is closed.\n#2 was never begun.\n");
+}
+
+#[test]
+fn a_claim_takes_paths_as_they_are_typed() {
+    let repo = project("");
+    repo.run_in("src", &["run", "claim", "--issue", "1", "--branch", "b", "a, src/b"]);
+    assert_eq!(column(&repo, "claims"), json!([["src/a", "src/b"]]));
 }

@@ -87,6 +87,20 @@ fn the_supervisor_stops_on_its_budget_and_without_progress() {
 }
 
 #[test]
+fn a_run_that_is_closed_early_is_no_success_and_its_cost_is_exact() {
+    let script = format!(
+        r#"{} run finish; echo '{{"total_cost_usd":0.07}}'; exit 3"#,
+        headwater_engine::shell_word(env!("CARGO_BIN_EXE_headwater")),
+    );
+    let repo = project(&format!("supervise: {}\n", json!({"command": script})));
+    accept(&repo, "report queue", "QUEUE: 1\nNOTES: none");
+    let output = send(&repo, "supervise", "");
+    assert!(output.status == 1 && output.stdout.contains("before its queue"), "{output}");
+    assert!(output.stderr.contains("after `#1 was never begun.`"), "{output}");
+    assert!(repo.read(&format!("{FOLDER}/events.jsonl")).contains(r#""cents":7}"#));
+}
+
+#[test]
 fn an_unknown_cost_holds_across_a_restart_and_a_subagent_drains_nothing() {
     let usage = json!({"usage": {"input_tokens": 999_999}});
     let line = json!({"type": "assistant", "parent_tool_use_id": "t1", "message": usage});

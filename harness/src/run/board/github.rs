@@ -111,7 +111,11 @@ impl Board for GitHub<'_> {
 
     fn checks(&self, issue: &Issue) -> Result<Checks, Fault> {
         let pr = issue.pr.ok_or_else(|| Fault::new(NO_PULL_REQUEST, "report the build first"))?;
-        let checks = self.json(&["pr", "checks", &pr.to_string(), "--json", "name,bucket"])?;
+        let checks = match self.json(&["pr", "checks", &pr.to_string(), "--json", "name,bucket"]) {
+            // gh fails where there is no CI, with no exit status of its own for that.
+            Err(fault) if fault.message.contains("no checks reported on") => Value::Null,
+            reply => reply?,
+        };
         if items(&checks).any(|it| it["bucket"] == "pending") {
             return Ok(Checks::Pending);
         }

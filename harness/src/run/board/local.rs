@@ -5,9 +5,9 @@ use std::fs;
 use camino::Utf8PathBuf;
 use headwater_engine::{Fault, git, path, without_bom};
 
-use super::{Board, Checks, Landing, MOVED, Ticket, Trunk};
+use super::{Board, Checks, Landing, MOVED, Ticket, Trunk, not_open};
 use crate::run::scratch::Scratch;
-use crate::run::{Issue, Note, Run, Settings, lines};
+use crate::run::{Issue, Note, Run, SETTINGS_PATH, Settings, lines};
 
 pub(super) struct Local<'a> {
     pub(super) run: &'a Run,
@@ -19,8 +19,14 @@ impl Local<'_> {
         git::text(self.run.checkout(), args)
     }
 
+    fn ensure_branch(&self, branch: &str, remedy: &str) -> Result<(), Fault> {
+        let found = self.git(&["show-ref", "--verify", &format!("refs/heads/{branch}")]);
+        found.map(drop).map_err(|_| Fault::new(format!("there is no branch `{branch}`"), remedy))
+    }
+
     /// The open issues, as the trunk has them: `7.md` or `7-any-words.md`.
     fn files(&self) -> Result<Vec<(u32, String)>, Fault> {
+        self.ensure_branch(&self.settings.trunk, &format!("correct `trunk` in {SETTINGS_PATH}"))?;
         let folder = format!("{}/", self.settings.issues.trim_end_matches('/'));
         let listed = self.git(&["ls-tree", "-z", "--name-only", &self.settings.trunk, &folder])?;
         let numbered =
@@ -42,13 +48,8 @@ impl Local<'_> {
     }
 
     fn file(&self, issue: u32) -> Result<String, Fault> {
-        self.files()?.into_iter().find(|it| it.0 == issue).map(|it| it.1).ok_or_else(|| {
-            let Settings { issues, trunk, .. } = self.settings;
-            Fault::new(
-                format!("there is no open issue {issue}"),
-                format!("commit `{issues}/{issue}.md` to `{trunk}`"),
-            )
-        })
+        let file = self.files()?.into_iter().find(|it| it.0 == issue);
+        file.map(|it| it.1).ok_or_else(|| not_open(issue))
     }
 
     fn text(&self, file: &str) -> Result<String, Fault> {
@@ -124,7 +125,7 @@ impl Board for Local<'_> {
 
     fn propose(&self, issue: u32, branch: &str) -> Result<Option<u32>, Fault> {
         self.file(issue)?;
-        self.git(&["show-ref", "--verify", &format!("refs/heads/{branch}")]).map(|_| None)
+        self.ensure_branch(branch, "commit to it first").map(|()| None)
     }
 
     /// There are none before the merge, which tests the composition.

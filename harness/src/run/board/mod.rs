@@ -53,6 +53,26 @@ pub(super) trait Trunk: Board {
     fn deliver(&self, commit: &str) -> Result<String, Fault>;
 }
 
+impl Run {
+    /// Refuses a number that neither the run nor the board has, since it could hold claims for good.
+    pub(super) fn admit(&self, issues: &[u32]) -> Result<(), Fault> {
+        let known = self.state()?.issues;
+        let new: Vec<_> = issues.iter().filter(|it| !known.contains_key(it)).collect();
+        if new.is_empty() {
+            return Ok(());
+        }
+        let open = board(self, &Settings::load(self.checkout())?).list()?;
+        match new.into_iter().find(|&&number| open.iter().all(|it| it.number != number)) {
+            Some(number) => Err(not_open(*number)),
+            None => Ok(()),
+        }
+    }
+}
+
+fn not_open(issue: u32) -> Fault {
+    Fault::new(format!("there is no open issue {issue}"), "see `headwater run board list`")
+}
+
 pub fn board<'a>(run: &'a Run, settings: &'a Settings) -> Box<dyn Board + 'a> {
     trunk(run, settings)
 }
