@@ -31,6 +31,16 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
         let root = cx.root()?;
+        // A part of a checkout may be governed alone, but not by an accident of where the shell is.
+        if !cx.has_root()
+            && !root.join(".headwater").is_dir()
+            && let Some(folder) = git::prefix(&root).ok().filter(|it| !it.is_empty())
+        {
+            let message = format!("this is `{folder}`, not the top of the git checkout");
+            let remedy =
+                "run `headwater init` at the top, or add `--root .` to govern this folder alone";
+            return Err(Fault::new(message, remedy).into());
+        }
         let within = self.corpus.as_deref().map(|it| {
             let folder = cx.locate(it).filter(|it| root.join(it).is_dir());
             folder.ok_or_else(|| {

@@ -185,3 +185,11 @@ fn a_later_run_gives_the_first_guides_the_starters_kind() {
         );
     }
 }
+
+#[test]
+fn a_subfolder_of_a_checkout_is_governed_only_on_request() {
+    let repo = repo(&[("docs/adr/0001-a.md", "# Queues\n")]);
+    repo.git(&["init", "-q"]);
+    assert!(repo.run_in("docs", &["init"]).stderr.contains("not the top of the git checkout"));
+    assert_eq!(repo.run_in("docs", &["init", "--root", "."]).status, 0);
+}

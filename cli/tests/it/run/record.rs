@@ -133,6 +133,7 @@ fn a_number_has_to_be_on_the_board() {
 #[test]
 fn a_claim_takes_paths_as_they_are_typed() {
     let repo = project("");
+    repo.ok(&["init"]);
     repo.run_in("src", &["run", "claim", "--issue", "1", "--branch", "b", "a, src/b"]);
     assert_eq!(column(&repo, "claims"), json!([["src/a", "src/b"]]));
 }
