@@ -84,6 +84,23 @@ pub fn incoming(db: &dyn Db, page: Source) -> Vec<Half> {
     id.and_then(|id| mention_index(db).get(id).cloned()).unwrap_or_default()
 }
 
+/// The halves that one page writes to another.
+pub fn between(db: &dyn Db, writer: Source, named: Source) -> &[Half] {
+    by_target(db, writer).get(&named).map_or(&[], Vec::as_slice)
+}
+
+/// Each partner of a page asks about it, so a scan of its entries would be quadratic.
+#[salsa::tracked]
+fn by_target(db: &dyn Db, writer: Source) -> FxHashMap<Source, Vec<Half>> {
+    let mut index = FxHashMap::<_, Vec<_>>::default();
+    for (at, target) in super::targets(db, writer).iter().enumerate() {
+        if let Some(named) = target.node() {
+            index.entry(named).or_default().push(Half { writer, index: at });
+        }
+    }
+    index
+}
+
 /// The halves that may bind to files, with their normalized patterns. Listing them reads no file.
 #[salsa::tracked(returns(deref))]
 fn pattern_index(db: &dyn Db) -> Vec<(Half, Vec<String>)> {

@@ -5,7 +5,7 @@ mod index;
 mod succession;
 
 pub use bind::{AnchorTarget, Resolver, Target, Unbound, targets};
-pub use index::{anchored, holders, incoming, nearest_id, node, onto_path, shared_ids};
+pub use index::{anchored, between, holders, incoming, nearest_id, node, onto_path, shared_ids};
 pub use succession::{latest_successors, successors};
 
 use crate::page::{Entry, entry_span, outline};

@@ -63,12 +63,9 @@ impl<'db> Pair<'db> {
     }
 
     fn has_other_half(&self) -> bool {
-        let (db, writer) = (self.db, self.half.writer);
-        graph::outgoing(db, self.named).any(|other| {
-            let entry = other.entry(db);
-            entry.relation == self.entry.relation
-                && entry.end != self.entry.end
-                && other.target(db).node() == Some(writer)
+        graph::between(self.db, self.named, self.half.writer).iter().any(|other| {
+            let entry = other.entry(self.db);
+            entry.relation == self.entry.relation && entry.end != self.entry.end
         })
     }
 
