@@ -15,12 +15,16 @@ pub(crate) fn text(proposal: &Proposal) -> String {
         Some(_) => format!("{path} has the other half of an edge"),
     });
     let facets = proposal.unwritten.iter().map(|name| format!("replace the TODO in `{name}`"));
+    let summary = proposal
+        .lacks_summary
+        .iter()
+        .map(|key| format!("add a `{key}`, which `route` ranks by and shows"));
     let sections = (reading.sections.1 > 0).then(|| "replace the TODO in each section".to_owned());
     let finding = |it: &Finding| format!("{}: {} ({})", it.rule.id(), it.message, it.remedy);
     [
         one_line(&format!("Wrote the {}{id} at {}", reading.kind, reading.document)) + "\n\n",
         listing("With it:", others),
-        listing("Left to you:", facets.chain(sections)),
+        listing("Left to you:", facets.chain(summary).chain(sections)),
         listing("`check` will say:", proposal.findings.iter().map(finding)),
     ]
     .concat()

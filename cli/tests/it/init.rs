@@ -193,3 +193,12 @@ fn a_subfolder_of_a_checkout_is_governed_only_on_request() {
     assert!(repo.run_in("docs", &["init"]).stderr.contains("not the top of the git checkout"));
     assert_eq!(repo.run_in("docs", &["init", "--root", "."]).status, 0);
 }
+
+#[test]
+fn a_new_record_without_a_summary_is_told_to_get_one() {
+    let repo = Repo::empty();
+    init(&repo);
+    let hint = "add a `summary`";
+    assert!(repo.ok(&["new", "decision", "--title", "One"]).contains(hint));
+    assert!(!repo.ok(&["new", "decision", "--title", "Two", "--summary", "Why."]).contains(hint));
+}

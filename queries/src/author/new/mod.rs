@@ -41,6 +41,8 @@ pub struct Proposal {
     pub reading: Reading,
     /// The facets that hold a placeholder.
     pub unwritten: Vec<String>,
+    /// The key of the summary, if the document may have one and has none.
+    pub lacks_summary: Option<String>,
     /// What `check` newly says about the files.
     pub findings: Vec<Finding>,
 }
@@ -124,7 +126,10 @@ fn draft(db: &dyn Db, request: &Request, surface: Surface) -> Result<Proposal, F
         id,
     };
     let unwritten = count(facets::Origin::Placeholder).map(|it| it.name.to_owned()).collect();
-    Ok(Proposal { plan, reading, unwritten, findings: Vec::new() })
+    let is_lacking =
+        |key: &&str| !taxonomy.forbids(kind, key) && fields.iter().all(|it| it.name != *key);
+    let lacks_summary = taxonomy.key_of(Role::Scent).filter(is_lacking).map(str::to_owned);
+    Ok(Proposal { plan, reading, unwritten, lacks_summary, findings: Vec::new() })
 }
 
 fn ensure_concrete(taxonomy: &Taxonomy, kind: &str) -> Result<(), Fault> {
