@@ -21,7 +21,8 @@ impl std::fmt::Display for Outside {
 /// Trims the path, turns `\` into `/`, drops empty and `.` segments, and folds `..`.
 pub fn normalize(written: &str) -> Result<String, Outside> {
     let written = written.trim();
-    if written.starts_with(['/', '\\']) {
+    // On Windows, an absolute path may start with a drive.
+    if written.starts_with(['/', '\\']) || std::path::Path::new(written).is_absolute() {
         return Err(Outside::Absolute);
     }
     let mut path = String::with_capacity(written.len());
@@ -105,6 +106,7 @@ mod tests {
     fn normalizes_or_says_why_not() {
         assert_eq!(normalize(" ./src\\a/..//b.rs/ ").as_deref(), Ok("src/b.rs"));
         assert_eq!(normalize("/src"), Err(Outside::Absolute));
+        assert_eq!(normalize(r"C:\src").is_err(), cfg!(windows));
         assert_eq!(normalize("src/../../a"), Err(Outside::Climbs));
         assert_eq!(normalize("src/.."), Err(Outside::Empty));
     }

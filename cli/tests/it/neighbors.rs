@@ -1,7 +1,5 @@
 //! `neighbors`, with a toy model that the test writes. `.ci/run` tries the real one.
 
-use std::fs;
-
 use headwater_engine::Digest;
 use serde_json::{Value, json};
 
@@ -104,5 +102,5 @@ fn the_fetch_script_fills_a_folder_that_git_ignores() {
     let output = repo.output(repo.isolated("sh").args(["-c", &script]));
     assert_eq!(output.status, 0, "{output}");
     assert_eq!(repo.json(&["neighbors", "--json", &flag, "queue"])["neighbors"][0]["path"], HOLDS);
-    assert_eq!(fs::read(repo.root().join(folder).join(".gitignore")).unwrap(), b"*\n");
+    assert_eq!(repo.read(&format!("{folder}/.gitignore")), "*\n");
 }
