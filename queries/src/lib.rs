@@ -21,6 +21,7 @@ pub mod pointer;
 mod reading;
 mod rehearsal;
 pub mod route;
+mod rule;
 mod settings;
 pub mod shell;
 mod target;

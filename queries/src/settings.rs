@@ -9,7 +9,7 @@ use headwater_engine::yaml::{self, Node};
 use headwater_engine::{Db, Fault, Source, Span, path, suggest};
 use serde::Deserialize;
 
-use crate::check::Rule;
+use crate::rule::Rule;
 use crate::wording::offer;
 
 pub(crate) const SETTINGS_PATH: &str = ".headwater/settings.yml";

@@ -1,24 +1,13 @@
 //! The `local` guard: every service address that the configuration names is on this machine.
 
-use std::collections::BTreeMap;
 use std::env;
 
 use headwater_engine::{Fault, Source, Span, without_bom};
 use headwater_queries::check::{Finding, Rule};
-use serde::Deserialize;
 
 use super::Context;
 use super::address::{self, Doubt};
-use crate::config::CONFIG_PATH;
-
-/// Where a suite finds the addresses of its services.
-#[derive(Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Addresses {
-    env: Vec<String>,
-    /// The keys of each dotenv file.
-    dotenv: BTreeMap<String, Vec<String>>,
-}
+use crate::config::{Addresses, CONFIG_PATH};
 
 pub(super) fn check(cx: &Context<'_>) -> Result<Vec<Finding>, Fault> {
     let Addresses { env: variables, dotenv } = &cx.config.local;

@@ -5,55 +5,21 @@ mod branch;
 mod context;
 mod hazards;
 mod ledger;
-pub(crate) mod local;
+mod local;
 mod map;
 mod plan;
 pub mod reach;
 mod record;
 
-use std::str::FromStr;
+use headwater_engine::{Db, Fault};
+use headwater_queries::check::Finding;
 
-use headwater_engine::{Db, Fault, suggest};
-use headwater_queries::check::{Finding, Rule};
-use serde::Deserialize;
-
+pub use crate::config::Guard;
 use crate::config::{CONFIG_PATH, Config};
 use context::Context;
-pub(crate) use ledger::Measurement;
 pub use plan::CONTRACT;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Guard {
-    Map,
-    Ledger,
-    Plan,
-    Reach,
-    Hazards,
-    Local,
-}
-
 impl Guard {
-    pub fn all() -> Vec<Guard> {
-        use Guard::*;
-        vec![Map, Ledger, Plan, Reach, Hazards, Local]
-    }
-
-    pub fn name(self) -> &'static str {
-        self.rule().id().trim_start_matches("guard.")
-    }
-
-    pub fn rule(self) -> Rule {
-        match self {
-            Guard::Map => Rule::GuardMap,
-            Guard::Ledger => Rule::GuardLedger,
-            Guard::Plan => Rule::GuardPlan,
-            Guard::Reach => Rule::GuardReach,
-            Guard::Hazards => Rule::GuardHazards,
-            Guard::Local => Rule::GuardLocal,
-        }
-    }
-
     fn check(self, cx: &Context<'_>) -> Result<Vec<Finding>, Fault> {
         match self {
             Guard::Map => map::check(cx),
@@ -69,16 +35,6 @@ impl Guard {
         let message = format!("the {} guard cannot run: {}", self.name(), fault.message);
         let path = fault.path.as_deref().unwrap_or(CONFIG_PATH);
         Finding::new(self.rule(), path, fault.span, message, fault.remedy)
-    }
-}
-
-impl FromStr for Guard {
-    type Err = String;
-
-    fn from_str(name: &str) -> Result<Guard, String> {
-        let named = Guard::all().into_iter().find(|it| it.name().eq_ignore_ascii_case(name));
-        let names = || suggest::alternatives(Guard::all().into_iter().map(Guard::name));
-        named.ok_or_else(|| format!("a guard is one of {}", names()))
     }
 }
 

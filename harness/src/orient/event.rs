@@ -1,53 +1,16 @@
 //! What a host's payload asks for. The keys tell the hosts apart, since some run another's hooks.
 
-use std::fs;
-
 use camino::{Utf8Path, Utf8PathBuf};
 use headwater_engine::Fault;
 use serde_json::Value;
 
+use super::action::{Action, Window};
 use super::shell;
 
 pub(super) struct Event {
     pub(super) conversation: String,
     pub(super) cwd: Utf8PathBuf,
     pub(super) action: Action,
-}
-
-#[derive(Debug, PartialEq, Eq)]
-pub(super) enum Action {
-    Start,
-    Read {
-        file: Utf8PathBuf,
-        lines: Window,
-    },
-    /// A read through the shell, for hosts that have no read tool.
-    Cat(Vec<Utf8PathBuf>),
-    Harmless,
-    /// Whatever is not known to be one of the others.
-    Work,
-}
-
-/// The lines that a read asks for, from 1.
-#[derive(Debug, PartialEq, Eq)]
-pub(super) struct Window {
-    first: u64,
-    count: Option<u64>,
-}
-
-impl Window {
-    fn of(input: &Value) -> Window {
-        let number = |it: &Value| it.as_u64().or_else(|| it.as_str()?.parse().ok());
-        let either =
-            |key: &str, end: usize| number(&input[key]).or(number(&input["view_range"][end]));
-        Window { first: either("offset", 0).unwrap_or(1), count: either("limit", 1) }
-    }
-
-    pub(super) fn cover(&self, file: &Utf8Path) -> bool {
-        let fits =
-            |count| fs::read_to_string(file).is_ok_and(|it| it.lines().count() as u64 <= count);
-        self.first <= 1 && self.count.is_none_or(fits)
-    }
 }
 
 impl Event {

@@ -1,5 +1,6 @@
 //! The orientation gate: a conversation may not work on a branch before it has read the map.
 
+mod action;
 mod event;
 mod shell;
 mod state;
@@ -11,7 +12,8 @@ use headwater_engine::{Db, Fault, find_root, shell_word};
 
 use crate::areas::{areas, documents_of_kind};
 use crate::config::CONFIG_PATH;
-use event::{Action, Event};
+use action::Action;
+use event::Event;
 use state::{Record, Store};
 
 /// Set to `off` in the host's environment, which no tool call can change, it lifts the gate.

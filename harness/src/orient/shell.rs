@@ -2,7 +2,7 @@
 
 use camino::Utf8Path;
 
-use super::event::Action;
+use super::action::Action;
 
 pub(super) fn action(command: &str, cwd: &Utf8Path) -> Action {
     let Some(words) = literal_words(command.trim_matches([' ', '\t', '\n'])) else {

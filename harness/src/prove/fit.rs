@@ -6,8 +6,8 @@ use headwater_engine::{Digest, glob, path};
 use serde_json::json;
 
 use super::manifest::{Hashes, MANIFEST_PATH};
-use super::settings::{Mutation, Settings};
 use super::tree::Tree;
+use crate::config::{Mutation, Prove};
 
 pub(super) struct Fitted<'a> {
     /// From the top of the tree.
@@ -21,7 +21,7 @@ pub(super) struct Fitted<'a> {
 /// The error says why the mutation does not fit, and what to do.
 pub(super) fn fit<'a>(
     tree: &Tree,
-    settings: &'a Settings,
+    settings: &'a Prove,
     mutation: &'a Mutation,
 ) -> Result<Fitted<'a>, String> {
     let Mutation { guard, file: name, find, replace, build, witness, witness_files } = mutation;

@@ -4,7 +4,6 @@ mod fit;
 mod link;
 mod manifest;
 mod mirror;
-mod settings;
 mod tree;
 mod trial;
 
@@ -19,7 +18,6 @@ use crate::shell;
 use fit::{Fitted, fit};
 use manifest::{Manifest, Record};
 use mirror::Mirror;
-pub(crate) use settings::Settings;
 use tree::Tree;
 use trial::Bench;
 

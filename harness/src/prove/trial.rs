@@ -7,8 +7,8 @@ use headwater_engine::Fault;
 
 use super::fit::Fitted;
 use super::mirror::Mirror;
-use super::shell::{self, End, Run};
 use super::{Outcome, Verdict};
+use crate::shell::{self, End, Run};
 
 pub(super) struct Bench<'a> {
     mirror: Mirror<'a>,

@@ -9,7 +9,7 @@ use headwater_engine::yaml::{self, Node};
 use headwater_engine::{Fault, Span};
 use serde::Deserialize;
 
-use super::budget::Cost;
+use super::cost::Cost;
 
 pub(super) const AGENT_PATH: &str = ".headwater/recorder.yml";
 const VERSION: u32 = 1;

@@ -1,52 +1,10 @@
-//! Money, and whether a run can afford another session.
-
-use std::{fmt, iter};
+//! Whether a run can afford another session.
 
 use headwater_engine::Fault;
-use serde::{Deserialize, Serialize};
 
+use super::cost::Cost;
 use super::journal::{Attempt, Journal};
 use crate::config::CONFIG_PATH;
-use crate::plan::dollars;
-
-/// Millionths of a dollar. Rounding each session to a cent would overstate a long run.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(super) struct Cost(u64);
-
-const CENT: u64 = 10_000;
-
-impl Cost {
-    pub(super) fn from_cents(cents: u64) -> Cost {
-        Cost(cents.saturating_mul(CENT))
-    }
-
-    /// `None` for a number that is no price.
-    pub(super) fn from_dollars(dollars: f64) -> Option<Cost> {
-        (dollars >= 0.0).then(|| Cost((dollars * 1e6).round() as u64))
-    }
-
-    /// Rounded up.
-    pub(super) fn cents(self) -> u64 {
-        self.0.div_ceil(CENT)
-    }
-
-    /// As a limit for the agent, so rounded down.
-    pub(super) fn dollars(self) -> String {
-        dollars(self.0 / CENT).replace('$', "")
-    }
-}
-
-impl fmt::Display for Cost {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&dollars(self.cents()))
-    }
-}
-
-impl iter::Sum for Cost {
-    fn sum<I: Iterator<Item = Cost>>(costs: I) -> Cost {
-        Cost(costs.fold(0, |sum, it| sum.saturating_add(it.0)))
-    }
-}
 
 #[derive(Clone, Copy)]
 pub(super) struct Budget {
@@ -66,7 +24,7 @@ impl Budget {
     /// What is left, if that is enough for another session.
     pub(super) fn allow(self, journal: &Journal) -> Result<Cost, Fault> {
         let (spent, next) = (self.charge(journal, |_| true), self.estimate(journal));
-        let left = self.ceiling.0.checked_sub(spent.0).map(Cost);
+        let left = self.ceiling.checked_sub(spent);
         left.filter(|&left| left >= next).ok_or_else(|| {
             let message =
                 format!("{spent} of {} is spent, and a session may cost {next}", self.ceiling);

@@ -8,7 +8,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use headwater_engine::{Digest, Fault};
 use serde::{Deserialize, Serialize};
 
-use super::budget::Cost;
+use super::cost::Cost;
 use crate::transcript::{Artifact, Call};
 
 const VERSION: u32 = 1;

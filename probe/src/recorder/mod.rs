@@ -4,6 +4,7 @@
 
 mod agent;
 mod budget;
+mod cost;
 mod journal;
 mod produced;
 mod publish;
@@ -24,7 +25,8 @@ use crate::config::Config;
 use crate::document::Expectation;
 use crate::plan::{Plan, Session};
 use agent::Agent;
-use budget::{Budget, Cost};
+use budget::Budget;
+use cost::Cost;
 use journal::{Conditions, Journal, Observation};
 use produced::Judge;
 use session::{Scratch, Sitting};

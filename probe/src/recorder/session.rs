@@ -10,7 +10,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 use super::agent::{AGENT_PATH, Agent};
-use super::budget::Cost;
+use super::cost::Cost;
 use super::journal::{Ending, Observation, Report};
 use super::produced::Judge;
 use super::stream::{Stream, ToolUse, answer};

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::budget::Cost;
+use super::cost::Cost;
 use crate::opening::path_in;
 
 #[derive(Debug, Default)]

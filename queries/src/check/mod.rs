@@ -4,7 +4,6 @@ mod census;
 mod change;
 mod escape;
 mod finding;
-mod rule;
 mod rules;
 
 use headwater_engine::corpus::pages;
@@ -14,13 +13,13 @@ use headwater_engine::{Database, Db};
 use crate::governance::unverified_edges;
 use crate::settings::settings;
 
+pub use crate::rule::{Rule, Scope};
 pub use census::{Coverage, Standing, census, read_set};
 pub use change::ChangeSummary;
 pub use escape::{Proposal, idle_escapes, infer};
 pub(crate) use finding::Fix;
 pub use finding::{Escape, Finding};
 pub use headwater_engine::taxonomy::Severity;
-pub use rule::{Rule, Scope};
 
 #[derive(Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use headwater_engine::Fault;
 use headwater_engine::process::{Ending, stream_lines};
-use serde::Deserialize;
 
 use super::{Context, Entry};
 use crate::config::CONFIG_PATH;
@@ -20,15 +19,6 @@ const DIFFERENCES: &[&str] = &[
 ];
 /// These may stand between a number and what it counts.
 const QUALIFIERS: &[&str] = &["passing", "green"];
-
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Measurement {
-    /// Shell code whose last line of output has one number.
-    command: String,
-    /// In seconds.
-    timeout: Option<u32>,
-}
 
 /// Takes each measurement once at most, and only if a row needs it.
 pub(super) struct Meter<'a> {

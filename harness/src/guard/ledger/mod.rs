@@ -15,7 +15,6 @@ use super::branch::{Branch, Versions};
 use super::record::{Record, Row, Text, words};
 use super::{Context, plan};
 use crate::areas::{Area, areas, documents_of_kind, is_source, source_folders};
-pub(crate) use claims::Measurement;
 use claims::Meter;
 
 const COLUMNS: [&str; 4] = ["Date", "Identifier", "What landed", "Proof"];

@@ -4,7 +4,7 @@ use headwater_engine::path;
 use toml::Value;
 
 use super::files::{Files, resolve};
-use super::graph::{Role, Visit};
+use super::visit::{Role, Visit};
 
 pub(super) const MANIFEST: &str = "Cargo.toml";
 

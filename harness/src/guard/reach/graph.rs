@@ -5,34 +5,8 @@ use std::collections::{BTreeMap, HashSet};
 use headwater_engine::{Fault, path};
 
 use super::files::{Files, extension, folders_above, is_test};
+use super::visit::{Role, Visit};
 use super::{cargo, javascript, npm, python, rust};
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Role {
-    Runs,
-    /// Only a test leads here. That is no use, unless the file turns out to be test code itself.
-    Tested,
-    Test,
-}
-
-/// One way into a file.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Visit {
-    pub(super) path: String,
-    pub(super) role: Role,
-    /// Rust looks for this file's modules in a folder that is named after it.
-    pub(super) nests: bool,
-}
-
-impl Visit {
-    pub(super) fn new(path: String, role: Role) -> Visit {
-        Visit { path, role, nests: false }
-    }
-
-    pub(super) fn runs(path: String) -> Visit {
-        Visit::new(path, Role::Runs)
-    }
-}
 
 /// Each module that nothing runs, and each file that hides what it runs, with what is wrong.
 pub(super) fn faults(files: &Files<'_>) -> BTreeMap<String, Fault> {

@@ -8,38 +8,17 @@ mod npm;
 mod python;
 mod rust;
 mod syntax;
+mod visit;
 
 use std::collections::BTreeSet;
 
-use headwater_engine::{Db, Fault, Source, Span, parse_day, path, yaml};
+use headwater_engine::{Db, Fault, Source, Span, path, yaml};
 use headwater_queries::check::{Finding, Rule, Severity};
 use jiff::civil::Date;
-use serde::{Deserialize, Deserializer, de};
 
 use super::Context;
-use crate::config::CONFIG_PATH;
+use crate::config::{CONFIG_PATH, Exception};
 use files::Files;
-
-/// The `reach:` section of the configuration.
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Settings {
-    exceptions: Option<Vec<Exception>>,
-}
-
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Exception {
-    path: String,
-    #[serde(deserialize_with = "day")]
-    since: Date,
-    reason: Option<String>,
-}
-
-fn day<'de, D: Deserializer<'de>>(from: D) -> Result<Date, D::Error> {
-    let text = String::deserialize(from)?;
-    parse_day(&text).ok_or_else(|| de::Error::custom(format!("`{text}` is no YYYY-MM-DD date")))
-}
 
 pub(super) fn check(cx: &Context<'_>) -> Result<Vec<Finding>, Fault> {
     let files = Files::list(cx.db);

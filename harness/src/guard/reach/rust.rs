@@ -6,8 +6,8 @@ use headwater_engine::path;
 
 use super::cargo::MANIFEST;
 use super::files::{Files, folders_above, is_test, resolve, without_extension};
-use super::graph::{Role, Visit};
 use super::syntax::{Syntax, unquote};
+use super::visit::{Role, Visit};
 
 /// The files that this one brings in. If it proves to be test code, `visit` says so afterwards.
 pub(super) fn follow(files: &Files<'_>, visit: &mut Visit) -> Vec<Visit> {

@@ -8,8 +8,9 @@ use headwater_engine::{Db, Fault, glob, suggest, yaml};
 use indexmap::IndexSet;
 use jiff::civil::Date;
 
+use super::Request;
 use super::place::Place;
-use super::{Request, text};
+use super::slug::slug;
 use crate::author::number::{highest_in_names, next_after};
 
 pub(super) struct Field<'a> {
@@ -37,7 +38,7 @@ impl Field<'_> {
     }
 
     pub(super) fn in_file_name(&self) -> Option<String> {
-        let slug = text::slug(&self.value);
+        let slug = slug(&self.value);
         (self.origin != Origin::Placeholder && !slug.is_empty()).then_some(slug)
     }
 }

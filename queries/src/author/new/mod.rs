@@ -3,6 +3,7 @@
 mod edges;
 mod facets;
 mod place;
+mod slug;
 mod text;
 mod trial;
 
@@ -78,7 +79,7 @@ pub fn propose(db: &mut Database, request: &Request, surface: Surface) -> Result
 fn draft(db: &dyn Db, request: &Request, surface: Surface) -> Result<Proposal, Fault> {
     let (taxonomy, kind) = (db.taxonomy(), request.kind.as_str());
     ensure_concrete(taxonomy, kind)?;
-    let slug = text::slug(&request.title);
+    let slug = slug::slug(&request.title);
     if slug.is_empty() {
         let message = "the title has no letter or digit to make a name from";
         return Err(Fault::new(message, "give a title in words"));

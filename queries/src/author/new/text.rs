@@ -1,4 +1,4 @@
-//! The text of a new document, and the names that its title gives.
+//! The text of a new document.
 
 use headwater_engine::edit::scalar;
 
@@ -10,19 +10,6 @@ pub const UNWRITTEN: &str = "TODO: write this section.";
 
 /// A section that only one form of probe has, so that no taxonomy can require it.
 pub(super) const ANSWER_KEY: &str = "\n## Key\n\n```yaml\nanswers: [yes, no]\nexpected: []\n```\n";
-
-const MAX_SLUG: usize = 64;
-
-/// Lower-case ASCII words joined by `-`. A long one is cut between words.
-pub(super) fn slug(text: &str) -> String {
-    let ascii = deunicode::deunicode_with_tofu(text, " ").to_ascii_lowercase();
-    let words = ascii.split(|c: char| !c.is_ascii_alphanumeric()).filter(|it| !it.is_empty());
-    let mut slug = words.collect::<Vec<_>>().join("-");
-    if slug.len() > MAX_SLUG {
-        slug.truncate(slug[..=MAX_SLUG].rfind('-').unwrap_or(MAX_SLUG));
-    }
-    slug
-}
 
 pub(super) fn document(
     id: Option<&str>,

@@ -5,7 +5,7 @@ use headwater_engine::page::{Class, fields, outline, role_value};
 use headwater_engine::taxonomy::{End, Family, Role, Stage, Taxonomy};
 use headwater_engine::{Db, Source, Span, glob, graph, shell_word, suggest};
 
-use super::pairs::Pair;
+use super::pair::Pair;
 use super::{Document, Finding, Rule, key_span};
 use crate::check::{Fix, Severity};
 use crate::reading::{day, dead_end};

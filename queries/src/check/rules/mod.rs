@@ -6,6 +6,7 @@ mod claims;
 mod configuration;
 mod dates;
 mod edges;
+mod ends;
 mod facets;
 mod history;
 mod identifiers;
@@ -13,7 +14,7 @@ mod keys;
 mod lifecycle;
 mod links;
 mod lock;
-mod pairs;
+mod pair;
 mod participation;
 mod prose;
 mod scent;
@@ -94,7 +95,7 @@ pub(super) fn graph_findings(db: &dyn Db, page: Source) -> Vec<Finding> {
     let mut found = Vec::new();
     for half in graph::outgoing(db, page) {
         edges::check_target(db, half, &mut found);
-        if let Some(pair) = pairs::Pair::new(db, half) {
+        if let Some(pair) = pair::Pair::new(db, half) {
             pair.check(&mut found);
         }
     }

@@ -4,7 +4,7 @@ use headwater_engine::page::{Class, WARRANTS};
 use headwater_engine::suggest;
 use headwater_engine::taxonomy::{End, Family};
 
-use super::pairs::Pair;
+use super::pair::Pair;
 use super::{Document, Finding, Rule, member_span};
 
 pub(super) fn check(document: &Document<'_>, found: &mut Vec<Finding>) {

@@ -5,8 +5,8 @@ use serde_json::Value;
 
 use super::{Packages, frameworks, strings};
 use crate::guard::reach::files::{extension, folders_above, is_test, resolve};
-use crate::guard::reach::graph::{Role, Visit};
 use crate::guard::reach::javascript::is_script;
+use crate::guard::reach::visit::{Role, Visit};
 
 const ENTRY_KEYS: [&str; 8] =
     ["main", "module", "browser", "source", "types", "typings", "bin", "exports"];

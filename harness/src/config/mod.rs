@@ -1,10 +1,16 @@
 //! `.headwater/harness.yml`, the one configuration file of the harness.
 
+mod guards;
+mod prove;
+
 use headwater_engine::files::entry_kind;
 use headwater_engine::{Db, Fault, Source, yaml};
 use serde::Deserialize;
 
-use crate::guard::Guard;
+pub use guards::Guard;
+pub(crate) use guards::{Addresses, Exception};
+use guards::{Measurement, Reach};
+pub(crate) use prove::{Mutation, Prove};
 
 pub const CONFIG_PATH: &str = ".headwater/harness.yml";
 const VERSION: u32 = 1;
@@ -16,7 +22,7 @@ pub struct Config {
     _version: u32,
     /// By the noun that a ledger row counts.
     #[serde(default)]
-    pub(crate) measurements: indexmap::IndexMap<String, crate::guard::Measurement>,
+    pub(crate) measurements: indexmap::IndexMap<String, Measurement>,
     /// The revision that a branch is compared with, in place of the default branch.
     pub(crate) base: Option<String>,
     /// The guards that run when none is named.
@@ -24,10 +30,10 @@ pub struct Config {
     pub guards: Vec<Guard>,
     /// The service addresses that have to be loopback.
     #[serde(default)]
-    pub(crate) local: crate::guard::local::Addresses,
-    pub(crate) reach: Option<crate::guard::reach::Settings>,
+    pub(crate) local: Addresses,
+    pub(crate) reach: Option<Reach>,
     #[serde(default)]
-    pub(crate) prove: crate::prove::Settings,
+    pub(crate) prove: Prove,
 }
 
 impl Config {

@@ -5,21 +5,21 @@ use serde::Deserialize;
 
 #[derive(Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Settings {
+pub(crate) struct Prove {
     /// Run before each witness, so that a build error is not taken for a red test.
-    pub(super) build: Option<String>,
+    pub(crate) build: Option<String>,
     /// For each command, in seconds.
-    pub(super) timeout: u32,
+    pub(crate) timeout: u32,
     /// The guards that need a mutation. Without the key, those that `guard` runs.
-    pub(super) guards: Option<Vec<String>>,
+    pub(crate) guards: Option<Vec<String>>,
     /// Ignored files and folders that the commands need.
-    pub(super) copy: Vec<String>,
-    pub(super) mutations: IndexMap<String, Mutation>,
+    pub(crate) copy: Vec<String>,
+    pub(crate) mutations: IndexMap<String, Mutation>,
 }
 
-impl Default for Settings {
-    fn default() -> Settings {
-        Settings {
+impl Default for Prove {
+    fn default() -> Prove {
+        Prove {
             build: None,
             timeout: 600,
             guards: None,
@@ -32,13 +32,13 @@ impl Default for Settings {
 /// An edit to one file that brings back the defect which a guard claims to catch.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Mutation {
-    pub(super) guard: String,
-    pub(super) file: String,
-    pub(super) find: String,
-    pub(super) replace: String,
+pub(crate) struct Mutation {
+    pub(crate) guard: String,
+    pub(crate) file: String,
+    pub(crate) find: String,
+    pub(crate) replace: String,
     /// Stands in for the section's build command.
-    pub(super) build: Option<String>,
-    pub(super) witness: String,
-    pub(super) witness_files: Vec<String>,
+    pub(crate) build: Option<String>,
+    pub(crate) witness: String,
+    pub(crate) witness_files: Vec<String>,
 }

@@ -3,7 +3,7 @@
 //! A rule that the reference engine lacks is a warning or a note, so that a repository which passes
 //! `--strict` there passes here.
 
-use super::Severity;
+use headwater_engine::taxonomy::Severity;
 
 /// What a rule has to read in order to decide.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,9 +52,9 @@ macro_rules! rules {
                 match self { $(Rule::$name => Scope::$scope,)* }
             }
 
-            /// Its page in `docs/`, as Markdown: a summary, the reason, and a bad and a good example.
+            /// Its page in `check/docs/`, as Markdown: a summary, the reason, and a bad and a good example.
             pub fn documentation(self) -> &'static str {
-                match self { $(Rule::$name => include_str!(concat!("docs/", $id, ".md")),)* }
+                match self { $(Rule::$name => include_str!(concat!("check/docs/", $id, ".md")),)* }
             }
         }
     };
