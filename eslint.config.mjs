@@ -3,6 +3,6 @@ import globals from "globals";
 
 export default [
   js.configs.recommended,
-  { files: ["cli/src/report/**"], languageOptions: { globals: globals.browser } },
-  { ignores: ["cli/src/report/**"], languageOptions: { globals: globals.node } },
+  { files: ["report/src/**"], languageOptions: { globals: globals.browser } },
+  { ignores: ["report/src/**"], languageOptions: { globals: globals.node } },
 ];

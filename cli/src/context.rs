@@ -6,10 +6,10 @@ use std::process::ExitCode;
 use anstream::{AutoStream, ColorChoice};
 use camino::{Utf8Path, Utf8PathBuf};
 use headwater_engine::{Database, Fault, Options, Sweep, find_root};
+use headwater_report::{self as report, Palette};
 use jiff::civil::Date;
 
 use crate::flags::parse_path;
-use crate::report::{self, Palette};
 
 /// Why a verb gave no answer. It exits 1, with nothing on standard output.
 pub(crate) struct Refusal(pub(crate) Vec<Fault>);

@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 
 use camino::Utf8PathBuf;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use headwater_engine::parse_day;
 use jiff::ToSpan;
 use jiff::civil::Date;
@@ -28,6 +29,17 @@ impl Clock {
     pub(crate) fn end_of_adoption(self) -> Date {
         self.today().saturating_add(90.days())
     }
+}
+
+/// Reads a value of a library's enum, which cannot derive `ValueEnum`.
+pub(crate) fn one_of<T: Copy + Send + Sync, V: Into<PossibleValue> + 'static>(
+    all: &'static [T],
+    describe: fn(T) -> V,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(all.iter().map(|&it| describe(it))).map(move |name| {
+        let is_named = |it: &T| describe(*it).into().get_name() == name;
+        all.iter().copied().find(is_named).expect("clap lets only a listed name through")
+    })
 }
 
 /// Reads the value of a date flag.

@@ -11,8 +11,6 @@ mod flags;
 mod help;
 mod install;
 mod mcp;
-mod raw_json;
-mod report;
 
 use std::process::ExitCode;
 

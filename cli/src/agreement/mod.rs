@@ -13,9 +13,9 @@ use std::time::Duration;
 use fastrand::Rng;
 use headwater_engine::{Change, Database, Options, Sweep};
 use headwater_queries::{check::check, explain::explain, route::route};
+use headwater_report::check::{Detail, Format, Style};
+use headwater_report::{self as report, Palette};
 
-use crate::report::check::{Detail, Format, Style};
-use crate::report::{self, Palette};
 use edits::Editor;
 use repo::Repo;
 

@@ -3,9 +3,9 @@
 use std::process::ExitCode;
 
 use headwater_queries::capture::capture;
+use headwater_report as report;
 
 use crate::context::{Context, Outcome};
-use crate::report;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

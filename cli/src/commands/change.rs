@@ -3,11 +3,11 @@
 use camino::Utf8PathBuf;
 use headwater_engine::{Fault, manifest};
 use headwater_queries::explain::{corpus_file, typed_in};
+use headwater_report as report;
 use serde_json::json;
 
 use crate::context::{self, Context, Outcome};
 use crate::flags::parse_path;
-use crate::report;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

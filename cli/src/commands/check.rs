@@ -4,10 +4,10 @@ use camino::Utf8PathBuf;
 use headwater_engine::manifest::Manifest;
 use headwater_engine::{Db, Fault, Options, Sweep};
 use headwater_queries::check::{Severity, check};
+use headwater_report::check::{Detail, Format, Style, render};
 
 use crate::context::{self, Context, Outcome};
-use crate::flags::{Clock, parse_path};
-use crate::report::check::{Detail, Format, Style, render};
+use crate::flags::{Clock, one_of, parse_path};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -32,7 +32,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "MANIFEST", value_parser = parse_path)]
     change: Option<Utf8PathBuf>,
     /// The form of the report
-    #[arg(long, value_enum, default_value = "text")]
+    #[arg(long, value_parser = one_of(Format::ALL, Format::name), default_value = "text")]
     format: Format,
     /// The same as --format json
     #[arg(long, conflicts_with = "format")]

@@ -2,10 +2,10 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 use headwater_queries::generate::{Derived, derived, rebuilt_by};
+use headwater_report::{self as report, faults, generated, one_line};
 use serde_json::{Value, json};
 
 use crate::context::{self, Context, Outcome};
-use crate::report::{self, faults, generated, one_line};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

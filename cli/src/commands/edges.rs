@@ -2,11 +2,11 @@
 
 use headwater_queries::author::{link::link, supersede::supersede, verify::verify};
 use headwater_queries::explain::typed_in;
+use headwater_report::edges;
 
 use super::writing::Writing;
 use crate::context::{self, Context, Outcome};
 use crate::flags::{Clock, parse_prose};
-use crate::report::edges;
 
 #[derive(clap::Args)]
 pub(crate) struct LinkArgs {

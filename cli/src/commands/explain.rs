@@ -3,13 +3,14 @@
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
+use clap::builder::PossibleValue;
 use headwater_engine::{Database, Fault};
 use headwater_queries::explain::{Touched, explain, typed_in};
+use headwater_report as report;
+use headwater_report::impact::{self, Aspect};
 
 use crate::context::{Context, Outcome, status};
-use crate::flags::parse_count;
-use crate::report;
-use crate::report::impact::{self, Aspect};
+use crate::flags::{one_of, parse_count};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -20,6 +21,7 @@ pub(crate) struct Args {
     more: Vec<String>,
     /// Say only this of each path, and nothing where there is nothing to say
     #[arg(long, value_name = "ASPECT", value_delimiter = ',', conflicts_with = "json")]
+    #[arg(value_parser = one_of(Aspect::ALL, describe))]
     only: Vec<Aspect>,
     /// Print JSON
     #[arg(long)]
@@ -27,6 +29,21 @@ pub(crate) struct Args {
     /// List at most this many paths for each pattern. The counts stay whole
     #[arg(long, value_name = "N", requires = "json", value_parser = parse_count)]
     paths_at_most: Option<NonZeroUsize>,
+}
+
+fn describe(aspect: Aspect) -> PossibleValue {
+    let (name, help) = match aspect {
+        Aspect::Governing => ("governing", "The documents that govern the path"),
+        Aspect::Impact => (
+            "impact",
+            "Those, or how to declare one. For a document, what it governs and what points at it",
+        ),
+        Aspect::Suspect => ("suspect", "The governing edges that are suspect"),
+        Aspect::Free => {
+            ("free", "Exit 1, and say nothing else, if `headwater new` should write the path")
+        }
+    };
+    PossibleValue::new(name).help(help)
 }
 
 /// Asks about an operand, which may be a path from the working directory.

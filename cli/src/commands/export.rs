@@ -4,13 +4,13 @@ use headwater_engine::taxonomy::Projection;
 use headwater_engine::{Database, Db, Fault, suggest};
 use headwater_queries::export;
 use headwater_queries::generate::{Generated, plan_exports};
+use headwater_report::generated::changes;
+use headwater_report::{count, one_line};
 use jiff::civil::Date;
 
 use super::writing::Writing;
 use crate::context::{self, Context, Outcome};
 use crate::flags::parse_date;
-use crate::report::generated::changes;
-use crate::report::{count, one_line};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

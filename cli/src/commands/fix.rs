@@ -3,9 +3,9 @@
 use headwater_engine::Database;
 use headwater_queries::check::{Severity, check};
 use headwater_queries::fix;
+use headwater_report::fix::account;
 
 use crate::context::{self, Context, Outcome, Refusal};
-use crate::report::fix::account;
 
 /// Writes the fixes, and tells of them on standard error.
 pub(super) fn write(cx: &Context, db: &mut Database) -> Result<(), Refusal> {

@@ -1,12 +1,12 @@
 //! `headwater generate`: write the projections, the corpus descriptor and the rule files.
 
 use headwater_queries::generate::{self, Generated};
+use headwater_report::generated::changes;
+use headwater_report::{count, faults, one_line};
 use serde_json::json;
 
 use super::writing::Writing;
 use crate::context::{self, Context, Outcome};
-use crate::report::generated::changes;
-use crate::report::{count, faults, one_line};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -6,9 +6,9 @@ use headwater_engine::{Db, Fault};
 use headwater_queries::coverage::coverage;
 use headwater_queries::explain::typed_in;
 use headwater_queries::graph::{around, whole};
+use headwater_report::graph::{dot, html, mermaid};
 
 use crate::context::{Context, Outcome};
-use crate::report::graph::{dot, html, mermaid};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

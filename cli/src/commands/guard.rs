@@ -5,10 +5,11 @@ use headwater_harness::config::Config;
 use headwater_harness::guard::{self, Guard};
 use headwater_harness::index;
 use headwater_queries::check::Severity;
+use headwater_report as report;
+use headwater_report::check::Format;
 
 use crate::context::{self, Context, Outcome, Refusal};
-use crate::report;
-use crate::report::check::Format;
+use crate::flags::one_of;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -22,7 +23,7 @@ pub(crate) struct Args {
     #[arg(long)]
     fix: bool,
     /// The form of the report
-    #[arg(long, value_enum, default_value = "text")]
+    #[arg(long, value_parser = one_of(Format::ALL, Format::name), default_value = "text")]
     format: Format,
     /// The same as --format json
     #[arg(long, conflicts_with = "format")]

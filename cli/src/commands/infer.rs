@@ -5,11 +5,11 @@ use std::process::ExitCode;
 use headwater_engine::edit::adoption::append_tasks;
 use headwater_engine::{Fault, Options, Sweep};
 use headwater_queries::check::{check, infer};
+use headwater_report as report;
 use jiff::civil::Date;
 
 use crate::context::{self, Context, Outcome};
 use crate::flags::{Clock, parse_date, parse_owner};
-use crate::report;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -5,11 +5,11 @@ use std::time::Duration;
 use camino::Utf8PathBuf;
 use headwater_engine::{Fault, git};
 use headwater_queries::init::{Request, init};
+use headwater_report::{self as report, count};
 
 use super::writing::Writing;
 use crate::context::{Context, Outcome};
 use crate::flags::{Clock, parse_owner, parse_path};
-use crate::report::{self, count};
 
 const STARTER: [&str; 2] =
     [include_str!("../../kit/starter/package.yml"), include_str!("../../kit/starter/taxonomy.yml")];

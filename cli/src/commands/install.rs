@@ -3,12 +3,12 @@
 use camino::Utf8Path;
 use clap::builder::NonEmptyStringValueParser;
 use headwater_engine::Fault;
+use headwater_report::{self as report, one_line};
 use serde_json::json;
 
 use super::writing::Writing;
 use crate::context::{self, Context, Outcome};
 use crate::install::{self, Origin, Request, Target, doctor};
-use crate::report::{self, one_line};
 
 #[derive(clap::Args)]
 pub(crate) struct InstallArgs {

@@ -3,11 +3,11 @@
 use std::process::ExitCode;
 
 use headwater_queries::explain::{governing_docs, neighbours, resolve_identifier};
+use headwater_report::{self as report, Palette, lookup};
 use serde_json::Value;
 
 use super::explain::ask_about;
 use crate::context::{Context, Outcome};
-use crate::report::{self, Palette, lookup};
 
 #[derive(clap::Args)]
 pub(crate) struct RelatedArgs {

@@ -7,11 +7,11 @@ use headwater_engine::plan::Plan;
 use headwater_queries::author::mv;
 use headwater_queries::author::rewrite::Rewrite;
 use headwater_queries::explain::typed_in;
+use headwater_report::{self as report, count, one_line};
 use serde::Serialize;
 
 use super::writing::Writing;
 use crate::context::{Context, Outcome};
-use crate::report::{self, count, one_line};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -6,10 +6,10 @@ use std::process::ExitCode;
 use camino::Utf8PathBuf;
 use headwater_engine::Fault;
 use headwater_probes::neighbors::{Model, Pin, Summaries, model_folder};
+use headwater_report as report;
 use indicatif::ProgressBar;
 
 use crate::context::{Context, Outcome};
-use crate::report;
 
 pub(super) const TOP: NonZeroUsize = NonZeroUsize::new(10).unwrap();
 

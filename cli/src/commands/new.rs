@@ -2,11 +2,11 @@
 
 use headwater_queries::author::new::{Request, create, propose};
 use headwater_queries::capture::Surface;
+use headwater_report as report;
 
 use super::writing::Writing;
 use crate::context::{Context, Outcome};
 use crate::flags::{Clock, parse_pair, parse_prose};
-use crate::report;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -6,10 +6,10 @@ use std::{env, io};
 use camino::Utf8Path;
 use headwater_engine::{Database, Fault, Options, Sweep, path};
 use headwater_harness::orient::{self, SWITCH, Standing, Verdict};
+use headwater_report::{self as report, one_line};
 use serde_json::{Value, json};
 
 use crate::context::{Context, Outcome, finish, today};
-use crate::report::{self, one_line};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Action {

@@ -1,9 +1,9 @@
 //! `headwater prove`: whether a test goes red when each guard is broken.
 
 use headwater_harness::prove::{check, prove};
+use headwater_report as report;
 
 use crate::context::{Context, Outcome, status};
-use crate::report;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

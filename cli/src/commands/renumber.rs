@@ -3,10 +3,10 @@
 use headwater_engine::worktrees::Turn;
 use headwater_queries::author::renumber;
 use headwater_queries::explain::typed_in;
+use headwater_report::one_line;
 
 use super::writing::Writing;
 use crate::context::{Context, Outcome};
-use crate::report::one_line;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

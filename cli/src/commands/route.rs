@@ -5,10 +5,10 @@ use std::process::ExitCode;
 
 use headwater_queries::export::View;
 use headwater_queries::route::route;
+use headwater_report as report;
 
 use crate::context::{Context, Outcome};
 use crate::flags::{BUDGET, parse_count};
-use crate::report;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -4,9 +4,9 @@ use std::process::ExitCode;
 
 use headwater_engine::{Fault, suggest};
 use headwater_queries::check::Rule;
+use headwater_report as report;
 
 use crate::context::{Context, Outcome};
-use crate::report;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -7,10 +7,10 @@ use headwater_engine::Fault;
 use headwater_probes::neighbors::{Model, Summaries, model_folder};
 use headwater_probes::shadow::{Entry, Log, Prompt, Report, Turns};
 use headwater_queries::route::route;
+use headwater_report as report;
 use serde_json::json;
 
 use crate::context::{Context, Outcome};
-use crate::report;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Action {

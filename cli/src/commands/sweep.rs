@@ -5,9 +5,9 @@ use std::process::ExitCode;
 use camino::Utf8PathBuf;
 use headwater_engine::Fault;
 use headwater_probes::sweep::{intake, slice};
+use headwater_report::{self as report, sweep};
 
 use crate::context::{Context, Outcome};
-use crate::report::{self, sweep};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Action {

@@ -8,12 +8,12 @@ use headwater_engine::taxonomy::{self, LOCK_PATH, Resolution};
 use headwater_queries::bundle;
 use headwater_queries::generate::budget_faults;
 use headwater_queries::kinds::kinds;
+use headwater_report as report;
 use serde_json::{Value, json};
 
 use super::writing::Writing;
 use crate::bundles::BUNDLES;
 use crate::context::{Context, Outcome, Refusal, status};
-use crate::report;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Action {

@@ -8,10 +8,10 @@ use headwater_engine::taxonomy::LOCK_PATH;
 use headwater_engine::watch::Watcher;
 use headwater_engine::{Change, Database, Db, Fault, Sweep};
 use headwater_queries::check::{Finding, check};
+use headwater_report::check::{Format, Style, render, watch};
 
 use crate::context::{Context, Outcome, Refusal};
 use crate::flags::Clock;
-use crate::report::check::{Format, Style, render, watch};
 
 const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
 

@@ -3,10 +3,10 @@
 use camino::Utf8Path;
 use headwater_engine::Fault;
 use headwater_engine::plan::Plan;
+use headwater_report as report;
 use serde::Serialize;
 
 use crate::context::{self, Context, Outcome};
-use crate::report;
 
 #[derive(clap::Args)]
 pub(crate) struct Writing {

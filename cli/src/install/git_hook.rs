@@ -4,13 +4,13 @@ use std::fs;
 
 use camino::Utf8Path;
 use headwater_engine::{Fault, git, shell_word};
+use headwater_report::one_line;
 
 use super::block::Markers;
 use super::commit::is_executable;
 use super::harness::GUARD;
 use super::site::Site;
 use super::targets::GATE;
-use crate::report::one_line;
 
 const ASIDE: &str = ".before-headwater";
 

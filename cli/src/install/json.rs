@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use headwater_engine::{Fault, without_bom};
+use headwater_report::raw_json;
 use serde::Serialize;
 use serde_json::ser::PrettyFormatter;
 use serde_json::value::RawValue;
 use serde_json::{Serializer, Value};
 
 use super::block::line_end;
-use crate::raw_json;
 
 /// A text that is known to parse.
 pub(super) struct Json(pub(super) String);

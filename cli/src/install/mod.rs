@@ -100,8 +100,8 @@ pub(crate) fn plan<'a>(
     }
 
     (new.pieces, new.found) = (wanted, site.found.clone());
-    let text = crate::report::json(&new);
-    if text != crate::report::json(&old) {
+    let text = headwater_report::json(&new);
+    if text != headwater_report::json(&old) {
         site.write(receipt::PATH, (!new.targets.is_empty()).then_some(text))?;
     }
     Ok(site)

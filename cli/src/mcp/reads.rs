@@ -1,16 +1,15 @@
 //! The tools that only read. Each asks the query of a verb, and prints with its renderer.
 
-use clap::ValueEnum;
 use headwater_engine::{Database, Fault};
 use headwater_queries::{check, explain, kinds};
+use headwater_report::check::{Detail, Format, Style};
+use headwater_report::{self as report, Palette, lookup};
 use serde_json::json;
 
 use super::Session;
 use super::arguments::{Arguments, Parameter, Shape};
 use super::tool::{Answer, Handler, Tool};
 use crate::flags::BUDGET;
-use crate::report::check::{Detail, Format, Style};
-use crate::report::{self, Palette, lookup};
 
 pub(super) const REPORT_FORMAT: Parameter = Parameter::required(
     "format",
@@ -132,7 +131,8 @@ fn governing(db: &Database, arguments: Arguments<'_>) -> Answer {
 }
 
 pub(super) fn check_report(db: &Database, arguments: Arguments<'_>) -> String {
-    let format = Format::from_str(arguments.text("format"), false).expect("a listed format");
+    let format = Format::ALL.iter().find(|it| it.name() == arguments.text("format"));
+    let format = *format.expect("a listed format");
     let style = Style { format, detail: Detail::Normal, palette: plain() };
     report::check::render(db, check::check(db), style)
 }

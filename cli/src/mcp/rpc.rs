@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::io::{self, BufRead, Read};
 
 use headwater_engine::Fault;
+use headwater_report as report;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 
 use crate::context::Refusal;
-use crate::report;
 
 const MAX_LINE_BYTES: usize = 4 << 20;
 

@@ -4,11 +4,11 @@ use headwater_engine::Database;
 use headwater_queries::author::new::{Created, Request, create};
 use headwater_queries::capture::Surface;
 use headwater_queries::fix;
+use headwater_report as report;
 
 use super::arguments::{Arguments, Parameter, Shape};
 use super::reads::{REPORT_FORMAT, check_report};
 use super::tool::{Answer, Handler, Tool, Written};
-use crate::report;
 
 pub(super) const TOOLS: &[Tool] = &[
     Tool {

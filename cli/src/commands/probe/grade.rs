@@ -10,10 +10,10 @@ use headwater_probes::intake::{Run, transcripts};
 use headwater_probes::stale::Staleness;
 use headwater_probes::transcript::Transcript;
 use headwater_probes::{behaviour, grade};
+use headwater_report::{self as report, count, one_line};
 use serde_json::{Value, json};
 
 use crate::context::{Context, Outcome};
-use crate::report::{self, count, one_line};
 
 #[derive(clap::Args)]
 pub(crate) struct RecordArgs {

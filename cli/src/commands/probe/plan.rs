@@ -7,10 +7,10 @@ use headwater_engine::{Db, Fault};
 use headwater_probes::config::{Arm, Tier, config};
 use headwater_probes::document::{Category, probes};
 use headwater_probes::plan::{self, Request};
+use headwater_report::{self as report, probe_plan};
 use serde_json::json;
 
 use crate::context::{Context, Outcome, Refusal};
-use crate::report::{self, probe_plan};
 
 /// The flags that say which sessions a run has.
 #[derive(clap::Args)]

@@ -4,10 +4,10 @@ use std::process::ExitCode;
 
 use headwater_engine::Fault;
 use headwater_probes::stats::sessions_per_arm;
+use headwater_report as report;
 use serde_json::json;
 
 use crate::context::{Context, Outcome};
-use crate::report;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -5,11 +5,11 @@ use headwater_engine::Sweep;
 use headwater_probes::config::config;
 use headwater_probes::plan::{Plan, dollars, plan};
 use headwater_probes::recorder::{Options, Progress, Run, Written, record};
+use headwater_report::{self as report, count, one_line};
 use serde_json::{Value, json};
 
 use super::plan::Selection;
 use crate::context::{self, Context, Outcome, Refusal};
-use crate::report::{self, count, one_line};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

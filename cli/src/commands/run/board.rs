@@ -5,11 +5,11 @@ use std::time::Duration;
 use headwater_harness::run::board::{Checks, Ticket, board};
 use headwater_harness::run::wait::MOST_SECONDS;
 use headwater_harness::run::{Run, Settings, integrate};
+use headwater_report::one_line;
 use serde_json::json;
 
 use super::record::Plain;
 use crate::context::{Context, Outcome, status};
-use crate::report::one_line;
 
 #[derive(clap::Args)]
 pub(crate) struct BoardArgs {

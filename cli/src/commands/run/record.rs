@@ -4,12 +4,12 @@ use std::process::ExitCode;
 
 use headwater_engine::Fault;
 use headwater_harness::run::{Issue, Note, Phase, Ruling, Run, Settings, Stage};
+use headwater_report as report;
 use serde_json::{Value, json};
 
 use crate::commands::json::read_input;
 use crate::context::{Context, Outcome};
 use crate::flags::parse_prose;
-use crate::report;
 
 #[derive(clap::Args)]
 pub(crate) struct Plain {

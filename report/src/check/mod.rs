@@ -1,0 +1,88 @@
+//! The report of `check`, in each format. The format never alters a verdict.
+//!
+//! Each format also renders bare findings, for other verbs that have some.
+
+mod change;
+pub mod json;
+pub mod markdown;
+pub mod sarif;
+pub mod text;
+pub mod watch;
+
+use headwater_engine::Db;
+use headwater_queries::check::{Finding, Report, Rule, Severity};
+
+use crate::{Palette, one_line};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Text,
+    Json,
+    Sarif,
+    Markdown,
+}
+
+impl Format {
+    pub const ALL: &[Format] = &[Format::Text, Format::Json, Format::Sarif, Format::Markdown];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Format::Text => "text",
+            Format::Json => "json",
+            Format::Sarif => "sarif",
+            Format::Markdown => "markdown",
+        }
+    }
+}
+
+/// How much a report says. A quiet SARIF or Markdown report has no escaped findings.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    Quiet,
+    Normal,
+    Verbose,
+}
+
+#[derive(Clone, Copy)]
+pub struct Style {
+    pub format: Format,
+    pub detail: Detail,
+    pub palette: Palette,
+}
+
+pub fn render(db: &dyn Db, report: &Report, style: Style) -> String {
+    let is_shown = |it: &&Finding| it.escape.is_none() || style.detail != Detail::Quiet;
+    let shown = || report.findings.iter().filter(is_shown).collect::<Vec<_>>();
+    match style.format {
+        Format::Sarif => sarif::render(db, Rule::ALL, &shown()),
+        Format::Markdown => markdown::render(&shown(), &text::summary(report, Palette::new(false))),
+        Format::Text => text::render(db, report, style.detail, style.palette),
+        Format::Json => json::render(db, report),
+    }
+}
+
+/// As JSON and the settings name it.
+pub(super) fn severity_id(severity: Severity) -> &'static str {
+    match severity {
+        Severity::Error => "error",
+        Severity::Warn => "warn",
+        Severity::Info => "info",
+    }
+}
+
+/// As a person or SARIF names it.
+pub(super) fn severity_word(severity: Severity) -> &'static str {
+    match severity {
+        Severity::Error => "error",
+        Severity::Warn => "warning",
+        Severity::Info => "note",
+    }
+}
+
+/// `path:line:column`, or the path alone for a whole file.
+fn place(finding: &Finding) -> String {
+    match finding.span.line {
+        0 => one_line(&finding.path),
+        line => format!("{}:{line}:{}", one_line(&finding.path), finding.span.column),
+    }
+}

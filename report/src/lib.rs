@@ -1,0 +1,112 @@
+//! Answers as text and as JSON. The wire formats live here, so that a rename inside the queries
+//! breaks no script.
+
+pub mod capture;
+pub mod check;
+mod code;
+pub mod coverage;
+pub mod edges;
+pub mod explain;
+pub mod fix;
+pub mod generated;
+pub mod graph;
+pub mod guard;
+pub mod impact;
+pub mod infer;
+pub mod init;
+pub mod kinds;
+pub mod lookup;
+pub mod neighbors;
+pub mod new;
+mod pointer;
+pub mod probe_plan;
+pub mod prove;
+pub mod raw_json;
+pub mod route;
+pub mod rule;
+pub mod run;
+pub mod shadow;
+pub mod snippet;
+pub mod sweep;
+
+use std::fmt::Display;
+
+use anstyle::Style;
+use headwater_engine::Fault;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+const STRONG: Style = Style::new().bold();
+const FAINT: Style = Style::new().dimmed();
+
+/// Applies styles, or leaves text plain.
+#[derive(Clone, Copy)]
+pub struct Palette {
+    is_colored: bool,
+}
+
+impl Palette {
+    pub fn new(is_colored: bool) -> Palette {
+        Palette { is_colored }
+    }
+
+    pub fn paint(self, style: Style, text: impl Display) -> String {
+        if self.is_colored { format!("{style}{text}{style:#}") } else { text.to_string() }
+    }
+}
+
+/// One JSON value on one line.
+pub fn json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("reports have only text keys") + "\n"
+}
+
+/// The JSON of a report whose format is still at its first version.
+pub fn versioned(members: impl Serialize) -> String {
+    #[derive(Serialize)]
+    struct Versioned<T> {
+        version: &'static str,
+        #[serde(flatten)]
+        members: T,
+    }
+    json(&Versioned { version: "1.0", members })
+}
+
+pub fn faults(faults: &[Fault]) -> Value {
+    let value = |Fault { path, span, message, remedy }: &Fault| json!({"path": path, "line": span.line, "message": message, "remedy": remedy});
+    faults.iter().map(value).collect()
+}
+
+/// A user's text for one line of a report, where it must not start a line or steer the terminal.
+pub fn one_line(text: &str) -> String {
+    text.trim().replace(char::is_control, " ")
+}
+
+/// A title, one indented line for each item, and a blank line. Nothing, if there is no item.
+pub fn listing(title: &str, items: impl IntoIterator<Item = impl Display>) -> String {
+    let line = |item: &dyn Display| format!("  {}\n", one_line(&item.to_string()));
+    let lines: String = items.into_iter().map(|it| line(&it)).collect();
+    if lines.is_empty() { lines } else { format!("{title}\n{lines}\n") }
+}
+
+/// The least width of a label in [`facts`].
+const LABEL_WIDTH: usize = 14;
+
+/// One line for each label that has a value.
+fn facts<const N: usize>(
+    facts: [(&str, Option<String>); N],
+    palette: Palette,
+) -> impl Iterator<Item = String> {
+    facts.into_iter().filter_map(move |(label, value)| {
+        Some(fact(label, LABEL_WIDTH, &value.filter(|it| !it.is_empty())?, palette))
+    })
+}
+
+fn fact(label: &str, width: usize, value: &str, palette: Palette) -> String {
+    let label = palette.paint(FAINT, format!("{:width$}", one_line(label)));
+    format!("  {label}  {}", one_line(value))
+}
+
+/// A count with its noun: `1 error`, `2 errors`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

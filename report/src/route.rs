@@ -1,0 +1,209 @@
+//! A route as text and as JSON.
+
+use anstyle::AnsiColor;
+use headwater_queries::governance::Ungoverned;
+use headwater_queries::route::{Evidence, Offer, Route, Silence};
+use serde::Serialize;
+
+use crate::pointer::{self, PointerJson};
+use crate::{FAINT, Palette, one_line};
+
+/// Hooks search for this line, and show the lines indented by four spaces that follow it.
+const UNGOVERNED: &str = "is in the governed scope, and nothing governs it";
+
+/// The intent hook takes a text that starts with `Read first:` as one that has pointers.
+pub fn text(route: &Route, palette: Palette) -> String {
+    let mut lines = vec![route.silence.map_or("Read first:", says).to_owned()];
+    for offer @ Offer { pointer, evidence, .. } in &route.pointers {
+        lines.push(format!("  {}", pointer::text(pointer, palette)));
+        lines.push(format!("    {}", palette.paint(FAINT, one_line(&why(offer)))));
+        let Evidence::Anchor { suspect, .. } = evidence else { continue };
+        lines.extend(suspect.iter().map(|it| {
+            let label = palette.paint(AnsiColor::Yellow.on_default(), "suspect:");
+            format!("    {label} {} changed after this was verified", one_line(&it.target))
+        }));
+    }
+    if route.withheld > 0 {
+        let more = format!("{} more withheld; `--budget` shows them", route.withheld);
+        lines.push(format!("  {}", palette.paint(FAINT, more)));
+    }
+    lines.extend(route.tombstones.iter().map(|it| {
+        let documents = super::count(it.documents, "matching document");
+        format!("  {documents} removed by the rule `{}`", one_line(&it.rule))
+    }));
+    lines.extend(route.ungoverned.iter().flat_map(ungoverned));
+    lines.join("\n") + "\n"
+}
+
+fn why(offer: &Offer) -> String {
+    let reason = match &offer.evidence {
+        Evidence::Anchor { anchors, .. } => format!("governs {}", anchors.join(", ")),
+        Evidence::Name { .. } => "is named in the task".to_owned(),
+        Evidence::Terms { terms, .. } => format!("matches {}", terms.join(", ")),
+    };
+    match &offer.succeeds {
+        Some(older) => format!("succeeds {older}, which {reason}"),
+        None => reason,
+    }
+}
+
+pub(crate) fn ungoverned(Ungoverned { path, relations, .. }: &Ungoverned) -> Vec<String> {
+    let mut lines = vec![format!("  {} {UNGOVERNED}", one_line(path))];
+    if let Some(relation) = relations.first() {
+        lines.extend(super::edges::declaration(relation, path));
+    }
+    lines
+}
+
+fn says(silence: Silence) -> &'static str {
+    match silence {
+        Silence::NoPurposes => "No document matches, and the taxonomy declares no purpose.",
+        Silence::NoTerms => "The task has no word to search for.",
+        Silence::NoDocumentReached => "No document matches this task well enough to offer.",
+        Silence::Filtered => "Each document that matches this task is outside the profile.",
+    }
+}
+
+fn reason(silence: Silence) -> &'static str {
+    match silence {
+        Silence::NoPurposes => "no_purposes",
+        Silence::NoTerms => "no_terms",
+        Silence::NoDocumentReached => "no_document_reached",
+        Silence::Filtered => "filtered",
+    }
+}
+
+pub fn json(route: &Route) -> String {
+    let text = Some(text(route, Palette::new(false)));
+    super::json(&RouteJson { text, ..route.into() })
+}
+
+/// The JSON without its copy of the text.
+pub fn value(route: &Route) -> serde_json::Value {
+    serde_json::json!(RouteJson::from(route))
+}
+
+#[derive(Serialize)]
+struct RouteJson<'a> {
+    version: &'static str,
+    task: &'a str,
+    terms: &'a [String],
+    separating: &'a [String],
+    distinctive: &'a [String],
+    anchors: &'a [String],
+    matched: Vec<MatchedJson<'a>>,
+    pointers: Vec<OfferJson<'a>>,
+    withheld: usize,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    tombstones: Vec<TombstoneJson<'a>>,
+    ungoverned: Vec<UngovernedJson<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    silence: Option<SilenceJson>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text: Option<String>,
+}
+
+#[derive(Serialize)]
+struct MatchedJson<'a> {
+    purpose: &'a str,
+    score: usize,
+}
+
+#[derive(Serialize)]
+struct OfferJson<'a> {
+    #[serde(flatten)]
+    pointer: PointerJson<'a>,
+    evidence: ReasonJson<'a>,
+}
+
+#[derive(Serialize)]
+struct ReasonJson<'a> {
+    #[serde(flatten)]
+    evidence: EvidenceJson<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    succeeds: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "by", rename_all = "snake_case")]
+enum EvidenceJson<'a> {
+    Anchor { anchors: &'a [String], suspect: Vec<SuspectJson<'a>> },
+    Name { words: &'a [String] },
+    Terms { terms: &'a [String], rank: usize, of: usize },
+}
+
+#[derive(Serialize)]
+struct SuspectJson<'a> {
+    target: &'a str,
+    verified: &'a str,
+    current: &'a str,
+}
+
+#[derive(Serialize)]
+struct TombstoneJson<'a> {
+    rule: &'a str,
+    documents: usize,
+}
+
+#[derive(Serialize)]
+struct UngovernedJson<'a> {
+    path: &'a str,
+    relations: &'a [String],
+}
+
+#[derive(Serialize)]
+struct SilenceJson {
+    reason: &'static str,
+    says: &'static str,
+}
+
+impl<'a> From<&'a Route> for RouteJson<'a> {
+    fn from(route: &'a Route) -> Self {
+        RouteJson {
+            version: "1.1",
+            task: &route.task,
+            terms: &route.terms,
+            separating: &route.separating,
+            distinctive: &route.distinctive,
+            anchors: &route.anchors,
+            matched: (route.matched.iter())
+                .map(|it| MatchedJson { purpose: &it.purpose, score: it.score })
+                .collect(),
+            pointers: (route.pointers.iter())
+                .map(|Offer { pointer, evidence, succeeds, .. }| OfferJson {
+                    pointer: pointer.into(),
+                    evidence: ReasonJson {
+                        evidence: evidence.into(),
+                        succeeds: succeeds.as_deref(),
+                    },
+                })
+                .collect(),
+            withheld: route.withheld,
+            tombstones: (route.tombstones.iter())
+                .map(|it| TombstoneJson { rule: &it.rule, documents: it.documents })
+                .collect(),
+            ungoverned: (route.ungoverned.iter())
+                .map(|it| UngovernedJson { path: &it.path, relations: &it.relations })
+                .collect(),
+            silence: route.silence.map(|it| SilenceJson { reason: reason(it), says: says(it) }),
+            text: None,
+        }
+    }
+}
+
+impl<'a> From<&'a Evidence> for EvidenceJson<'a> {
+    fn from(evidence: &'a Evidence) -> Self {
+        match evidence {
+            Evidence::Anchor { anchors, suspect } => {
+                let suspect = suspect.iter().map(|it| SuspectJson {
+                    target: &it.target,
+                    verified: &it.verified,
+                    current: &it.current,
+                });
+                EvidenceJson::Anchor { anchors, suspect: suspect.collect() }
+            }
+            Evidence::Name { words } => EvidenceJson::Name { words },
+            &Evidence::Terms { ref terms, rank, of } => EvidenceJson::Terms { terms, rank, of },
+        }
+    }
+}
