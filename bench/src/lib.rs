@@ -9,8 +9,8 @@ use headwater_engine::{Change, Database, Options, taxonomy};
 use tempfile::TempDir;
 
 const PACKAGE: [(&str, &str); 2] = [
-    ("package.yml", include_str!("../../cli/kit/starter/package.yml")),
-    ("taxonomy.yml", include_str!("../../cli/kit/starter/taxonomy.yml")),
+    ("package.yml", include_str!("../../install/kit/starter/package.yml")),
+    ("taxonomy.yml", include_str!("../../install/kit/starter/taxonomy.yml")),
 ];
 const DECLARATION: &str = "taxonomy: {package: starter, version: 1.0.0}\ncorpus: {root: docs}\n";
 const SECTIONS: usize = 9;

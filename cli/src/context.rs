@@ -9,6 +9,7 @@ use headwater_engine::{Database, Fault, Options, Sweep, find_root};
 use headwater_report::{self as report, Palette};
 use jiff::civil::Date;
 
+use crate::clock::today;
 use crate::flags::parse_path;
 
 /// Why a verb gave no answer. It exits 1, with nothing on standard output.
@@ -158,9 +159,4 @@ impl Context {
 pub(crate) fn finish(db: Database, sweep: Sweep) {
     db.save(sweep);
     std::mem::forget(db);
-}
-
-/// Today, in UTC.
-pub(crate) fn today() -> Date {
-    jiff::tz::Offset::UTC.to_datetime(jiff::Timestamp::now()).date()
 }

@@ -1,35 +1,11 @@
-//! The flags and values that several verbs take.
+//! The values that several verbs take.
 
 use std::num::NonZeroUsize;
 
 use camino::Utf8PathBuf;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use headwater_engine::parse_day;
-use jiff::ToSpan;
 use jiff::civil::Date;
-
-use crate::context;
-
-/// How many documents a route offers, unless it is told.
-pub(crate) const BUDGET: NonZeroUsize = NonZeroUsize::new(5).unwrap();
-
-#[derive(clap::Args, Clone, Copy)]
-pub(crate) struct Clock {
-    /// Take this for today's date [default: today, in UTC]
-    #[arg(long, value_name = "YYYY-MM-DD", value_parser = parse_date)]
-    now: Option<Date>,
-}
-
-impl Clock {
-    pub(crate) fn today(self) -> Date {
-        self.now.unwrap_or_else(context::today)
-    }
-
-    /// The last day on which new adoption tasks hold, unless they are told.
-    pub(crate) fn end_of_adoption(self) -> Date {
-        self.today().saturating_add(90.days())
-    }
-}
 
 /// Reads a value of a library's enum, which cannot derive `ValueEnum`.
 pub(crate) fn one_of<T: Copy + Send + Sync, V: Into<PossibleValue> + 'static>(
@@ -54,13 +30,6 @@ pub(crate) fn parse_count(text: &str) -> Result<NonZeroUsize, &'static str> {
 /// An empty path comes from a variable that is not set, and would mean the working directory.
 pub(crate) fn parse_path(text: &str) -> Result<Utf8PathBuf, &'static str> {
     if text.is_empty() { Err("the path is empty") } else { Ok(text.into()) }
-}
-
-/// Reads `name=value`.
-pub(crate) fn parse_pair(text: &str) -> Result<(String, String), String> {
-    let pair = text.split_once('=').filter(|(k, v)| !k.trim().is_empty() && !v.trim().is_empty());
-    let (name, value) = pair.ok_or("write a name, `=` and a value")?;
-    Ok((name.trim().to_owned(), value.to_owned()))
 }
 
 /// Reads prose, which may start with a hyphen. A lone flag is what follows a text that was left

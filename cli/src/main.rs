@@ -2,15 +2,13 @@
 
 #[cfg(test)]
 mod agreement;
-mod bundles;
+mod clock;
 mod commands;
 mod context;
 #[cfg(test)]
 mod conventions;
 mod flags;
 mod help;
-mod install;
-mod mcp;
 
 use std::process::ExitCode;
 

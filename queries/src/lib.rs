@@ -1,5 +1,5 @@
 //! What people ask of a repository. Each answer is plain data: this crate knows nothing of
-//! terminals, protocols or hosts.
+//! terminals or protocols.
 
 pub mod author;
 pub mod bundle;
@@ -13,6 +13,7 @@ pub mod fix;
 pub mod generate;
 pub mod governance;
 pub mod graph;
+pub mod host;
 pub mod init;
 pub mod kinds;
 pub mod markdown;

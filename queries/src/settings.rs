@@ -9,6 +9,7 @@ use headwater_engine::yaml::{self, Node};
 use headwater_engine::{Db, Fault, Source, Span, path, suggest};
 use serde::Deserialize;
 
+use crate::host::Host;
 use crate::rule::Rule;
 use crate::wording::offer;
 
@@ -33,15 +34,6 @@ pub(crate) struct RuleFiles {
     /// The kinds that count as standards, in place of the usual ones.
     pub(crate) kinds: Option<Vec<String>>,
     pub(crate) budget: Option<Budget>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Host {
-    ClaudeCode,
-    Codex,
-    Copilot,
-    Cursor,
 }
 
 /// In bytes.

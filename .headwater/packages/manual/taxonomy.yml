@@ -46,7 +46,7 @@ shelves:
 anchors:
   code:
     resolver: source-tree
-    scope: [cli/src/**, engine/src/**, harness/src/**, lsp/src/**, probe/src/**, queries/src/**]
+    scope: [cli/src/**, engine/src/**, harness/src/**, install/src/**, lsp/src/**, mcp/src/**, probe/src/**, queries/src/**, report/src/**]
 
 relations:
   governs:

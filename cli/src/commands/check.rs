@@ -6,8 +6,9 @@ use headwater_engine::{Db, Fault, Options, Sweep};
 use headwater_queries::check::{Severity, check};
 use headwater_report::check::{Detail, Format, Style, render};
 
+use crate::clock::Clock;
 use crate::context::{self, Context, Outcome};
-use crate::flags::{Clock, one_of, parse_path};
+use crate::flags::{one_of, parse_path};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

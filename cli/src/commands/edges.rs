@@ -5,8 +5,9 @@ use headwater_queries::explain::typed_in;
 use headwater_report::edges;
 
 use super::writing::Writing;
+use crate::clock::{self, Clock};
 use crate::context::{self, Context, Outcome};
-use crate::flags::{Clock, parse_prose};
+use crate::flags::parse_prose;
 
 #[derive(clap::Args)]
 pub(crate) struct LinkArgs {
@@ -26,7 +27,7 @@ pub(crate) struct LinkArgs {
 impl LinkArgs {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
         let folder = cx.subfolder().unwrap_or_default();
-        let link = cx.with_database(context::today(), |db| {
+        let link = cx.with_database(clock::today(), |db| {
             let [document, target] =
                 [&self.document, &self.target].map(|it| typed_in(db, &folder, it));
             link(db, &document, &self.relation, &target, self.cue.as_deref())

@@ -6,6 +6,7 @@ use headwater_report::{count, faults, one_line};
 use serde_json::json;
 
 use super::writing::Writing;
+use crate::clock;
 use crate::context::{self, Context, Outcome};
 
 #[derive(clap::Args)]
@@ -22,7 +23,7 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
-        let generated = cx.with_database(context::today(), |db| match self.rule_files {
+        let generated = cx.with_database(clock::today(), |db| match self.rule_files {
             true => db.answer(generate::plan_rule_files),
             false => generate::plan(db, headwater_probes::result::results),
         })??;

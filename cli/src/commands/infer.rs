@@ -8,8 +8,9 @@ use headwater_queries::check::{check, infer};
 use headwater_report as report;
 use jiff::civil::Date;
 
+use crate::clock::Clock;
 use crate::context::{self, Context, Outcome};
-use crate::flags::{Clock, parse_date, parse_owner};
+use crate::flags::{parse_date, parse_owner};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -4,15 +4,14 @@ use std::time::Duration;
 
 use camino::Utf8PathBuf;
 use headwater_engine::{Fault, git};
+use headwater_install::starter;
 use headwater_queries::init::{Request, init};
 use headwater_report::{self as report, count};
 
 use super::writing::Writing;
+use crate::clock::Clock;
 use crate::context::{Context, Outcome};
-use crate::flags::{Clock, parse_owner, parse_path};
-
-const STARTER: [&str; 2] =
-    [include_str!("../../kit/starter/package.yml"), include_str!("../../kit/starter/taxonomy.yml")];
+use crate::flags::{parse_owner, parse_path};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -50,7 +49,8 @@ impl Args {
         let owner = self.owner.or_else(|| git::user_name(&root)).unwrap_or("maintainers".into());
         let within = within.transpose()?.unwrap_or_default();
         let (today, until) = (self.clock.today(), self.clock.end_of_adoption());
-        let request = Request { starter: STARTER, within: &within, owner: &owner, today, until };
+        let request =
+            Request { starter: starter::PACKAGE, within: &within, owner: &owner, today, until };
 
         // It draws only on a terminal, and clears itself when it is dropped.
         let spinner = indicatif::ProgressBar::new_spinner();

@@ -3,17 +3,19 @@
 use camino::Utf8Path;
 use clap::builder::NonEmptyStringValueParser;
 use headwater_engine::Fault;
+use headwater_install::{self as install, Origin, Request, Target, doctor};
 use headwater_report::{self as report, one_line};
 use serde_json::json;
 
 use super::writing::Writing;
+use crate::clock::today;
 use crate::context::{self, Context, Outcome};
-use crate::install::{self, Origin, Request, Target, doctor};
+use crate::flags::one_of;
 
 #[derive(clap::Args)]
 pub(crate) struct InstallArgs {
     /// What to install into [default: bring what is installed up to date]
-    #[arg(value_name = "TARGET")]
+    #[arg(value_name = "TARGET", value_parser = one_of(Target::ALL, Target::name))]
     targets: Vec<Target>,
     /// For github and harness: the repository that the workflow builds Headwater from
     #[arg(long, value_name = "GIT_URL", value_parser = NonEmptyStringValueParser::new())]
@@ -31,7 +33,7 @@ pub(crate) struct InstallArgs {
 #[derive(clap::Args)]
 pub(crate) struct UninstallArgs {
     /// What to take Headwater out of
-    #[arg(value_name = "TARGET", required = true)]
+    #[arg(value_name = "TARGET", value_parser = one_of(Target::ALL, Target::name), required = true)]
     targets: Vec<Target>,
     #[command(flatten)]
     writing: Writing,
@@ -63,7 +65,7 @@ impl InstallArgs {
         if !self.check {
             return change(cx, &root, &targets, request, &self.writing);
         }
-        let site = install::plan(&root, &targets, request)?;
+        let site = install::plan(&root, today(), &targets, request)?;
         let drift = site.drift();
         cx.print(if self.writing.json {
             report::versioned(json!({"targets": targets, "drift": drift}))
@@ -91,7 +93,7 @@ fn change(
     writing: &Writing,
 ) -> Outcome {
     let is_install = matches!(request, Request::Install(_));
-    let site = install::plan(root, targets, request)?;
+    let site = install::plan(root, today(), targets, request)?;
     let paths: String = site.drift().iter().map(|it| format!("  {}\n", one_line(it))).collect();
     let names = names(targets, ", ");
     let account = match is_install {
@@ -112,7 +114,7 @@ fn names(targets: &[Target], separator: &str) -> String {
 impl DoctorArgs {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
         let root = cx.root()?;
-        let (installed, probes) = (install::installed(&root)?, doctor::examine(&root)?);
+        let (installed, probes) = (install::installed(&root)?, doctor::examine(&root, today())?);
         let line = |probe: &doctor::Probe| {
             let target = probe.target.map(|it| format!("{it}: ")).unwrap_or_default();
             match &probe.problem {

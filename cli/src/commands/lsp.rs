@@ -2,6 +2,7 @@
 
 use headwater_lsp::Root;
 
+use crate::clock;
 use crate::context::{self, Context, Outcome};
 
 #[derive(clap::Args)]
@@ -15,6 +16,6 @@ impl Args {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
         let root = cx.root()?;
         let root = if cx.has_root() { Root::Given(root) } else { Root::OfWorkspace(root) };
-        Ok(context::status(headwater_lsp::serve(root, context::today)?))
+        Ok(context::status(headwater_lsp::serve(root, clock::today)?))
     }
 }

@@ -3,9 +3,10 @@
 use std::io;
 use std::process::ExitCode;
 
+use headwater_mcp::{self as mcp, Server, Session};
+
+use crate::clock::Clock;
 use crate::context::{Context, Outcome};
-use crate::flags::Clock;
-use crate::mcp::{self, Server, Session};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -25,10 +26,11 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
         let today = self.clock.today();
+        let open = |options| cx.open(options);
         let session = match &self.profile {
-            Some(profile) => Session::over_profile(cx, today, profile)?,
-            None if self.watch => Session::watching(cx, today),
-            None => Session::walked(cx, today)?,
+            Some(profile) => Session::over_profile(&open, today, profile)?,
+            None if self.watch => Session::watching(&open, today),
+            None => Session::walked(&open, today)?,
         };
         let mut server = Server::new(session, self.write);
         mcp::serve(

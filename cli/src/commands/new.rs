@@ -1,12 +1,13 @@
 //! `headwater new`: write a document that passes `check`.
 
-use headwater_queries::author::new::{Request, create, propose};
+use headwater_queries::author::new::{Request, create, parse_pair, propose};
 use headwater_queries::capture::Surface;
 use headwater_report as report;
 
 use super::writing::Writing;
+use crate::clock::Clock;
 use crate::context::{Context, Outcome};
-use crate::flags::{Clock, parse_pair, parse_prose};
+use crate::flags::parse_prose;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

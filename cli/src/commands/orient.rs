@@ -6,10 +6,13 @@ use std::{env, io};
 use camino::Utf8Path;
 use headwater_engine::{Database, Fault, Options, Sweep, path};
 use headwater_harness::orient::{self, SWITCH, Standing, Verdict};
+use headwater_queries::host::Host;
 use headwater_report::{self as report, one_line};
 use serde_json::{Value, json};
 
-use crate::context::{Context, Outcome, finish, today};
+use crate::clock::today;
+use crate::context::{Context, Outcome, finish};
+use crate::flags::one_of;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Action {
@@ -29,6 +32,7 @@ pub(crate) enum Action {
     /// Answer an agent host's event on standard input
     Hook {
         /// The host that sends the event
+        #[arg(value_parser = one_of(Host::ALL, Host::name))]
         host: Host,
         /// The event that the hook is registered for [default: the one that the payload names]
         event: Option<String>,
@@ -46,14 +50,6 @@ pub(crate) struct Selection {
     /// Print JSON
     #[arg(long)]
     json: bool,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-pub(crate) enum Host {
-    ClaudeCode,
-    Codex,
-    Cursor,
-    Copilot,
 }
 
 impl Action {

@@ -4,11 +4,11 @@ use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
 use headwater_queries::export::View;
-use headwater_queries::route::route;
+use headwater_queries::route::{BUDGET, route};
 use headwater_report as report;
 
 use crate::context::{Context, Outcome};
-use crate::flags::{BUDGET, parse_count};
+use crate::flags::parse_count;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -6,7 +6,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use headwater_engine::Fault;
 use headwater_probes::neighbors::{Model, Summaries, model_folder};
 use headwater_probes::shadow::{Entry, Log, Prompt, Report, Turns};
-use headwater_queries::route::route;
+use headwater_queries::route::{BUDGET, route};
 use headwater_report as report;
 use serde_json::json;
 
@@ -102,7 +102,7 @@ fn append(cx: &Context, root: &Utf8Path, injected: bool) -> Result<(), Fault> {
 
 /// Asks both paths. One that fails leaves its members empty.
 fn answer(cx: &Context, root: &Utf8Path, entry: &mut Entry) {
-    let budget = crate::flags::BUDGET.get();
+    let budget = BUDGET.get();
     let Ok((route, summaries)) = cx.ask(|db| (route(db, &entry.task, budget), Summaries::of(db)))
     else {
         entry.skip = Some("route_failed".to_owned());

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use camino::Utf8PathBuf;
 use headwater_engine::Fault;
 use headwater_engine::taxonomy::{self, LOCK_PATH, Resolution};
+use headwater_install::starter::BUNDLES;
 use headwater_queries::bundle;
 use headwater_queries::generate::budget_faults;
 use headwater_queries::kinds::kinds;
@@ -12,7 +13,6 @@ use headwater_report as report;
 use serde_json::{Value, json};
 
 use super::writing::Writing;
-use crate::bundles::BUNDLES;
 use crate::context::{Context, Outcome, Refusal, status};
 
 #[derive(clap::Subcommand)]

@@ -10,8 +10,8 @@ use headwater_engine::{Change, Database, Db, Fault, Sweep};
 use headwater_queries::check::{Finding, check};
 use headwater_report::check::{Format, Style, render, watch};
 
+use crate::clock::Clock;
 use crate::context::{Context, Outcome, Refusal};
-use crate::flags::Clock;
 
 const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
 

@@ -3,11 +3,11 @@
 use crate::support::Repo;
 
 const FILES: [&str; 5] = [
-    include_str!("../../kit/skills/authoring.md"),
-    include_str!("../../kit/skills/taxonomy.md"),
-    include_str!("../../kit/skills/sweep.md"),
-    include_str!("../../kit/agents/maintainer.md"),
-    include_str!("../../kit/instructions.md"),
+    include_str!("../../../install/kit/skills/authoring.md"),
+    include_str!("../../../install/kit/skills/taxonomy.md"),
+    include_str!("../../../install/kit/skills/sweep.md"),
+    include_str!("../../../install/kit/agents/maintainer.md"),
+    include_str!("../../../install/kit/instructions.md"),
 ];
 
 fn code_spans() -> impl Iterator<Item = &'static str> {

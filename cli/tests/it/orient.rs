@@ -34,7 +34,7 @@ fn gated() -> Repo {
     )
     .write(".headwater/overlay.yml", overlay)
     .write(".headwater/harness.yml", "version: 1\n")
-    .write(SCRIPT, include_str!("../../kit/hooks/orient.sh"));
+    .write(SCRIPT, include_str!("../../../install/kit/hooks/orient.sh"));
     let resolved = repo.run(&["taxonomy", "resolve"]);
     assert_eq!(resolved.status, 0, "{resolved}");
     repo.git(&["add", "."]);

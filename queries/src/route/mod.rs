@@ -9,6 +9,8 @@ mod score;
 mod terms;
 mod wanted;
 
+use std::num::NonZeroUsize;
+
 use headwater_engine::corpus::pages;
 use headwater_engine::page::outline;
 use headwater_engine::{Database, Name};
@@ -17,6 +19,9 @@ pub use purposes::MatchedPurpose;
 
 use crate::governance::{Suspect, Ungoverned, may_be_anchored};
 use crate::pointer::Pointer;
+
+/// How many documents a route offers, unless it is told.
+pub const BUDGET: NonZeroUsize = NonZeroUsize::new(5).unwrap();
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]

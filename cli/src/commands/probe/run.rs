@@ -9,6 +9,7 @@ use headwater_report::{self as report, count, one_line};
 use serde_json::{Value, json};
 
 use super::plan::Selection;
+use crate::clock;
 use crate::context::{self, Context, Outcome, Refusal};
 
 #[derive(clap::Args)]
@@ -31,7 +32,7 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
-        let mut db = cx.open(headwater_engine::Options::new(context::today(), true))?;
+        let mut db = cx.open(headwater_engine::Options::new(clock::today(), true))?;
         let (config, plan) = db.answer(|db| -> Result<_, Refusal> {
             let config = config(db)?;
             let plan = plan(db, &config, &self.selection.request())?;

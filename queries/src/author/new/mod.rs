@@ -34,6 +34,13 @@ pub struct Request {
     pub directory: Option<String>,
 }
 
+/// Reads a facet or a relation that is written as `name=value`.
+pub fn parse_pair(text: &str) -> Result<(String, String), String> {
+    let pair = text.split_once('=').filter(|(k, v)| !k.trim().is_empty() && !v.trim().is_empty());
+    let (name, value) = pair.ok_or("write a name, `=` and a value")?;
+    Ok((name.trim().to_owned(), value.to_owned()))
+}
+
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Proposal {

@@ -2,7 +2,7 @@
 
 use headwater_engine::yaml::quote;
 
-use crate::settings::Host;
+use crate::host::Host;
 
 pub(super) struct Form {
     pub(super) host: Host,

@@ -9,30 +9,29 @@ use headwater_harness::scaffold::{self, Document, KINDS};
 use headwater_harness::{guard, index};
 use headwater_queries::bundle;
 use headwater_queries::check::{Severity, check};
+use headwater_queries::host::Host;
 
-use super::hosts::{Host, orientation_pieces};
-use super::piece::Piece;
-use super::receipt::Receipt;
-use super::site::Site;
-use super::{kit, workflow};
-use crate::bundles::HARNESS;
-use crate::context;
+use crate::hosts::orientation_pieces;
+use crate::piece::Piece;
+use crate::receipt::Receipt;
+use crate::scripts::{GUARD, ORIENT};
+use crate::site::Site;
+use crate::starter::HARNESS;
+use crate::{kit, workflow};
 
-pub(super) const GUARD: &str = ".headwater/hooks/guard.sh";
-pub(super) const ORIENT: &str = ".headwater/hooks/orient.sh";
-const CONFIG: &str = include_str!("../../kit/harness/harness.yml");
+const CONFIG: &str = include_str!("../kit/harness/harness.yml");
 
 /// The hosts that get the orientation gate.
-pub(super) fn hosts(receipt: &Receipt) -> Vec<Host> {
+pub(crate) fn hosts(receipt: &Receipt) -> Vec<Host> {
     let installed: Vec<_> = receipt.targets.iter().filter_map(|it| it.host()).collect();
     if installed.is_empty() { vec![Host::ClaudeCode] } else { installed }
 }
 
 /// All but the commit hook, which it shares with the target `git`.
-pub(super) fn pieces(site: &Site<'_>, receipt: &Receipt) -> Result<Vec<Piece>, Fault> {
+pub(crate) fn pieces(site: &Site<'_>, receipt: &Receipt) -> Result<Vec<Piece>, Fault> {
     let mut pieces = vec![
-        Piece::file(GUARD, include_str!("../../kit/hooks/guard.sh")),
-        Piece::file(ORIENT, include_str!("../../kit/hooks/orient.sh")),
+        Piece::file(GUARD, include_str!("../kit/hooks/guard.sh")),
+        Piece::file(ORIENT, include_str!("../kit/hooks/orient.sh")),
     ];
     for host in hosts(receipt) {
         pieces.extend(orientation_pieces(host));
@@ -47,11 +46,11 @@ pub(super) fn pieces(site: &Site<'_>, receipt: &Receipt) -> Result<Vec<Piece>, F
 
 impl Site<'_> {
     /// Adds whichever of the bundle, the configuration and the documents is missing.
-    pub(super) fn seed_harness(&mut self) -> Result<(), Fault> {
+    pub(crate) fn seed_harness(&mut self) -> Result<(), Fault> {
         self.add_bundle()?;
         let mut db = self.preview()?;
         if self.read(CONFIG_PATH)?.is_none() {
-            let reach = db.answer(|db| guard::reach::baseline(db, context::today()));
+            let reach = db.answer(|db| guard::reach::baseline(db, self.today));
             let text = format!("{}\n", format!("{CONFIG}\n{reach}").trim_end());
             self.write(CONFIG_PATH, Some(text))?;
         }
@@ -65,7 +64,7 @@ impl Site<'_> {
         }
     }
 
-    pub(super) fn refresh_map(&mut self) -> Result<(), Fault> {
+    pub(crate) fn refresh_map(&mut self) -> Result<(), Fault> {
         let plan = self.preview()?.answer(|db| index::refresh(db))?;
         self.adopt(&plan);
         Ok(())

@@ -1,9 +1,13 @@
-//! The bundles of the starter taxonomy that this binary carries.
+//! The starter taxonomy that `init` writes, and its bundles.
 
 use headwater_probes::config::CONFIG_PATH;
 use headwater_queries::bundle::Bundle;
 
-pub(crate) const BUNDLES: &[Bundle] = &[PROBES, HARNESS];
+/// The package's manifest and its taxonomy.
+pub const PACKAGE: [&str; 2] =
+    [include_str!("../kit/starter/package.yml"), include_str!("../kit/starter/taxonomy.yml")];
+
+pub const BUNDLES: &[Bundle] = &[PROBES, HARNESS];
 
 const PROBES: Bundle = Bundle {
     name: "probes",

@@ -1,23 +1,23 @@
 //! The tools that only read. Each asks the query of a verb, and prints with its renderer.
 
 use headwater_engine::{Database, Fault};
+use headwater_queries::route::BUDGET;
 use headwater_queries::{check, explain, kinds};
 use headwater_report::check::{Detail, Format, Style};
 use headwater_report::{self as report, Palette, lookup};
 use serde_json::json;
 
-use super::Session;
-use super::arguments::{Arguments, Parameter, Shape};
-use super::tool::{Answer, Handler, Tool};
-use crate::flags::BUDGET;
+use crate::arguments::{Arguments, Parameter, Shape};
+use crate::session::Session;
+use crate::tool::{Answer, Handler, Tool};
 
-pub(super) const REPORT_FORMAT: Parameter = Parameter::required(
+pub(crate) const REPORT_FORMAT: Parameter = Parameter::required(
     "format",
     Shape::OneOf(&["text", "json", "sarif", "markdown"]),
     "The form of the report. `text` shows each finding at its source line.",
 );
 
-pub(super) const TOOLS: &[Tool] = &[
+pub(crate) const TOOLS: &[Tool] = &[
     Tool {
         name: "route",
         description: "Call this first, before you plan or edit. Given a task, it lists the \
@@ -130,7 +130,7 @@ fn governing(db: &Database, arguments: Arguments<'_>) -> Answer {
     Answer::both(text, value)
 }
 
-pub(super) fn check_report(db: &Database, arguments: Arguments<'_>) -> String {
+pub(crate) fn check_report(db: &Database, arguments: Arguments<'_>) -> String {
     let format = Format::ALL.iter().find(|it| it.name() == arguments.text("format"));
     let format = *format.expect("a listed format");
     let style = Style { format, detail: Detail::Normal, palette: plain() };

@@ -5,38 +5,44 @@ use std::collections::{BTreeMap, BTreeSet};
 use headwater_engine::{Fault, path, without_bom};
 use serde::{Deserialize, Serialize};
 
-use super::piece::Piece;
-use super::targets::Target;
-use super::workflow::Origin;
+use crate::piece::Piece;
+use crate::target::Target;
 
-pub(super) const PATH: &str = ".headwater/installed.json";
+pub(crate) const PATH: &str = ".headwater/installed.json";
 const VERSION: u32 = 1;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Receipt {
+pub(crate) struct Receipt {
     version: u32,
-    pub(super) targets: BTreeSet<Target>,
+    pub(crate) targets: BTreeSet<Target>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) origin: Option<Origin>,
-    pub(super) pieces: Vec<Piece>,
+    pub(crate) origin: Option<Origin>,
+    pub(crate) pieces: Vec<Piece>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub(super) found: Found,
+    pub(crate) found: Found,
+}
+
+/// Where the workflow gets the binary.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Origin {
+    pub url: String,
+    pub rev: Option<String>,
 }
 
 /// What the user had where a piece went, by [`place`]: it stays when the piece leaves. For an
 /// empty file, object or list, the value is its text.
-pub(super) type Found = BTreeMap<String, String>;
+pub(crate) type Found = BTreeMap<String, String>;
 
-pub(super) fn place(path: &str, keys: &[String]) -> String {
+pub(crate) fn place(path: &str, keys: &[String]) -> String {
     format!("{path}#{}", keys.join("/"))
 }
 
 impl Receipt {
-    pub(super) fn has_harness(&self) -> bool {
+    pub(crate) fn has_harness(&self) -> bool {
         self.targets.contains(&Target::Harness)
     }
 
-    pub(super) fn parse(text: Option<&str>) -> Result<Receipt, Fault> {
+    pub(crate) fn parse(text: Option<&str>) -> Result<Receipt, Fault> {
         let Some(text) = text else {
             return Ok(Receipt { version: VERSION, ..Receipt::default() });
         };

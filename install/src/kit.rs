@@ -1,28 +1,26 @@
 //! The skills, the maintainer and the always-loaded lines, each where a host reads it.
 
 use headwater_engine::Fault;
+use headwater_queries::host::Host;
 use serde_json::Value;
 
-use super::hosts::Host;
-use super::piece::Piece;
-use super::receipt::Receipt;
-use super::site::Site;
-use super::targets::Target;
-
-pub(super) const AGENTS_FILE: &str = "AGENTS.md";
+use crate::piece::{AGENTS_FILE, Piece};
+use crate::receipt::Receipt;
+use crate::site::Site;
+use crate::target::Target;
 
 const SKILLS: [(&str, &str); 3] = [
-    ("headwater-authoring", include_str!("../../kit/skills/authoring.md")),
-    ("headwater-taxonomy", include_str!("../../kit/skills/taxonomy.md")),
-    ("headwater-sweep", include_str!("../../kit/skills/sweep.md")),
+    ("headwater-authoring", include_str!("../kit/skills/authoring.md")),
+    ("headwater-taxonomy", include_str!("../kit/skills/taxonomy.md")),
+    ("headwater-sweep", include_str!("../kit/skills/sweep.md")),
 ];
 const MAINTAINER: (&str, &str) =
-    ("headwater-maintainer", include_str!("../../kit/agents/maintainer.md"));
-const INSTRUCTIONS: &str = include_str!("../../kit/instructions.md");
-const HARNESS_RULES: &str = include_str!("../../kit/harness/rules.md");
+    ("headwater-maintainer", include_str!("../kit/agents/maintainer.md"));
+const INSTRUCTIONS: &str = include_str!("../kit/instructions.md");
+const HARNESS_RULES: &str = include_str!("../kit/harness/rules.md");
 
 /// Cursor and Copilot read Claude Code's folders too, and would list a second copy.
-pub(super) fn pieces(host: Host, receipt: &Receipt, site: &Site<'_>) -> Result<Vec<Piece>, Fault> {
+pub(crate) fn pieces(host: Host, receipt: &Receipt, site: &Site<'_>) -> Result<Vec<Piece>, Fault> {
     let has_claude = receipt.targets.contains(&Target::ClaudeCode);
     let folder = if has_claude && host != Host::Codex { ".claude" } else { ".agents" };
     let skill = |(name, text)| Piece::file(format!("{folder}/skills/{name}/SKILL.md"), text);
@@ -33,7 +31,7 @@ pub(super) fn pieces(host: Host, receipt: &Receipt, site: &Site<'_>) -> Result<V
 }
 
 /// The lines that a host loads on every turn. Hosts and the harness share one block.
-pub(super) fn instructions(
+pub(crate) fn instructions(
     host: Host,
     receipt: &Receipt,
     site: &Site<'_>,

@@ -1,77 +1,79 @@
 //! Puts pieces into files and takes them out, in memory until all of them fit.
 
+mod block;
+mod commit;
+mod git_hook;
+mod json;
+mod json_pieces;
+mod rule_files;
+
 use std::collections::BTreeSet;
 use std::{fs, io};
 
 use camino::Utf8Path;
 use headwater_engine::plan::Plan;
 use headwater_engine::{Database, Fault, Options, path};
+use jiff::civil::Date;
 
-use super::block::Markers;
-use super::piece::Piece;
-use super::receipt::{Found, place};
-use crate::context;
+use crate::piece::Piece;
+use crate::receipt::{Found, place};
+use block::Markers;
 
-pub(crate) struct Site<'a> {
-    pub(super) root: &'a Utf8Path,
-    pub(crate) plan: Plan,
-    pub(super) found: Found,
-    pub(super) executables: BTreeSet<String>,
+pub struct Site<'a> {
+    pub(crate) root: &'a Utf8Path,
+    pub(crate) today: Date,
+    pub plan: Plan,
+    pub(crate) found: Found,
+    executables: BTreeSet<String>,
     /// Hooks of the user's that make room for ours before the plan, and that come back after it.
-    pub(super) set_aside: Vec<(String, String)>,
-    pub(super) brought_back: Vec<(String, String)>,
+    set_aside: Vec<(String, String)>,
+    brought_back: Vec<(String, String)>,
 }
 
 impl<'a> Site<'a> {
-    pub(super) fn new(root: &'a Utf8Path) -> Site<'a> {
+    pub(crate) fn new(root: &'a Utf8Path, today: Date) -> Site<'a> {
         let (plan, found, executables, set_aside, brought_back) = Default::default();
-        Site { root, plan, found, executables, set_aside, brought_back }
+        Site { root, today, plan, found, executables, set_aside, brought_back }
     }
 
     /// A file as the plan leaves it.
-    pub(super) fn read(&self, path: &str) -> Result<Option<String>, Fault> {
+    pub(crate) fn read(&self, path: &str) -> Result<Option<String>, Fault> {
         if let Some((_, change)) = self.plan.files().find(|(it, _)| *it == path) {
             return Ok(change.new.clone());
         }
-        match fs::read_to_string(self.root.join(path)) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-            result => result.map(Some).map_err(|error| {
-                let remedy = "make it a readable file in UTF-8";
-                Fault::new(format!("cannot read this file: {error}"), remedy).in_file(path)
-            }),
-        }
+        read_file(self.root, path)
     }
 
     /// The repository as the plan leaves it, except that a removed file is there and empty.
-    pub(super) fn preview(&self) -> Result<Database, Fault> {
+    pub(crate) fn preview(&self) -> Result<Database, Fault> {
         // Git's hooks may lie outside it.
         let inside = self.plan.files().filter(|(it, _)| path::normalize(it).is_ok());
-        let mut options = Options::new(context::today(), true);
+        let mut options = Options::new(self.today, true);
         options.buffers = inside
             .map(|(path, it)| (path.to_owned(), it.new.clone().unwrap_or_default()))
             .collect();
         Database::open(self.root, options)
     }
 
-    pub(super) fn adopt(&mut self, plan: &Plan) {
+    pub(crate) fn adopt(&mut self, plan: &Plan) {
         for (path, change) in plan.files() {
             self.plan.change(path, change.old.clone(), change.new.clone());
         }
     }
 
     /// A text file without our block.
-    pub(super) fn users_text(&self, path: &str) -> Result<String, Fault> {
+    pub(crate) fn users_text(&self, path: &str) -> Result<String, Fault> {
         let text = self.read(path)?.unwrap_or_default();
         Markers::new(path, "").take(&text).map_err(|it| it.in_file(path))
     }
 
-    pub(super) fn write(&mut self, path: &str, new: Option<String>) -> Result<(), Fault> {
+    pub(crate) fn write(&mut self, path: &str, new: Option<String>) -> Result<(), Fault> {
         self.plan.change(path, self.read(path)?, new);
         Ok(())
     }
 
     /// `is_ours` says that an earlier run placed the piece.
-    pub(super) fn put(&mut self, piece: &Piece, is_ours: bool) -> Result<(), Fault> {
+    pub(crate) fn put(&mut self, piece: &Piece, is_ours: bool) -> Result<(), Fault> {
         match piece {
             Piece::File { path, text } => self.put_file(path, text, is_ours),
             Piece::Member { path, keys, value } => self.put_member(path, keys, value, is_ours),
@@ -89,7 +91,7 @@ impl<'a> Site<'a> {
         }
     }
 
-    pub(super) fn take(&mut self, piece: &Piece) -> Result<(), Fault> {
+    pub(crate) fn take(&mut self, piece: &Piece) -> Result<(), Fault> {
         match piece {
             Piece::File { path, .. } => self.write(path, None),
             Piece::Member { path, keys, .. } => self.take_member(path, keys),
@@ -120,5 +122,16 @@ impl<'a> Site<'a> {
             .in_file(path)),
             _ => self.write(path, Some(text.to_owned())),
         }
+    }
+}
+
+/// A file as it is on disk, if it is there.
+pub(crate) fn read_file(root: &Utf8Path, path: &str) -> Result<Option<String>, Fault> {
+    match fs::read_to_string(root.join(path)) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        result => result.map(Some).map_err(|error| {
+            let remedy = "make it a readable file in UTF-8";
+            Fault::new(format!("cannot read this file: {error}"), remedy).in_file(path)
+        }),
     }
 }

@@ -4,10 +4,10 @@ use headwater_engine::yaml::{self, Node};
 use headwater_engine::{Change, Fault};
 use headwater_queries::generate::plan_rule_files;
 
+use super::Site;
 use super::block::{Markers, line_end};
-use super::piece::Piece;
-use super::receipt::place;
-use super::site::Site;
+use crate::piece::Piece;
+use crate::receipt::place;
 
 const PATH: &str = ".headwater/settings.yml";
 /// Written once. After that only the hosts are ours, so a raised budget stays.
@@ -75,7 +75,7 @@ impl Site<'_> {
     }
 
     /// Plans the rule files that the planned settings call for.
-    pub(super) fn generate_rule_files(&mut self) -> Result<(), Fault> {
+    pub(crate) fn generate_rule_files(&mut self) -> Result<(), Fault> {
         // A broken lock must not stand in the way of `uninstall` or `doctor`.
         let Ok(mut db) = self.preview() else { return Ok(()) };
         let settings = self.read(PATH)?.unwrap_or("version: 1\n".into());

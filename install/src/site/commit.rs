@@ -6,16 +6,16 @@ use std::{fs, io};
 use camino::Utf8Path;
 use headwater_engine::Fault;
 
-use super::site::Site;
+use super::Site;
 
 impl Site<'_> {
     /// The files that a commit would change, be it only in their mode.
-    pub(crate) fn drift(&self) -> BTreeSet<&str> {
+    pub fn drift(&self) -> BTreeSet<&str> {
         let lame = self.executables.iter().filter(|it| !is_executable(&self.root.join(it)));
         self.plan.files().map(|(path, _)| path).chain(lame.map(String::as_str)).collect()
     }
 
-    pub(crate) fn commit(&self) -> Result<(), Fault> {
+    pub fn commit(&self) -> Result<(), Fault> {
         let failed = |path: &str, error: io::Error| {
             Fault::new(format!("cannot change this file: {error}"), "check its permissions")
                 .in_file(path)

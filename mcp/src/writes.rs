@@ -6,11 +6,11 @@ use headwater_queries::capture::Surface;
 use headwater_queries::fix;
 use headwater_report as report;
 
-use super::arguments::{Arguments, Parameter, Shape};
-use super::reads::{REPORT_FORMAT, check_report};
-use super::tool::{Answer, Handler, Tool, Written};
+use crate::arguments::{Arguments, Parameter, Shape};
+use crate::reads::{REPORT_FORMAT, check_report};
+use crate::tool::{Answer, Handler, Tool, Written};
 
-pub(super) const TOOLS: &[Tool] = &[
+pub(crate) const TOOLS: &[Tool] = &[
     Tool {
         name: "new",
         description: "Call this to start a document, instead of creating the file yourself. It \

@@ -3,9 +3,9 @@
 use headwater_engine::Fault;
 use serde_json::{Value, json};
 
+use super::Site;
 use super::json::Json;
-use super::receipt::{Found, place};
-use super::site::Site;
+use crate::receipt::{Found, place};
 
 impl Site<'_> {
     pub(super) fn put_member(

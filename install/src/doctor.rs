@@ -6,34 +6,34 @@ use std::process::{Command, Output, Stdio};
 use camino::Utf8Path;
 use headwater_engine::{Database, Fault, Options};
 use headwater_queries::check::{Rule, check};
+use headwater_queries::host::Host;
+use jiff::civil::Date;
 use serde::Serialize;
 
-use super::harness::{self, GUARD, ORIENT};
-use super::hosts::{self, Host, Sample};
-use super::targets::GATE;
-use super::{Request, Target, installed, plan, read_receipt};
-use crate::context;
+use crate::hosts::{self, Sample};
+use crate::scripts::{GATE, GUARD, ORIENT};
+use crate::{Request, Target, harness, installed, plan, read_receipt};
 
 #[derive(Serialize)]
-pub(crate) struct Probe {
+pub struct Probe {
     /// Absent for what every target needs.
-    pub(crate) target: Option<Target>,
-    pub(crate) subject: String,
+    pub target: Option<Target>,
+    pub subject: String,
     /// What is wrong, and what to do.
-    pub(crate) problem: Option<String>,
+    pub problem: Option<String>,
 }
 
-pub(crate) fn examine(root: &Utf8Path) -> Result<Vec<Probe>, Fault> {
+pub fn examine(root: &Utf8Path, today: Date) -> Result<Vec<Probe>, Fault> {
     let mut probes = Vec::new();
     let mut note = |target, subject: &str, result: Result<(), String>| {
         probes.push(Probe { target, subject: subject.to_owned(), problem: result.err() });
     };
     note(None, "`headwater` on the PATH", binary(root));
-    let lock = Database::open(root, Options::new(context::today(), true));
+    let lock = Database::open(root, Options::new(today, true));
     let has_lock = lock.is_ok();
     note(None, "the lock", lock.map_err(|it| it.to_string()).and_then(is_current));
     for target in installed(root)? {
-        let files = files(root, target);
+        let files = files(root, today, target);
         // Scripts that are not as we wrote them are not ours to run, and none answers with no lock.
         let can_run = files.is_ok() && has_lock;
         note(Some(target), "files", files);
@@ -73,8 +73,8 @@ fn is_current(mut db: Database) -> Result<(), String> {
     })
 }
 
-fn files(root: &Utf8Path, target: Target) -> Result<(), String> {
-    let site = plan(root, &[target], Request::Install(None)).map_err(|it| it.to_string())?;
+fn files(root: &Utf8Path, today: Date, target: Target) -> Result<(), String> {
+    let site = plan(root, today, &[target], Request::Install(None)).map_err(|it| it.to_string())?;
     match Vec::from_iter(site.drift()).join(", ") {
         paths if paths.is_empty() => Ok(()),
         paths => Err(format!("out of date: {paths}; run `headwater install {target}`")),

@@ -3,12 +3,14 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+pub(crate) const AGENTS_FILE: &str = "AGENTS.md";
+
 /// One thing that we put into a repository. A path starts at the governed root.
 ///
 /// The receipt stores a piece without its text, so that a later release can take it out again.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "piece", rename_all = "snake_case")]
-pub(super) enum Piece {
+pub(crate) enum Piece {
     /// A file that is ours alone. With a `#!` line it is made executable.
     File {
         path: String,
@@ -41,32 +43,32 @@ pub(super) enum Piece {
 }
 
 impl Piece {
-    pub(super) fn file(path: impl Into<String>, text: impl Into<String>) -> Piece {
+    pub(crate) fn file(path: impl Into<String>, text: impl Into<String>) -> Piece {
         Piece::File { path: path.into(), text: text.into() }
     }
 
-    pub(super) fn member(path: &str, keys: &[&str], value: Value) -> Piece {
+    pub(crate) fn member(path: &str, keys: &[&str], value: Value) -> Piece {
         Piece::Member { path: path.into(), keys: keys.iter().map(|&it| it.into()).collect(), value }
     }
 
-    pub(super) fn item(path: &str, keys: &[&str], value: Value) -> Piece {
+    pub(crate) fn item(path: &str, keys: &[&str], value: Value) -> Piece {
         Piece::Item { path: path.into(), keys: keys.iter().map(|&it| it.into()).collect(), value }
     }
 
-    pub(super) fn block(path: &str, text: impl Into<String>) -> Piece {
+    pub(crate) fn block(path: &str, text: impl Into<String>) -> Piece {
         Piece::Block { path: path.into(), text: text.into() }
     }
 
     /// Whether its text depends on the harness being installed.
-    pub(super) fn tells_of_harness(&self) -> bool {
+    pub(crate) fn tells_of_harness(&self) -> bool {
         match self {
-            Piece::Block { path, .. } => path == super::kit::AGENTS_FILE,
+            Piece::Block { path, .. } => path == AGENTS_FILE,
             _ => matches!(self, Piece::GitHook { .. }),
         }
     }
 
     /// Whether this is among the pieces, perhaps as another release worded it.
-    pub(super) fn is_in(&self, pieces: &[Piece]) -> bool {
+    pub(crate) fn is_in(&self, pieces: &[Piece]) -> bool {
         let stored = |it| serde_json::to_value(it).ok();
         let this = stored(self);
         pieces.iter().any(|it| stored(it) == this)

@@ -3,19 +3,19 @@
 use headwater_engine::{Database, Fault};
 use serde_json::{Value, json};
 
-use super::Session;
-use super::arguments::{self, Arguments, Parameter};
-use super::rpc::Object;
+use crate::arguments::{self, Arguments, Parameter};
+use crate::rpc::Object;
+use crate::session::Session;
 
-pub(super) struct Tool {
-    pub(super) name: &'static str,
+pub(crate) struct Tool {
+    pub(crate) name: &'static str,
     /// Tells an agent when to call it.
-    pub(super) description: &'static str,
-    pub(super) parameters: &'static [Parameter],
-    pub(super) handler: Handler,
+    pub(crate) description: &'static str,
+    pub(crate) parameters: &'static [Parameter],
+    pub(crate) handler: Handler,
 }
 
-pub(super) enum Handler {
+pub(crate) enum Handler {
     Read(fn(&Database, Arguments<'_>) -> Answer),
     /// A read that may need both a profile's view and the whole repository.
     Ask(fn(&mut Session<'_>, Arguments<'_>) -> Result<Answer, Fault>),
@@ -23,28 +23,28 @@ pub(super) enum Handler {
 }
 
 /// The answer of a write, and whether it changed a file.
-pub(super) type Written = Result<(Answer, bool), Fault>;
+pub(crate) type Written = Result<(Answer, bool), Fault>;
 
 /// Some hosts show a model only the texts and some only `structured`, so each has to be whole.
 #[derive(Default)]
-pub(super) struct Answer {
-    pub(super) texts: Vec<String>,
-    pub(super) structured: Option<Value>,
-    pub(super) is_error: bool,
+pub(crate) struct Answer {
+    pub(crate) texts: Vec<String>,
+    pub(crate) structured: Option<Value>,
+    pub(crate) is_error: bool,
 }
 
 impl Answer {
-    pub(super) fn text(text: String) -> Answer {
+    pub(crate) fn text(text: String) -> Answer {
         Answer { texts: vec![text], ..Answer::default() }
     }
 
-    pub(super) fn both(text: String, structured: Value) -> Answer {
+    pub(crate) fn both(text: String, structured: Value) -> Answer {
         Answer { structured: Some(structured), ..Answer::text(text) }
     }
 }
 
 impl Tool {
-    pub(super) fn listing(&self) -> Value {
+    pub(crate) fn listing(&self) -> Value {
         let only_reads = !matches!(self.handler, Handler::Write(_));
         json!({
             "name": self.name,
@@ -59,7 +59,7 @@ impl Tool {
     }
 
     /// A refusal is a result and no error of the protocol, so that the model gets to read it.
-    pub(super) fn call(&self, session: &mut Session<'_>, given: &Object) -> Value {
+    pub(crate) fn call(&self, session: &mut Session<'_>, given: &Object) -> Value {
         let answer = Arguments::new(self.parameters, given).and_then(|it| match self.handler {
             Handler::Read(read) => Ok(session.database()?.answer(|db| read(db, it))),
             Handler::Ask(ask) => ask(session, it),

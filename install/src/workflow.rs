@@ -1,23 +1,16 @@
 //! The GitHub workflow.
 
 use headwater_engine::{Fault, git};
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::piece::Piece;
-use super::site::Site;
+use crate::piece::Piece;
+use crate::receipt::Origin;
+use crate::site::Site;
 
-const TEMPLATE: &str = include_str!("../../kit/workflow.yml");
-const GUARDS_TEMPLATE: &str = include_str!("../../kit/harness/workflow.yml");
+const TEMPLATE: &str = include_str!("../kit/workflow.yml");
+const GUARDS_TEMPLATE: &str = include_str!("../kit/harness/workflow.yml");
 
-/// Where the workflow gets the binary.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Origin {
-    pub(crate) url: String,
-    pub(crate) rev: Option<String>,
-}
-
-pub(super) fn piece(site: &Site<'_>, origin: Option<&Origin>) -> Result<Piece, Fault> {
+pub(crate) fn piece(site: &Site<'_>, origin: Option<&Origin>) -> Result<Piece, Fault> {
     let origin = origin.ok_or_else(|| {
         let remedy = "add `--from GIT_URL`, with the address of Headwater's repository";
         Fault::new("the workflow has to know where to get Headwater", remedy)
@@ -32,7 +25,7 @@ pub(super) fn piece(site: &Site<'_>, origin: Option<&Origin>) -> Result<Piece, F
 }
 
 /// Without an origin, it takes one from the variables of the GitHub repository.
-pub(super) fn guards(origin: Option<&Origin>) -> Piece {
+pub(crate) fn guards(origin: Option<&Origin>) -> Piece {
     let variables = Origin {
         url: "${{ vars.HEADWATER_URL }}".into(),
         rev: Some("${{ vars.HEADWATER_REV }}".into()),

@@ -4,16 +4,16 @@ use headwater_engine::{Fault, git};
 use headwater_harness::run::{DOCTRINE, SETTINGS_PATH};
 use serde_json::Value;
 
-use super::piece::Piece;
-use super::site::Site;
+use crate::piece::Piece;
+use crate::site::Site;
 
 macro_rules! definitions {
     ($($name:literal),*) => {
-        [$(($name, include_str!(concat!("../../kit/orchestration/", $name, ".md")))),*]
+        [$(($name, include_str!(concat!("../kit/orchestration/", $name, ".md")))),*]
     };
 }
 
-pub(super) fn pieces() -> Vec<Piece> {
+pub(crate) fn pieces() -> Vec<Piece> {
     let commands = definitions!("next-run", "next").map(|(name, text)| {
         Piece::file(format!(".claude/commands/{name}.md"), text.replace("{doctrine}", DOCTRINE))
     });
@@ -34,7 +34,7 @@ pub(super) fn pieces() -> Vec<Piece> {
 
 impl Site<'_> {
     /// The settings are the user's from then on, so they are no piece.
-    pub(super) fn seed_orchestration(&mut self) -> Result<(), Fault> {
+    pub(crate) fn seed_orchestration(&mut self) -> Result<(), Fault> {
         if self.read(SETTINGS_PATH)?.is_some() {
             return Ok(());
         }
@@ -45,7 +45,7 @@ impl Site<'_> {
         let current =
             || git::text(self.root, &["branch", "--show-current"]).ok().filter(|it| !it.is_empty());
         let trunk = Value::from(usual.or_else(current).unwrap_or_else(|| "main".into()));
-        let text = include_str!("../../kit/orchestration/orchestration.yml");
+        let text = include_str!("../kit/orchestration/orchestration.yml");
         self.write(SETTINGS_PATH, Some(text.replace("trunk: main", &format!("trunk: {trunk}"))))
     }
 }

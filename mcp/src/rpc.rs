@@ -9,14 +9,12 @@ use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 
-use crate::context::Refusal;
-
 const MAX_LINE_BYTES: usize = 4 << 20;
 
-pub(crate) type Object = Map<String, Value>;
+pub type Object = Map<String, Value>;
 
 #[derive(Clone, Copy)]
-pub(super) enum Code {
+pub(crate) enum Code {
     Parse = -32700,
     InvalidRequest = -32600,
     MethodNotFound = -32601,
@@ -24,18 +22,18 @@ pub(super) enum Code {
     UnsupportedVersion = -32022,
 }
 
-pub(crate) struct Error {
+pub struct Error {
     code: Code,
     message: String,
     data: Option<Value>,
 }
 
 impl Error {
-    pub(super) fn new(code: Code, message: impl Into<String>) -> Error {
+    pub(crate) fn new(code: Code, message: impl Into<String>) -> Error {
         Error { code, message: message.into(), data: None }
     }
 
-    pub(super) fn with_data(self, data: Value) -> Error {
+    pub(crate) fn with_data(self, data: Value) -> Error {
         Error { data: Some(data), ..self }
     }
 
@@ -49,11 +47,11 @@ impl Error {
 }
 
 /// Gives `handle` the method and parameters of each request, until the input ends.
-pub(crate) fn serve(
+pub fn serve<E: From<Fault>>(
     mut input: impl BufRead,
-    mut send: impl FnMut(String) -> Result<(), Refusal>,
+    mut send: impl FnMut(String) -> Result<(), E>,
     mut handle: impl FnMut(&str, &Object) -> Result<Value, Error>,
-) -> Result<(), Refusal> {
+) -> Result<(), E> {
     let unreadable = |error: io::Error| {
         Fault::new(format!("cannot read standard input: {error}"), "connect it to an MCP client")
     };

@@ -1,4 +1,5 @@
-//! The Model Context Protocol, in both eras: with a handshake, and with a version in each request.
+//! The queries as tools of the Model Context Protocol. It serves the versions that start with a
+//! handshake, and the newer one that names its version in each request.
 //!
 //! Nothing that a client says in a handshake changes an answer, so the server keeps none of it.
 
@@ -11,9 +12,9 @@ mod writes;
 
 use serde_json::{Value, json};
 
-pub(crate) use rpc::serve;
+pub use rpc::serve;
 use rpc::{Code, Error, Object};
-pub(crate) use session::Session;
+pub use session::{Opener, Session};
 use tool::Tool;
 
 /// Newest first. All but the first open with `initialize`.
@@ -33,21 +34,21 @@ const PROFILE_INSTRUCTIONS: &str = "These documents govern a repository's code. 
 const PROFILE_TOOLS: [&str; 6] =
     ["route", "explain", "related", "resolve_identifier", "governing_docs_for_path", "kinds"];
 
-pub(crate) struct Server<'cx> {
-    session: Session<'cx>,
+pub struct Server<'a> {
+    session: Session<'a>,
     /// A tool that is not here has no handler to reach.
     tools: Vec<&'static Tool>,
 }
 
-impl<'cx> Server<'cx> {
-    pub(crate) fn new(session: Session<'cx>, may_write: bool) -> Server<'cx> {
+impl<'a> Server<'a> {
+    pub fn new(session: Session<'a>, may_write: bool) -> Server<'a> {
         let writes = if may_write { writes::TOOLS } else { &[] };
         let mut tools: Vec<_> = reads::TOOLS.iter().chain(writes).collect();
         tools.retain(|it| !session.is_over_profile() || PROFILE_TOOLS.contains(&it.name));
         Server { session, tools }
     }
 
-    pub(crate) fn handle(&mut self, method: &str, params: &Object) -> Result<Value, Error> {
+    pub fn handle(&mut self, method: &str, params: &Object) -> Result<Value, Error> {
         let is_stateless = is_stateless(params)? || method == "server/discover";
         let identity = json!({"name": "headwater", "version": env!("CARGO_PKG_VERSION")});
         let capabilities = json!({"tools": {"listChanged": false}});
@@ -105,7 +106,7 @@ impl<'cx> Server<'cx> {
     }
 }
 
-/// Whether a request is of the era that has no handshake.
+/// Whether a request is of a version that has no handshake.
 fn is_stateless(params: &Object) -> Result<bool, Error> {
     let meta = |key| params.get("_meta")?.get(key);
     let Some(version) = meta(VERSION_KEY) else { return Ok(false) };

@@ -1,52 +1,51 @@
 //! Wires Headwater into agent hosts, git and GitHub, and out again.
 
-mod block;
-mod commit;
-pub(crate) mod doctor;
-mod git_hook;
+mod contents;
+pub mod doctor;
 mod harness;
 mod hosts;
-mod json;
-mod json_pieces;
 mod kit;
 mod orchestration;
 mod piece;
 mod receipt;
-mod rule_files;
+mod scripts;
 mod site;
-mod targets;
+pub mod starter;
+mod target;
 mod workflow;
 
 use camino::Utf8Path;
 use headwater_engine::Fault;
+use jiff::civil::Date;
 
 use piece::Piece;
+pub use receipt::Origin;
 use receipt::Receipt;
-use site::Site;
-pub(crate) use targets::Target;
-pub(crate) use workflow::Origin;
+pub use site::Site;
+pub use target::Target;
 
-pub(crate) enum Request {
+pub enum Request {
     /// Without an origin, the workflow keeps the one that it has.
     Install(Option<Origin>),
     Uninstall,
 }
 
-pub(crate) fn installed(root: &Utf8Path) -> Result<Vec<Target>, Fault> {
+pub fn installed(root: &Utf8Path) -> Result<Vec<Target>, Fault> {
     Ok(read_receipt(root)?.targets.into_iter().collect())
 }
 
 fn read_receipt(root: &Utf8Path) -> Result<Receipt, Fault> {
-    Receipt::parse(Site::new(root).read(receipt::PATH)?.as_deref())
+    Receipt::parse(site::read_file(root, receipt::PATH)?.as_deref())
 }
 
 /// The changes that install or uninstall the named targets.
-pub(crate) fn plan<'a>(
+pub fn plan<'a>(
     root: &'a Utf8Path,
+    today: Date,
     named: &[Target],
     request: Request,
 ) -> Result<Site<'a>, Fault> {
-    let mut site = Site::new(root);
+    let mut site = Site::new(root, today);
     let old = read_receipt(root)?;
     let is_install = matches!(request, Request::Install(_));
     let mut new = old.clone();
@@ -63,7 +62,7 @@ pub(crate) fn plan<'a>(
     let moves_harness = (old.has_harness() || new.has_harness()) && new.targets != old.targets;
     let (mut wanted, mut due) = (Vec::<Piece>::new(), Vec::new());
     for target in &new.targets {
-        for piece in target.pieces(&site, &new)? {
+        for piece in contents::pieces(*target, &site, &new)? {
             let is_reworded = moves_harness && piece.tells_of_harness()
                 || target.has_workflow() && new.origin != old.origin;
             // Where hosts share a folder, the coming or going of one moves the pieces of another.

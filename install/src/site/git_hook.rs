@@ -6,11 +6,10 @@ use camino::Utf8Path;
 use headwater_engine::{Fault, git, shell_word};
 use headwater_report::one_line;
 
+use super::Site;
 use super::block::Markers;
 use super::commit::is_executable;
-use super::harness::GUARD;
-use super::site::Site;
-use super::targets::GATE;
+use crate::scripts::{GATE, GUARD};
 
 const ASIDE: &str = ".before-headwater";
 

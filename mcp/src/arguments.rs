@@ -1,19 +1,19 @@
 //! A tool's parameters, from which come both its schema and the checks of a call.
 
 use headwater_engine::{Fault, suggest};
+use headwater_queries::author::new::parse_pair;
 use serde_json::{Value, json};
 
-use super::rpc::Object;
-use crate::flags::parse_pair;
+use crate::rpc::Object;
 
-pub(super) struct Parameter {
+pub(crate) struct Parameter {
     name: &'static str,
     shape: Shape,
     is_required: bool,
     description: &'static str,
 }
 
-pub(super) enum Shape {
+pub(crate) enum Shape {
     Text,
     OneOf(&'static [&'static str]),
     Count,
@@ -22,11 +22,11 @@ pub(super) enum Shape {
 }
 
 impl Parameter {
-    pub(super) const fn required(name: &'static str, shape: Shape, about: &'static str) -> Self {
+    pub(crate) const fn required(name: &'static str, shape: Shape, about: &'static str) -> Self {
         Parameter { name, shape, is_required: true, description: about }
     }
 
-    pub(super) const fn optional(name: &'static str, shape: Shape, about: &'static str) -> Self {
+    pub(crate) const fn optional(name: &'static str, shape: Shape, about: &'static str) -> Self {
         Parameter { name, shape, is_required: false, description: about }
     }
 }
@@ -62,7 +62,7 @@ impl Shape {
     }
 }
 
-pub(super) fn schema(parameters: &[Parameter]) -> Value {
+pub(crate) fn schema(parameters: &[Parameter]) -> Value {
     let property = |it: &Parameter| {
         let mut schema = it.shape.schema();
         schema["description"] = json!(it.description);
@@ -78,10 +78,10 @@ pub(super) fn schema(parameters: &[Parameter]) -> Value {
 
 /// Arguments that fit their parameters. `null` is the same as leaving one out.
 #[derive(Clone, Copy)]
-pub(super) struct Arguments<'a>(&'a Object);
+pub(crate) struct Arguments<'a>(&'a Object);
 
 impl<'a> Arguments<'a> {
-    pub(super) fn new(parameters: &[Parameter], given: &'a Object) -> Result<Self, Fault> {
+    pub(crate) fn new(parameters: &[Parameter], given: &'a Object) -> Result<Self, Fault> {
         let names = || parameters.iter().map(|it| it.name);
         if let Some(name) = given.keys().find(|name| names().all(|it| it != *name)) {
             let message = format!("this tool has no argument `{name}`");
@@ -98,19 +98,19 @@ impl<'a> Arguments<'a> {
         Ok(Arguments(given))
     }
 
-    pub(super) fn text(self, name: &str) -> &'a str {
+    pub(crate) fn text(self, name: &str) -> &'a str {
         self.optional_text(name).expect("the parameter is required")
     }
 
-    pub(super) fn optional_text(self, name: &str) -> Option<&'a str> {
+    pub(crate) fn optional_text(self, name: &str) -> Option<&'a str> {
         self.0.get(name)?.as_str()
     }
 
-    pub(super) fn count(self, name: &str) -> Option<usize> {
+    pub(crate) fn count(self, name: &str) -> Option<usize> {
         self.0.get(name)?.as_u64()?.try_into().ok()
     }
 
-    pub(super) fn pairs(self, name: &str) -> Vec<(String, String)> {
+    pub(crate) fn pairs(self, name: &str) -> Vec<(String, String)> {
         self.0.get(name).and_then(Value::as_array).into_iter().flatten().filter_map(pair).collect()
     }
 }

@@ -7,10 +7,11 @@ use headwater_queries::export::View;
 use headwater_queries::route::{Route, route};
 use jiff::civil::Date;
 
-use crate::context::Context;
+/// Opens the repository. The caller knows where it is, and how to tell the user of a warning.
+pub type Opener<'a> = &'a dyn Fn(Options) -> Result<Database, Fault>;
 
-pub(crate) struct Session<'cx> {
-    cx: &'cx Context,
+pub struct Session<'a> {
+    opener: Opener<'a>,
     today: Date,
     tree: Tree,
 }
@@ -25,37 +26,37 @@ enum Tree {
     Profile(Database, Option<View>),
 }
 
-impl<'cx> Session<'cx> {
-    pub(crate) fn walked(cx: &'cx Context, today: Date) -> Result<Session<'cx>, Fault> {
-        Ok(Session { cx, today, tree: Tree::Walked(walk(cx, today)?) })
+impl<'a> Session<'a> {
+    pub fn walked(opener: Opener<'a>, today: Date) -> Result<Session<'a>, Fault> {
+        Ok(Session { opener, today, tree: Tree::Walked(walk(opener, today)?) })
     }
 
-    pub(crate) fn watching(cx: &'cx Context, today: Date) -> Session<'cx> {
-        Session { cx, today, tree: Tree::Watched(None) }
+    pub fn watching(opener: Opener<'a>, today: Date) -> Session<'a> {
+        Session { opener, today, tree: Tree::Watched(None) }
     }
 
-    pub(crate) fn over_profile(
-        cx: &'cx Context,
+    pub fn over_profile(
+        opener: Opener<'a>,
         today: Date,
         profile: &str,
-    ) -> Result<Session<'cx>, Fault> {
-        let mut whole = walk(cx, today)?;
+    ) -> Result<Session<'a>, Fault> {
+        let mut whole = walk(opener, today)?;
         let view = whole.answer(|db| View::new(db, profile))?;
-        Ok(Session { cx, today, tree: Tree::Profile(whole, view) })
+        Ok(Session { opener, today, tree: Tree::Profile(whole, view) })
     }
 
-    pub(super) fn is_over_profile(&self) -> bool {
+    pub(crate) fn is_over_profile(&self) -> bool {
         matches!(self.tree, Tree::Profile(..))
     }
 
-    pub(super) fn route(&mut self, task: &str, budget: usize) -> Result<Route, Fault> {
+    pub(crate) fn route(&mut self, task: &str, budget: usize) -> Result<Route, Fault> {
         Ok(match &mut self.tree {
             Tree::Profile(whole, Some(view)) => whole.answer(|db| view.route(db, task, budget)),
             _ => self.database()?.answer(|db| route(db, task, budget)),
         })
     }
 
-    pub(super) fn database(&mut self) -> Result<&mut Database, Fault> {
+    pub(crate) fn database(&mut self) -> Result<&mut Database, Fault> {
         match &mut self.tree {
             Tree::Walked(db) | Tree::Profile(db, None) => Ok(db),
             Tree::Profile(_, Some(view)) => Ok(view.database()),
@@ -64,12 +65,12 @@ impl<'cx> Session<'cx> {
                 "start it again, with `--watch` if it should go on after a write",
             )),
             Tree::Watched(Some(db)) => db.apply([Change::Path(String::new())]).map(|()| db),
-            Tree::Watched(unopened) => Ok(unopened.insert(open(self.cx, self.today)?)),
+            Tree::Watched(unopened) => Ok(unopened.insert(open(self.opener, self.today)?)),
         }
     }
 
     /// Runs a write on the files as they are now. `write` also says whether it changed any.
-    pub(super) fn write<T>(
+    pub(crate) fn write<T>(
         &mut self,
         tool: &'static str,
         write: impl FnOnce(&mut Database) -> Result<(T, bool), Fault>,
@@ -78,7 +79,7 @@ impl<'cx> Session<'cx> {
             return Ok(write(self.database()?)?.0);
         }
         // A walk of its own, so that a write that comes to nothing leaves the first as it was.
-        let (answer, has_written) = write(&mut open(self.cx, self.today)?)?;
+        let (answer, has_written) = write(&mut open(self.opener, self.today)?)?;
         if has_written {
             self.tree = Tree::Sealed(tool);
         }
@@ -86,8 +87,8 @@ impl<'cx> Session<'cx> {
     }
 }
 
-fn walk(cx: &Context, today: Date) -> Result<Database, Fault> {
-    let mut db = open(cx, today)?;
+fn walk(opener: Opener<'_>, today: Date) -> Result<Database, Fault> {
+    let mut db = open(opener, today)?;
     // Inputs are made when first asked for, so ask now for all that a later call could read:
     // each listing, each document, and the code that edges and citations depend on.
     db.answer(|db| (glob_matches(db, "**").len(), check(db).count(Severity::Error)));
@@ -95,6 +96,6 @@ fn walk(cx: &Context, today: Date) -> Result<Database, Fault> {
 }
 
 /// With no snapshot, each document's text is held from the moment that it is hashed.
-fn open(cx: &Context, today: Date) -> Result<Database, Fault> {
-    cx.open(Options::new(today, false))
+fn open(opener: Opener<'_>, today: Date) -> Result<Database, Fault> {
+    opener(Options::new(today, false))
 }
