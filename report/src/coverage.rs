@@ -17,7 +17,7 @@ pub fn text(coverage: &Coverage) -> String {
     let files = count(total.files, "file");
     let summary = match (scope.is_empty(), total.files) {
         (true, _) => format!("{files} governed"),
-        (_, 0) => format!("No file matches the scope `{}`", super::one_line(&scope.join("`, `"))),
+        (_, 0) => format!("No file matches the scope `{}`", crate::one_line(&scope.join("`, `"))),
         _ => format!("{} of {files} in scope governed ({}%)", total.governed, share(*total, 100)),
     };
     [

@@ -27,7 +27,7 @@ pub fn text(it: &Explanation, palette: Palette) -> String {
         ("needs sections", Some(it.sections.join(", "))),
         ("may declare", Some(permitted.join(", "))),
     ];
-    lines.extend(super::facts(facts, palette));
+    lines.extend(crate::facts(facts, palette));
     if let Some(governance) = &it.governance {
         lines.extend(code::lines(&it.path, governance, palette));
     }
@@ -70,7 +70,7 @@ pub fn json(it: &Explanation, paths_at_most: usize) -> String {
         to: &it.to,
         inverse: it.inverse.as_deref(),
     });
-    super::json(&ExplanationJson {
+    crate::json(&ExplanationJson {
         version: "1.1",
         path: &it.path,
         id: it.id.as_deref(),

@@ -31,7 +31,7 @@ pub fn render(
         Format::Sarif => check::sarif::render(db, Rule::GUARDS, &findings),
         Format::Json => {
             let findings: Vec<_> = findings.into_iter().map(check::json::finding).collect();
-            super::versioned(json!({"passed": passed, "failed": failed, "findings": findings}))
+            crate::versioned(json!({"passed": passed, "failed": failed, "findings": findings}))
         }
     }
 }

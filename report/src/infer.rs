@@ -38,7 +38,7 @@ pub fn json(proposal: &Proposal, is_written: bool) -> String {
         })
     });
     let unheld = proposal.unheld.iter().map(|it| json!({"path": it.path, "reason": it.message}));
-    super::versioned(json!({
+    crate::versioned(json!({
         "tasks": Vec::from_iter(tasks),
         "written": is_written && !proposal.tasks.is_empty(),
         "unheld": Vec::from_iter(unheld),

@@ -32,7 +32,7 @@ pub fn text(it: &Kinds, palette: Palette) -> String {
             ("needs sections", Some(kind.sections.join(", "))),
             ("start one", Some(draft(kind))),
         ];
-        lines.extend(super::facts(facts, palette));
+        lines.extend(crate::facts(facts, palette));
     }
     lines.join("\n") + "\n"
 }

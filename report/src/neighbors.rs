@@ -12,7 +12,7 @@ pub fn text(ranking: &Ranking, top: usize) -> String {
     }
     let mut text = format!(
         "Nearest of {}, by {}:\n",
-        super::count(ranking.neighbors.len(), "document"),
+        crate::count(ranking.neighbors.len(), "document"),
         one_line(&ranking.model)
     );
     for Neighbor { path, summary, cosine, .. } in ranking.neighbors.iter().take(top) {
@@ -29,7 +29,7 @@ pub fn json(ranking: &Ranking, top: usize) -> String {
             "summary_digest": Digest::of(&it.summary).to_string(),
         })
     });
-    super::versioned(json!({
+    crate::versioned(json!({
         "task": ranking.task,
         "tree_digest": ranking.tree.to_string(),
         "lock_digest": ranking.lock.to_string(),

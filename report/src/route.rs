@@ -28,7 +28,7 @@ pub fn text(route: &Route, palette: Palette) -> String {
         lines.push(format!("  {}", palette.paint(FAINT, more)));
     }
     lines.extend(route.tombstones.iter().map(|it| {
-        let documents = super::count(it.documents, "matching document");
+        let documents = crate::count(it.documents, "matching document");
         format!("  {documents} removed by the rule `{}`", one_line(&it.rule))
     }));
     lines.extend(route.ungoverned.iter().flat_map(ungoverned));
@@ -50,7 +50,7 @@ fn why(offer: &Offer) -> String {
 pub(crate) fn ungoverned(Ungoverned { path, relations, .. }: &Ungoverned) -> Vec<String> {
     let mut lines = vec![format!("  {} {UNGOVERNED}", one_line(path))];
     if let Some(relation) = relations.first() {
-        lines.extend(super::edges::declaration(relation, path));
+        lines.extend(crate::edges::declaration(relation, path));
     }
     lines
 }
@@ -75,7 +75,7 @@ fn reason(silence: Silence) -> &'static str {
 
 pub fn json(route: &Route) -> String {
     let text = Some(text(route, Palette::new(false)));
-    super::json(&RouteJson { text, ..route.into() })
+    crate::json(&RouteJson { text, ..route.into() })
 }
 
 /// The JSON without its copy of the text.

@@ -32,11 +32,11 @@ fn entries(rules: &[Rule]) -> Vec<Entry> {
 }
 
 pub fn json(rule: Rule) -> String {
-    super::versioned(Entry::new(rule))
+    crate::versioned(Entry::new(rule))
 }
 
 pub fn list_json() -> String {
-    super::versioned(serde_json::json!({
+    crate::versioned(serde_json::json!({
         "rules": entries(Rule::ALL),
         "guards": entries(Rule::GUARDS),
         "not_implemented": Rule::NOT_IMPLEMENTED,

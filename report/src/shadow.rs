@@ -32,7 +32,7 @@ pub fn text(log: &Log, report: &Report) -> String {
             Some(period(&model.period)),
         ];
         let title = format!("{} with the model {digest}:", count(model.prompts, "prompt"));
-        text += &listing(&super::one_line(&title), lines.into_iter().flatten());
+        text += &listing(&crate::one_line(&title), lines.into_iter().flatten());
     }
     if report.prompts > 0 && report.period.prompts == 0 {
         text += "No prompt is known to be a person's: `--sessions` has to name the host's logs of them.\n";
@@ -99,7 +99,7 @@ pub fn json(log: &Log, report: &Report) -> String {
         });
         (digest.clone(), value)
     });
-    super::versioned(json!({
+    crate::versioned(json!({
         "log": log.folder().as_str(),
         "enabled": log.is_on(),
         "prompts": report.prompts,

@@ -1,9 +1,9 @@
 //! `headwater derived`: the files that a command rebuilds, and how git merges them.
 
 use camino::{Utf8Path, Utf8PathBuf};
-use headwater_queries::generate::{Derived, derived, rebuilt_by};
-use headwater_report::{self as report, faults, generated, one_line};
-use serde_json::{Value, json};
+use headwater_queries::generate::{derived, rebuilt_by};
+use headwater_report::{self as report, generated};
+use serde_json::json;
 
 use crate::context::{self, Context, Outcome};
 
@@ -22,7 +22,11 @@ impl Args {
             return self.one(cx, path);
         }
         let derived = cx.ask(|db| derived(db))??;
-        cx.print(if self.json { report::versioned(value(&derived)) } else { text(&derived) })?;
+        cx.print(if self.json {
+            report::versioned(report::derived::value(&derived))
+        } else {
+            report::derived::text(&derived)
+        })?;
         Ok(context::status(derived.mismatches.is_empty()))
     }
 
@@ -36,20 +40,4 @@ impl Args {
         }
         Ok(context::status(command.is_some()))
     }
-}
-
-fn text(derived: &Derived) -> String {
-    let files = derived.files.iter().map(|it| match it.command {
-        Some(command) => format!("{} ({}): `{command}`", it.path, it.shape.name()),
-        None => format!("{} ({})", it.path, it.shape.name()),
-    });
-    let mismatches = derived.mismatches.iter().map(|it| format!("mismatch: {it}"));
-    files.chain(mismatches).map(|it| one_line(&it) + "\n").collect()
-}
-
-fn value(derived: &Derived) -> Value {
-    let files = derived.files.iter();
-    let files =
-        files.map(|it| json!({"path": it.path, "shape": it.shape.name(), "command": it.command}));
-    json!({"files": Value::from_iter(files), "mismatches": faults(&derived.mismatches)})
 }

@@ -5,7 +5,7 @@ use std::{env, io};
 
 use camino::Utf8Path;
 use headwater_engine::{Database, Fault, Options, Sweep, path};
-use headwater_harness::orient::{self, SWITCH, Standing, Verdict};
+use headwater_harness::orient::{self, SWITCH, Standing};
 use headwater_queries::host::Host;
 use headwater_report::{self as report, one_line};
 use serde_json::{Value, json};
@@ -149,24 +149,6 @@ fn hook(cx: &Context, host: Host, event: Option<&str>) -> Result<String, Fault> 
         finish(db, Sweep::Partial);
         reads
     };
-    let answer = match (orient::judge(&cx.root()?, event, payload.as_bytes(), required), host) {
-        // An explicit `allow` would skip the host's own permission prompt.
-        (Verdict::Pass, _) => return Ok(String::new()),
-        (Verdict::Point(text), Host::Cursor) => json!({"additional_context": text}),
-        (Verdict::Point(text), Host::Copilot) => json!({"additionalContext": text}),
-        (Verdict::Point(text), _) => json!({"hookSpecificOutput": {
-            "hookEventName": "SessionStart",
-            "additionalContext": text,
-        }}),
-        (Verdict::Deny(text), Host::Cursor) => json!({"permission": "deny", "agent_message": text}),
-        (Verdict::Deny(text), Host::Copilot) => {
-            json!({"permissionDecision": "deny", "permissionDecisionReason": text})
-        }
-        (Verdict::Deny(text), _) => json!({"hookSpecificOutput": {
-            "hookEventName": "PreToolUse",
-            "permissionDecision": "deny",
-            "permissionDecisionReason": text,
-        }}),
-    };
-    Ok(report::json(&answer))
+    let verdict = orient::judge(&cx.root()?, event, payload.as_bytes(), required);
+    Ok(report::orient::answer(verdict, host))
 }

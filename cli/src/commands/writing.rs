@@ -18,24 +18,6 @@ pub(crate) struct Writing {
     pub(crate) json: bool,
 }
 
-#[derive(Serialize)]
-struct Written<'a, T> {
-    dry_run: bool,
-    #[serde(flatten)]
-    members: T,
-    files: Vec<File<'a>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    diff: Option<String>,
-}
-
-#[derive(Serialize)]
-struct File<'a> {
-    path: &'a str,
-    change: &'static str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    to: Option<&'a str>,
-}
-
 impl Writing {
     pub(crate) fn commit(&self, root: &Utf8Path, plan: &Plan) -> Result<(), Fault> {
         if self.dry_run { Ok(()) } else { plan.commit(root) }
@@ -51,27 +33,7 @@ impl Writing {
         members: impl Serialize,
     ) -> Outcome {
         if self.json {
-            let files = plan.files().map(|(path, it)| {
-                let change = match (&it.old, &it.new) {
-                    (None, _) => "created",
-                    (_, None) => "removed",
-                    _ => "edited",
-                };
-                File { path, change, to: None }
-            });
-            let renames = plan.renames().iter();
-            let files = files.chain(renames.map(|it| File {
-                path: &it.from,
-                change: "renamed",
-                to: Some(&it.to),
-            }));
-            let (dry_run, diff) = (self.dry_run, self.dry_run.then(|| plan.diff()));
-            cx.print(report::versioned(Written {
-                dry_run,
-                members,
-                files: files.collect(),
-                diff,
-            }))?;
+            cx.print(report::plan::json(plan, self.dry_run, members))?;
         } else if self.dry_run {
             cx.print(plan.diff())?;
             cx.note(&format!("Nothing was written. A real run would say:\n{}", account.trim_end()));

@@ -5,10 +5,11 @@ use std::collections::HashSet;
 use std::fmt;
 
 use headwater_engine::{Fault, yaml};
-use headwater_report::raw_json;
 use serde::Deserializer as _;
 use serde::de::{self, Visitor};
 use serde_json::value::RawValue;
+
+use crate::raw_json;
 
 const MAX_DEPTH: usize = 128;
 

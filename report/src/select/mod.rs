@@ -1,63 +1,26 @@
-//! `headwater json`: the little of `jq` that a shell hook needs. It opens no repository.
+//! One value of a JSON or YAML text as a line, for a shell script to read.
 
 mod tree;
 
-use std::io::{self, Read};
-use std::process::ExitCode;
-
 use headwater_engine::{Fault, suggest, without_bom, yaml};
 
-use crate::context::{Context, Outcome};
 use tree::{Shape, Tree};
 
-const MAX_MIB: usize = 64;
-
-#[derive(clap::Subcommand)]
-pub(crate) enum Action {
-    /// Print one scalar of the JSON or YAML on standard input
-    Field {
-        /// A key, or an index from 0
-        #[arg(required = true, value_name = "STEP", allow_negative_numbers = true)]
-        steps: Vec<String>,
-    },
-    /// Print the size of an array or an object
-    Count {
-        /// A key, or an index from 0
-        #[arg(value_name = "STEP", allow_negative_numbers = true)]
-        steps: Vec<String>,
-    },
-    /// Print standard input as one JSON string
-    Quote,
+/// The scalar that the steps lead to. Each step is a key, or an index from 0.
+pub fn field(input: &str, steps: &[String]) -> Result<String, Fault> {
+    select(input, steps, |shape| match shape {
+        Shape::Scalar(text) => Ok(text),
+        Shape::Null => Err(("is null", "name a member that has a value")),
+        _ => Err(("is no scalar", "add a step, or use `json count`")),
+    })
 }
 
-pub(crate) fn run(action: Action, cx: &Context) -> Outcome {
-    let input = read_input()?;
-    let output = match action {
-        Action::Quote => serde_json::Value::String(input).to_string(),
-        Action::Field { steps } => select(&input, &steps, |shape| match shape {
-            Shape::Scalar(text) => Ok(text),
-            Shape::Null => Err(("is null", "name a member that has a value")),
-            _ => Err(("is no scalar", "add a step, or use `json count`")),
-        })?,
-        Action::Count { steps } => select(&input, &steps, |shape| match shape.size() {
-            Some(size) => Ok(size.to_string()),
-            None => Err(("is no array or object", "use `json field`")),
-        })?,
-    };
-    cx.print(output)?;
-    Ok(ExitCode::SUCCESS)
-}
-
-pub(super) fn read_input() -> Result<String, Fault> {
-    let (mut bytes, limit) = (Vec::new(), MAX_MIB << 20);
-    io::stdin().take(limit as u64 + 1).read_to_end(&mut bytes).map_err(|error| {
-        Fault::new(format!("cannot read standard input: {error}"), "pipe the text in")
-    })?;
-    if bytes.len() > limit {
-        return Err(Fault::new(format!("the input is over {MAX_MIB} MiB"), "send a part of it"));
-    }
-    String::from_utf8(bytes)
-        .map_err(|error| Fault::new(format!("the input is not UTF-8: {error}"), "convert it"))
+/// The size of the array or object that the steps lead to.
+pub fn count(input: &str, steps: &[String]) -> Result<String, Fault> {
+    select(input, steps, |shape| match shape.size() {
+        Some(size) => Ok(size.to_string()),
+        None => Err(("is no array or object", "use `json field`")),
+    })
 }
 
 /// One line about the value that the steps lead to. `read` gives it, or what is wrong and a remedy.
