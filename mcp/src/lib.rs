@@ -10,9 +10,11 @@ mod session;
 mod tool;
 mod writes;
 
+use std::io::BufRead;
+
+use headwater_engine::Fault;
 use serde_json::{Value, json};
 
-pub use rpc::serve;
 use rpc::{Code, Error, Object};
 pub use session::{Opener, Session};
 use tool::Tool;
@@ -48,7 +50,16 @@ impl<'a> Server<'a> {
         Server { session, tools }
     }
 
-    pub fn handle(&mut self, method: &str, params: &Object) -> Result<Value, Error> {
+    /// Gives `send` the reply to each request, until the input ends.
+    pub fn serve<E: From<Fault>>(
+        mut self,
+        input: impl BufRead,
+        send: impl FnMut(String) -> Result<(), E>,
+    ) -> Result<(), E> {
+        rpc::serve(input, send, |method, params| self.handle(method, params))
+    }
+
+    fn handle(&mut self, method: &str, params: &Object) -> Result<Value, Error> {
         let is_stateless = is_stateless(params)? || method == "server/discover";
         let identity = json!({"name": "headwater", "version": env!("CARGO_PKG_VERSION")});
         let capabilities = json!({"tools": {"listChanged": false}});

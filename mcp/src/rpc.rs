@@ -11,7 +11,7 @@ use serde_json::{Map, Value, json};
 
 const MAX_LINE_BYTES: usize = 4 << 20;
 
-pub type Object = Map<String, Value>;
+pub(crate) type Object = Map<String, Value>;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Code {
@@ -22,7 +22,7 @@ pub(crate) enum Code {
     UnsupportedVersion = -32022,
 }
 
-pub struct Error {
+pub(crate) struct Error {
     code: Code,
     message: String,
     data: Option<Value>,
@@ -47,7 +47,7 @@ impl Error {
 }
 
 /// Gives `handle` the method and parameters of each request, until the input ends.
-pub fn serve<E: From<Fault>>(
+pub(crate) fn serve<E: From<Fault>>(
     mut input: impl BufRead,
     mut send: impl FnMut(String) -> Result<(), E>,
     mut handle: impl FnMut(&str, &Object) -> Result<Value, Error>,

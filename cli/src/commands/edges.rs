@@ -6,7 +6,7 @@ use headwater_report::edges;
 
 use super::writing::Writing;
 use crate::clock::{self, Clock};
-use crate::context::{self, Context, Outcome};
+use crate::context::{Context, Outcome};
 use crate::flags::parse_prose;
 
 #[derive(clap::Args)]

@@ -3,7 +3,7 @@
 use std::io;
 use std::process::ExitCode;
 
-use headwater_mcp::{self as mcp, Server, Session};
+use headwater_mcp::{Server, Session};
 
 use crate::clock::Clock;
 use crate::context::{Context, Outcome};
@@ -32,12 +32,7 @@ impl Args {
             None if self.watch => Session::watching(&open, today),
             None => Session::walked(&open, today)?,
         };
-        let mut server = Server::new(session, self.write);
-        mcp::serve(
-            io::stdin().lock(),
-            |reply| cx.print(reply),
-            |it, with| server.handle(it, with),
-        )?;
+        Server::new(session, self.write).serve(io::stdin().lock(), |reply| cx.print(reply))?;
         Ok(ExitCode::SUCCESS)
     }
 }
