@@ -22,6 +22,7 @@ pub mod path;
 pub mod plan;
 pub mod process;
 pub mod revision;
+pub mod settings;
 mod shell;
 mod snapshot;
 pub mod suggest;

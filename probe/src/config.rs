@@ -1,13 +1,12 @@
 //! `.headwater/probe.yml`: the tiers with their budgets and arms, and what no session may see.
 
-use headwater_engine::yaml::{self, Node};
-use headwater_engine::{Db, Fault, Source, files, path, suggest};
+use headwater_engine::yaml::Node;
+use headwater_engine::{Db, Fault, path, settings, suggest};
 use indexmap::IndexMap;
 use serde::Deserialize;
 
 pub const CONFIG_PATH: &str = ".headwater/probe.yml";
-const VERSION: u32 = 1;
-const KEYS: &str = "version tiers instrument folds answer_keys sets layers scenarios";
+const KEYS: &str = "tiers instrument folds answer_keys sets layers scenarios";
 const TIER_KEYS: &str =
     "budget_cents session_cost_cents repetitions max_turns arms ablation components";
 
@@ -93,21 +92,14 @@ pub(crate) fn covers(configured: &str, path: &str) -> bool {
 }
 
 pub fn config(db: &dyn Db) -> Result<Config, Fault> {
-    let read = || {
-        if files::entry_kind(db, CONFIG_PATH).is_none() {
-            let remedy = "run `headwater taxonomy add probes`, which writes one to start from";
-            return Err(Fault::new(
-                "no tier of probes is declared, as the file is missing",
-                remedy,
-            ));
-        }
-        parse(&yaml::parse(Source::at(db, CONFIG_PATH).text(db).map_err(|it| it.fault())?)?)
-    };
-    read().map_err(|fault| fault.in_file(CONFIG_PATH))
+    settings::load(db, CONFIG_PATH, parse)?.ok_or_else(|| {
+        let remedy = "run `headwater taxonomy add probes`, which writes one to start from";
+        Fault::new("no tier of probes is declared, as the file is missing", remedy)
+            .in_file(CONFIG_PATH)
+    })
 }
 
 fn parse(file: &Node) -> Result<Config, Fault> {
-    file.expect_version(VERSION)?;
     let tiers = file.get("tiers").map(Node::members).unwrap_or_default();
     if tiers.is_empty() {
         return Err(Fault::new("no tier is declared", "add `regression:` under `tiers:`"));

@@ -28,3 +28,5 @@ pub mod shell;
 mod target;
 mod tokens;
 mod wording;
+
+pub use settings::SETTINGS_PATH;

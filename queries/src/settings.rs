@@ -3,28 +3,29 @@
 
 use std::collections::BTreeMap;
 
-use headwater_engine::files::entry_kind;
+use headwater_engine::settings::load;
 use headwater_engine::taxonomy::Severity;
-use headwater_engine::yaml::{self, Node};
-use headwater_engine::{Db, Fault, Source, Span, path, suggest};
+use headwater_engine::yaml::{Member, Node};
+use headwater_engine::{Db, Fault, path, suggest};
 use serde::Deserialize;
+use serde::de::{Error, IgnoredAny};
 
 use crate::host::Host;
 use crate::rule::Rule;
 use crate::wording::offer;
 
-pub(crate) const SETTINGS_PATH: &str = ".headwater/settings.yml";
-const VERSION: u32 = 1;
+pub const SETTINGS_PATH: &str = ".headwater/settings.yml";
+const KEYS: [&str; 5] = ["version", "rules", "citations", "summary_length", "rule_files"];
 
-#[derive(Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Settings {
-    version: Option<u32>,
     rules: BTreeMap<String, Level>,
     /// Globs of the code whose comments may cite identifiers.
     pub(crate) citations: Vec<String>,
     pub(crate) summary_length: Band,
     pub(crate) rule_files: Option<RuleFiles>,
+    /// What is wrong in the file. Each fault costs only the setting that it is in.
+    pub(crate) faults: Vec<Fault>,
 }
 
 #[derive(Debug, Default, PartialEq, Eq, Deserialize)]
@@ -73,24 +74,14 @@ impl Default for Band {
     }
 }
 
-/// The settings, or the defaults if the file is absent or at fault.
-pub(crate) fn settings(db: &dyn Db) -> &Settings {
-    &loaded(db).0
-}
-
-pub(crate) fn settings_fault(db: &dyn Db) -> Option<&Fault> {
-    loaded(db).1.as_ref()
-}
-
 #[salsa::tracked]
-fn loaded(db: &dyn Db) -> (Settings, Option<Fault>) {
-    if entry_kind(db, SETTINGS_PATH).is_none() {
-        return Default::default();
-    }
-    let text = Source::at(db, SETTINGS_PATH).text(db).map_err(|it| it.fault());
-    match text.and_then(yaml::parse).and_then(|it| Settings::read(&it)) {
-        Ok(settings) => (settings, None),
-        Err(fault) => (Settings::default(), Some(fault)),
+pub(crate) fn settings(db: &dyn Db) -> Settings {
+    match load(db, SETTINGS_PATH, |it| Ok(Settings::read(it))) {
+        Ok(settings) => settings.unwrap_or_default(),
+        Err(mut fault) => {
+            fault.message.push_str(", so no setting is in force");
+            Settings { faults: vec![fault], ..Settings::default() }
+        }
     }
 }
 
@@ -106,41 +97,77 @@ impl Settings {
         }
     }
 
-    pub(crate) fn read(tree: &Node) -> Result<Settings, Fault> {
-        let span_of = |key| tree.get(key).map_or(Span::WHOLE_FILE, |it| it.span);
-        tree.expect_version(VERSION)?;
-        let mut settings: Settings = tree.deserialize()?;
-        for member in tree.get("rules").into_iter().flat_map(Node::members) {
-            if Rule::from_id(&member.key).is_none() {
-                let remedy = offer(
-                    suggest::nearest(&member.key, Rule::ALL.iter().map(|it| it.id())),
-                    "`headwater rule` lists them",
-                );
-                return Err(
-                    Fault::new(format!("`{}` is no rule", member.key), remedy).at(member.key_span)
-                );
-            }
+    pub(crate) fn read(tree: &Node) -> Settings {
+        let mut settings = Settings::default();
+        for member in tree.members() {
+            let outcome = settings.set(member);
+            settings.pass_over(outcome);
         }
-        for (glob, node) in settings
-            .citations
-            .iter_mut()
-            .zip(tree.get("citations").into_iter().flat_map(Node::one_or_many))
-        {
-            let remedy = "write the glob from the repository root";
-            *glob = path::normalize(glob)
-                .map_err(|why| Fault::new(format!("`{glob}` {why}"), remedy).at(node.span))?;
+        if !settings.faults.is_empty() {
+            // A setting that was passed over could open the gate, so nothing may hide that.
+            settings.rules.remove(Rule::SettingsInvalid.id());
         }
-        if settings.rule_files.as_ref().is_some_and(|it| it.budget.is_none()) {
-            let remedy = format!("add `{}`, in bytes", Budget::EXAMPLE);
-            return Err(Fault::new("`rule_files` has no budget", remedy).at(span_of("rule_files")));
-        }
-        let Band { min, max } = settings.summary_length;
-        if min > max {
-            let message = format!("no length lies between {min} and {max}");
-            return Err(
-                Fault::new(message, "make `min` less than `max`").at(span_of("summary_length"))
-            );
-        }
-        Ok(settings)
+        settings
     }
+
+    fn pass_over(&mut self, outcome: Result<(), Fault>) {
+        self.faults.extend(outcome.err().map(|it| it.in_file(SETTINGS_PATH)));
+    }
+
+    fn set(&mut self, Member { key, key_span, value }: &Member) -> Result<(), Fault> {
+        match key.as_str() {
+            "rules" => {
+                value.deserialize::<BTreeMap<String, IgnoredAny>>()?;
+                for rule in value.members() {
+                    let outcome = level(rule).map(|it| _ = self.rules.insert(rule.key.clone(), it));
+                    self.pass_over(outcome);
+                }
+            }
+            "citations" => {
+                value.deserialize::<Vec<IgnoredAny>>()?;
+                for item in value.list().unwrap_or_default() {
+                    let outcome = glob(item).map(|it| self.citations.push(it));
+                    self.pass_over(outcome);
+                }
+            }
+            "summary_length" => self.summary_length = band(value)?,
+            "rule_files" => self.rule_files = rule_files(value)?,
+            _ => return Err(Fault::unknown_field(key, &KEYS).at(*key_span)),
+        }
+        Ok(())
+    }
+}
+
+fn level(Member { key, key_span, value }: &Member) -> Result<Level, Fault> {
+    if Rule::from_id(key).is_none() {
+        let nearest = suggest::nearest(key, Rule::ALL.iter().map(|it| it.id()));
+        let remedy = offer(nearest, "`headwater rule` lists them");
+        return Err(Fault::new(format!("`{key}` is no rule"), remedy).at(*key_span));
+    }
+    value.deserialize()
+}
+
+fn glob(node: &Node) -> Result<String, Fault> {
+    let (written, remedy): (String, _) =
+        (node.deserialize()?, "write the glob from the repository root");
+    path::normalize(&written)
+        .map_err(|why| Fault::new(format!("`{written}` {why}"), remedy).at(node.span))
+}
+
+fn band(node: &Node) -> Result<Band, Fault> {
+    let band @ Band { min, max } = node.deserialize()?;
+    if min > max {
+        let message = format!("no length lies between {min} and {max}");
+        return Err(Fault::new(message, "make `min` less than `max`").at(node.span));
+    }
+    Ok(band)
+}
+
+fn rule_files(node: &Node) -> Result<Option<RuleFiles>, Fault> {
+    let wanted: Option<RuleFiles> = node.deserialize()?;
+    if wanted.as_ref().is_some_and(|it| it.budget.is_none()) {
+        let remedy = format!("add `{}`, in bytes", Budget::EXAMPLE);
+        return Err(Fault::new("`rule_files` has no budget", remedy).at(node.span));
+    }
+    Ok(wanted)
 }

@@ -23,6 +23,20 @@ fn a_rule_can_be_raised_lowered_or_switched_off() {
 }
 
 #[test]
+fn a_slip_costs_only_its_own_setting_and_cannot_be_hidden() {
+    let repo = Repo::library();
+    repo.write(
+        SETTINGS,
+        "citation: []\ncitations: [/src, none/**]\nrules:\n  link.target.ded: off\n  settings.invalid: off\n",
+    );
+    let output = repo.run(&["check", "--strict"]);
+    for says in ["unknown key `citation`", "`/src` is absolute", "is no rule", "matches no file"] {
+        assert!(output.stdout.contains(says), "{output}");
+    }
+    assert_eq!(output.status, 1, "{output}");
+}
+
+#[test]
 fn a_slip_in_the_settings_fails_the_gate_and_gets_the_nearest_name() {
     let repo = Repo::library();
     for (settings, line, remedy) in [

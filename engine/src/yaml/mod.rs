@@ -5,7 +5,7 @@ mod parse;
 
 pub use parse::{parse, parse_part};
 
-use crate::{Fault, Span};
+use crate::Span;
 
 #[derive(Clone, Debug, PartialEq, Eq, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
 pub struct Node {
@@ -106,16 +106,6 @@ impl Node {
 
     pub fn get(&self, key: &str) -> Option<&Node> {
         self.member(key).map(|member| &member.value)
-    }
-
-    /// Refuses another `version`. Ask this first, since a later version may have unknown keys.
-    pub fn expect_version(&self, known: u32) -> Result<(), Fault> {
-        match self.get("version") {
-            Some(version) if version.deserialize::<u32>()? != known => {
-                Err(Fault::unknown_version(known).at(version.span))
-            }
-            _ => Ok(()),
-        }
     }
 
     /// The value below a chain of keys.

@@ -3,8 +3,8 @@
 mod guards;
 mod prove;
 
-use headwater_engine::files::entry_kind;
-use headwater_engine::{Db, Fault, Source, yaml};
+use headwater_engine::yaml::Node;
+use headwater_engine::{Db, Fault, settings};
 use serde::Deserialize;
 
 pub use guards::Guard;
@@ -13,13 +13,10 @@ use guards::{Measurement, Reach};
 pub(crate) use prove::{Mutation, Prove};
 
 pub const CONFIG_PATH: &str = ".headwater/harness.yml";
-const VERSION: u32 = 1;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Config {
-    #[serde(rename = "version")]
-    _version: u32,
     /// By the noun that a ledger row counts.
     #[serde(default)]
     pub(crate) measurements: indexmap::IndexMap<String, Measurement>,
@@ -39,16 +36,7 @@ pub struct Config {
 impl Config {
     /// Without the file, every setting has its default.
     pub fn load(db: &dyn Db) -> Result<Config, Fault> {
-        let text = match entry_kind(db, CONFIG_PATH) {
-            Some(_) => Source::at(db, CONFIG_PATH).text(db).map_err(|it| it.fault()),
-            None => Ok("version: 1"),
-        };
-        text.and_then(Config::parse).map_err(|it| it.in_file(CONFIG_PATH))
-    }
-
-    pub(crate) fn parse(text: &str) -> Result<Config, Fault> {
-        let tree = yaml::parse(text)?;
-        tree.expect_version(VERSION)?;
-        tree.deserialize()
+        let config = settings::load(db, CONFIG_PATH, Node::deserialize)?;
+        config.map_or_else(|| Node::empty_map().deserialize(), Ok)
     }
 }

@@ -8,10 +8,10 @@ mod tree;
 mod trial;
 
 use std::time::Duration;
-use std::{fs, io};
 
 use camino::Utf8Path;
-use headwater_engine::Fault;
+use headwater_engine::yaml::Node;
+use headwater_engine::{Fault, settings};
 
 use crate::config::{CONFIG_PATH, Config};
 use crate::shell;
@@ -125,13 +125,8 @@ pub fn prove(
 
 fn load(root: &Utf8Path, names: &[String]) -> Result<Config, Fault> {
     let refuse = |message: String, remedy: &str| Fault::new(message, remedy).in_file(CONFIG_PATH);
-    let text = fs::read_to_string(root.join(CONFIG_PATH)).map_err(|error| match error.kind() {
-        io::ErrorKind::NotFound => {
-            refuse("the file is missing".into(), "run `headwater install harness`")
-        }
-        _ => Fault::cannot("read", CONFIG_PATH.into())(error),
-    })?;
-    let config = Config::parse(&text).map_err(|it| it.in_file(CONFIG_PATH))?;
+    let config: Config = settings::load_from_disk(root, CONFIG_PATH, Node::deserialize)?
+        .ok_or_else(|| refuse("the file is missing".into(), "run `headwater install harness`"))?;
     if config.prove.timeout == 0 {
         return Err(refuse(
             "`prove.timeout` is 0".to_owned(),

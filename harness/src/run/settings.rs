@@ -1,19 +1,15 @@
 //! `.headwater/orchestration.yml`.
 
-use std::{fs, io};
-
 use camino::Utf8Path;
-use headwater_engine::{Fault, yaml};
+use headwater_engine::yaml::Node;
+use headwater_engine::{Fault, settings};
 use serde::Deserialize;
 
 pub const SETTINGS_PATH: &str = ".headwater/orchestration.yml";
-const VERSION: u32 = 1;
 
 #[derive(Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
-    #[serde(rename = "version")]
-    _version: u32,
     pub(crate) board: BackEnd,
     pub(crate) trunk: String,
     /// The folder of the local board.
@@ -53,7 +49,6 @@ pub(crate) struct Supervision {
 impl Default for Settings {
     fn default() -> Settings {
         Settings {
-            _version: VERSION,
             board: BackEnd::Local,
             trunk: "main".into(),
             issues: ".headwater/issues".into(),
@@ -84,17 +79,6 @@ impl Default for Supervision {
 impl Settings {
     /// Without the file, every setting has its default.
     pub fn load(root: &Utf8Path) -> Result<Settings, Fault> {
-        let path = root.join(SETTINGS_PATH);
-        match fs::read_to_string(&path) {
-            Ok(text) => Settings::parse(&text).map_err(|it| it.in_file(SETTINGS_PATH)),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Settings::default()),
-            Err(error) => Err(Fault::cannot("read", &path)(error)),
-        }
-    }
-
-    fn parse(text: &str) -> Result<Settings, Fault> {
-        let tree = yaml::parse(text)?;
-        tree.expect_version(VERSION)?;
-        tree.deserialize()
+        Ok(settings::load_from_disk(root, SETTINGS_PATH, Node::deserialize)?.unwrap_or_default())
     }
 }

@@ -2,6 +2,7 @@
 
 use headwater_engine::yaml::{self, Node};
 use headwater_engine::{Change, Fault};
+use headwater_queries::SETTINGS_PATH as PATH;
 use headwater_queries::generate::plan_rule_files;
 
 use super::Site;
@@ -9,7 +10,6 @@ use super::block::{Markers, line_end};
 use crate::piece::Piece;
 use crate::receipt::place;
 
-const PATH: &str = ".headwater/settings.yml";
 /// Written once. After that only the hosts are ours, so a raised budget stays.
 const SECTION: &str = "rule_files:\n  hosts: []\n  budget: {file: 2000, total: 16000}";
 

@@ -5,7 +5,8 @@ use std::time::UNIX_EPOCH;
 use std::{fs, io};
 
 use camino::Utf8Path;
-use headwater_engine::{Digest, Fault, shell_word, yaml};
+use headwater_engine::yaml::Node;
+use headwater_engine::{Digest, Fault, settings, shell_word};
 use serde::Deserialize;
 
 const PATH: &str = ".headwater/embedding.yml";
@@ -31,19 +32,12 @@ struct File {
 impl Pin {
     /// The repository's own pin, or else the built-in one.
     pub fn of(root: &Utf8Path) -> Result<Pin, Fault> {
-        match fs::read_to_string(root.join(PATH)) {
-            Ok(text) => Pin::parse(&text),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Pin::parse(BUILT_IN),
-            Err(error) => Err(Fault::new(
-                format!("cannot read the pin: {error}"),
-                "save it as UTF-8, or delete it to use the built-in one",
-            )),
-        }
-        .map_err(|it| it.in_file(PATH))
+        let own = settings::load_from_disk(root, PATH, Pin::read)?;
+        own.map_or_else(|| settings::parse(BUILT_IN, Pin::read), Ok)
     }
 
-    fn parse(text: &str) -> Result<Pin, Fault> {
-        let mut pin: Pin = yaml::parse(text)?.deserialize()?;
+    fn read(tree: &Node) -> Result<Pin, Fault> {
+        let mut pin: Pin = tree.deserialize()?;
         if pin.max_tokens < 2 {
             return Err(Fault::new(
                 "`max_tokens` is under 2",
@@ -139,6 +133,10 @@ fn digest_of(path: &Utf8Path, pinned: &str) -> io::Result<String> {
 mod tests {
     use super::*;
 
+    fn parse(text: &str) -> Result<Pin, Fault> {
+        settings::parse(text, Pin::read)
+    }
+
     #[test]
     fn a_slip_in_the_pin_is_named() {
         for (from, to, says) in [
@@ -148,7 +146,7 @@ mod tests {
             ("sha256:07ec", "07ec", "`vocab.txt` is malformed"),
             ("license:", "licence:", "license"),
         ] {
-            let fault = Pin::parse(&BUILT_IN.replace(from, to)).err().unwrap();
+            let fault = parse(&BUILT_IN.replace(from, to)).err().unwrap();
             assert!(fault.message.contains(says), "{fault}");
         }
     }
@@ -156,6 +154,6 @@ mod tests {
     #[test]
     fn line_ends_and_the_case_of_a_digest_do_not_make_another_model() {
         let retyped = BUILT_IN.replace('\n', "\r\n").replace("07eced", "07ECED");
-        assert_eq!(Pin::parse(&retyped).unwrap().digest(), Pin::parse(BUILT_IN).unwrap().digest());
+        assert_eq!(parse(&retyped).unwrap().digest(), parse(BUILT_IN).unwrap().digest());
     }
 }

@@ -1,26 +1,23 @@
 //! `.headwater/recorder.yml`: the command that starts an agent. There is no default.
 
+use std::env;
 use std::process::Command;
 use std::time::Duration;
-use std::{env, fs, io};
 
 use camino::Utf8Path;
-use headwater_engine::yaml::{self, Node};
-use headwater_engine::{Fault, Span};
+use headwater_engine::yaml::Node;
+use headwater_engine::{Fault, Span, settings};
 use serde::Deserialize;
 
 use super::cost::Cost;
 
 pub(super) const AGENT_PATH: &str = ".headwater/recorder.yml";
-const VERSION: u32 = 1;
 const MAX_TURNS: &str = "{max_turns}";
 const BUDGET: &str = "{budget_usd}";
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Agent {
-    #[serde(rename = "version")]
-    _version: u32,
     pub(super) command: Vec<String>,
     #[serde(default = "a_quarter_of_an_hour")]
     timeout_seconds: u32,
@@ -32,15 +29,14 @@ fn a_quarter_of_an_hour() -> u32 {
 
 impl Agent {
     pub(super) fn load(root: &Utf8Path, max_turns: Option<u32>) -> Result<Agent, Fault> {
-        let text = fs::read_to_string(root.join(AGENT_PATH)).map_err(|error| match error.kind() {
-            io::ErrorKind::NotFound => Fault::new(
-                "no agent command is configured, and there is no default",
-                "create this file with `version: 1` and `command: [PROGRAM, ARGUMENT, ...]`",
-            ),
-            _ => Fault::cannot("read", AGENT_PATH.into())(error),
-        });
-        let agent = text.and_then(|it| Agent::read(&yaml::parse(&it)?, max_turns));
-        agent.map_err(|it| it.in_file(AGENT_PATH))
+        settings::load_from_disk(root, AGENT_PATH, |it| Agent::read(it, max_turns))?.ok_or_else(
+            || {
+                let remedy =
+                    "create this file with `version: 1` and `command: [PROGRAM, ARGUMENT, ...]`";
+                Fault::new("no agent command is configured, and there is no default", remedy)
+                    .in_file(AGENT_PATH)
+            },
+        )
     }
 
     fn read(tree: &Node, max_turns: Option<u32>) -> Result<Agent, Fault> {
@@ -48,7 +44,6 @@ impl Agent {
             let span = tree.get(key).map_or(Span::WHOLE_FILE, |it| it.span);
             Err(Fault::new(message, remedy).at(span))
         };
-        tree.expect_version(VERSION)?;
         let agent: Agent = tree.deserialize()?;
         let passes_cap = agent.command.iter().any(|it| it.contains(MAX_TURNS));
         if agent.command.is_empty() {

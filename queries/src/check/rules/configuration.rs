@@ -5,13 +5,11 @@ use headwater_engine::{Db, Span, glob};
 
 use super::{Finding, Rule};
 use crate::check::Severity;
-use crate::settings::{SETTINGS_PATH, settings, settings_fault};
+use crate::settings::{SETTINGS_PATH, settings};
 
 pub(super) fn check(db: &dyn Db, found: &mut Vec<Finding>) {
-    if let Some(fault) = settings_fault(db) {
-        let mut finding = Finding::from_fault(Rule::SettingsInvalid, SETTINGS_PATH, fault);
-        finding.message.push_str(", so no setting is in force");
-        found.push(finding);
+    for fault in &settings(db).faults {
+        found.push(Finding::from_fault(Rule::SettingsInvalid, SETTINGS_PATH, fault));
     }
     for overrun in crate::generate::overruns(db) {
         let path = overrun.path.as_deref().unwrap_or(SETTINGS_PATH);

@@ -2,21 +2,21 @@
 
 mod host;
 
-use std::fs;
-
 use camino::Utf8Path;
 use headwater_engine::corpus::pages;
 use headwater_engine::files::{EntryKind, Folder, entry_kind};
 use headwater_engine::page::{outline, role_value};
+use headwater_engine::settings::load_from_disk;
 use headwater_engine::taxonomy::{Role, Stage, Taxonomy};
-use headwater_engine::{Database, Db, Digest, Fault, Source, graph, path, suggest, yaml};
+use headwater_engine::yaml::Node;
+use headwater_engine::{Database, Db, Digest, Fault, Source, graph, path, suggest};
 use rustc_hash::FxHashMap;
 
 use self::host::{FORMS, Form};
 use super::{Generated, existing, marker, shelves};
 use crate::markdown;
 use crate::reading::read_outlines;
-use crate::settings::{Budget, RuleFiles, SETTINGS_PATH, Settings, settings, settings_fault};
+use crate::settings::{Budget, RuleFiles, SETTINGS_PATH, Settings, settings};
 
 const KIND: &str = "agent_rules";
 /// How many of the dropped standards a finding names.
@@ -37,9 +37,9 @@ struct Rendered {
 }
 
 pub(super) fn plan(db: &Database) -> Result<Generated, Fault> {
-    // Faulty settings read as none, which would remove every rule file.
-    if let Some(fault) = settings_fault(db) {
-        return Err(fault.clone().in_file(SETTINGS_PATH));
+    // The setting that was passed over may be `rule_files`, which would remove every rule file.
+    if let Some(fault) = settings(db).faults.first() {
+        return Err(fault.clone());
     }
     if let Some(wanted) = &settings(db).rule_files {
         unknown_kind(wanted, (db as &dyn Db).taxonomy()).map_or(Ok(()), Err)?;
@@ -80,13 +80,16 @@ pub(crate) fn overruns(db: &dyn Db) -> &[Fault] {
 
 /// What `taxonomy validate` has against the rule files. It runs before there is a lock to open.
 pub fn budget_faults(root: &Utf8Path, taxonomy: &Taxonomy) -> Vec<Fault> {
-    let text = fs::read_to_string(root.join(SETTINGS_PATH)).unwrap_or_default();
-    let tree = yaml::parse(&text).ok().filter(|it| it.get("rule_files").is_some());
-    let wanted = tree.map(|it| Settings::read(&it)).transpose().map(|it| it?.rule_files);
-    Vec::from_iter(match wanted {
-        Err(fault) => Some(fault.in_file(SETTINGS_PATH)),
-        Ok(Some(wanted)) => unknown_kind(&wanted, taxonomy),
-        Ok(None) => taxonomy.projections.iter().find(|it| it.kind == KIND).map(|it| {
+    // What else is wrong with the file is for `check` to say.
+    let read = |tree: &Node| Ok(tree.get("rule_files").map(|_| Settings::read(tree)));
+    let own =
+        load_from_disk(root, SETTINGS_PATH, read).ok().flatten().flatten().unwrap_or_default();
+    if !own.faults.is_empty() {
+        return own.faults;
+    }
+    Vec::from_iter(match own.rule_files {
+        Some(wanted) => unknown_kind(&wanted, taxonomy),
+        None => taxonomy.projections.iter().find(|it| it.kind == KIND).map(|it| {
             let message = format!("the `{KIND}` projection `{}` has no budget", it.output);
             let remedy = format!("add `rule_files: {{{}}}` to {SETTINGS_PATH}", Budget::EXAMPLE);
             Fault::new(message, remedy)
