@@ -11,16 +11,25 @@ pub fn atomically(path: &Utf8Path, bytes: &[u8]) -> io::Result<()> {
     Ok(draft(&path, bytes)?.persist(&path)?)
 }
 
-/// Adds a line to a file that is open to read and append. A last line that a kill left unfinished
-/// is ended first, so that it does not swallow this one.
-pub fn append_line(file: &mut fs::File, line: &str) -> io::Result<()> {
+/// Adds a line to a file, or creates it, and waits for the disk. A last line that a kill left
+/// unfinished is ended first, so that it does not swallow this one.
+pub fn append_line(path: &Utf8Path, line: &str) -> io::Result<()> {
+    append_line_to(&mut open_to_append(path)?, line)
+}
+
+pub(crate) fn open_to_append(path: &Utf8Path) -> io::Result<fs::File> {
+    fs::File::options().create(true).read(true).append(true).open(path)
+}
+
+pub(crate) fn append_line_to(file: &mut fs::File, line: &str) -> io::Result<()> {
     let mut last = *b"\n";
     if file.metadata()?.len() > 0 {
         file.seek(SeekFrom::End(-1))?;
         file.read_exact(&mut last)?;
     }
     let gap = if last == *b"\n" { "" } else { "\n" };
-    file.write_all(format!("{gap}{line}\n").as_bytes())
+    file.write_all(format!("{gap}{line}\n").as_bytes())?;
+    file.sync_data()
 }
 
 /// A temporary file beside `path` that holds the bytes and has its mode, ready to be renamed.

@@ -5,7 +5,6 @@ mod areas;
 pub mod config;
 pub mod guard;
 pub mod index;
-mod lock;
 pub mod orient;
 pub mod prove;
 pub mod run;

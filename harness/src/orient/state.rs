@@ -2,14 +2,12 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
-use std::fs::{self, File};
+use std::fs;
 use std::path::Path;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use headwater_engine::{Digest, Fault, git, write};
+use headwater_engine::{Digest, Fault, FileLock, git, write};
 use serde::{Deserialize, Serialize};
-
-use crate::lock;
 
 const VERSION: u32 = 1;
 
@@ -39,7 +37,7 @@ pub(super) struct Store {
     folder: Utf8PathBuf,
     /// The branch that is checked out. Empty on a detached head.
     pub(super) branch: String,
-    _lock: File,
+    _lock: FileLock,
 }
 
 impl Store {
@@ -47,7 +45,7 @@ impl Store {
         let folder = git::own_path(root, "headwater-orient")?;
         let branch = git::text(root, &["branch", "--show-current"])?;
         fs::create_dir_all(&folder).map_err(Fault::cannot("create", &folder))?;
-        let lock = lock::wait(&folder.join("lock"))?;
+        let lock = FileLock::wait(&folder.join("lock"))?;
         Ok(Store { folder, branch, _lock: lock })
     }
 

@@ -1,16 +1,15 @@
 //! A copy of the working tree, where mutations are made. It is kept, so builds stay incremental.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File};
+use std::fs;
 use std::time::{Duration, SystemTime};
 use std::{env, io, thread};
 
 use camino::{Utf8Path, Utf8PathBuf};
-use headwater_engine::{Digest, Fault, write};
+use headwater_engine::{Digest, Fault, FileLock, write};
 
 use super::tree::Tree;
 use super::{link, shell};
-use crate::lock;
 
 pub(super) struct Mirror<'a> {
     source: &'a Tree,
@@ -19,7 +18,7 @@ pub(super) struct Mirror<'a> {
     copies: BTreeMap<&'a str, (Digest, Option<SystemTime>)>,
     /// Whether a command has run since the last write.
     has_run: bool,
-    _lock: File,
+    _lock: FileLock,
 }
 
 impl<'a> Mirror<'a> {
@@ -28,7 +27,7 @@ impl<'a> Mirror<'a> {
         let home = home(source)?;
         let busy =
             Fault::new("another `prove` is running in this repository", "wait for it to end");
-        let lock = lock::take(&home.join("lock"), busy)?;
+        let lock = FileLock::take(&home.join("lock"), busy)?;
         let top = home.join("tree");
         let tree = Tree { top, prefix: source.prefix.clone(), files: source.files.clone() };
         let mut mirror =

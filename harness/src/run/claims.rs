@@ -8,7 +8,7 @@ use headwater_engine::{Digest, Fault, git, glob, path};
 use serde_json::json;
 
 use super::state::{Event, Phase, State};
-use super::{Run, lines};
+use super::{Run, stamp};
 
 impl Run {
     /// Adds paths to an issue's footprint, and returns the issues that it has to merge after.
@@ -69,7 +69,7 @@ impl Run {
             for path in state.held_by(number) {
                 let digest = Digest::of(path).to_string();
                 let body = json!({
-                    "version": lines::VERSION, "path": path, "issue": number, "branch": issue.branch,
+                    "version": stamp::VERSION, "path": path, "issue": number, "branch": issue.branch,
                 });
                 due.insert(format!("{}.json", &digest[digest.len() - 32..]), format!("{body}\n"));
             }

@@ -1,13 +1,12 @@
 //! The run directory, which lies in git's common folder so that every worktree reaches it.
 
-use std::fs::{self, File};
+use std::fs;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use headwater_engine::{Fault, git, worktrees, write};
+use headwater_engine::{Fault, FileLock, git, jsonl, worktrees, write};
 
 use super::state::{Event, Issue, State};
-use super::{DOCTRINE, lines};
-use crate::lock;
+use super::{DOCTRINE, stamp};
 
 const EVENTS: &str = "events.jsonl";
 const FINISHED: &str = "finished";
@@ -31,7 +30,7 @@ impl Run {
     pub fn start(root: &Utf8Path) -> Result<Run, Fault> {
         let runs = runs_folder(root)?;
         fs::create_dir_all(&runs).map_err(Fault::cannot("create", &runs))?;
-        let _lock = lock::wait(&runs.join("lock"))?;
+        let _lock = FileLock::wait(&runs.join("lock"))?;
         let number = match latest(&runs) {
             Some(it) if !runs.join(name(it)).join(FINISHED).exists() => it,
             earlier => earlier.unwrap_or(0) + 1,
@@ -54,7 +53,7 @@ impl Run {
             let remedy = format!("land it, or run `headwater run rule --issue {number} drop`");
             return Err(Fault::new(format!("issue {number} is under way"), remedy));
         }
-        self.replace(FINISHED, &(lines::now() + "\n"))
+        self.replace(FINISHED, &(stamp::now() + "\n"))
     }
 
     pub(super) fn is_closed(&self) -> bool {
@@ -77,7 +76,7 @@ impl Run {
 
     pub fn state(&self) -> Result<State, Fault> {
         let mut state = State::default();
-        for event in lines::read(&self.folder.join(EVENTS))? {
+        for event in jsonl::read(&self.folder.join(EVENTS), stamp::VERSION)? {
             state.apply(event);
         }
         Ok(state)
@@ -102,7 +101,7 @@ impl Run {
         let _lock = self.lock()?;
         let mut state = self.state()?;
         if let Some(event) = decide(&state)? {
-            lines::append(&self.folder.join(EVENTS), &event)?;
+            jsonl::append(&self.folder.join(EVENTS), &stamp::stamped(&event))?;
             state.apply(event);
         }
         // Also without an event, which repairs a kill between the two writes.
@@ -110,8 +109,8 @@ impl Run {
         Ok(state)
     }
 
-    pub(super) fn lock(&self) -> Result<File, Fault> {
-        lock::wait(&self.folder.join("lock"))
+    pub(super) fn lock(&self) -> Result<FileLock, Fault> {
+        FileLock::wait(&self.folder.join("lock"))
     }
 
     pub(super) fn replace(&self, name: &str, text: &str) -> Result<(), Fault> {

@@ -3,13 +3,12 @@
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use headwater_engine::{Fault, git};
+use headwater_engine::{Fault, FileLock, git};
 
 use super::board::{Landing, Trunk, trunk};
 use super::scratch::Scratch;
 use super::wait::{FIRST_PAUSE, LONGEST_PAUSE};
 use super::{Note, Phase, Run, Settings};
-use crate::lock;
 
 /// This file outlives a kill between the last merge and the regeneration.
 const DUE: &str = "regeneration-due";
@@ -31,7 +30,7 @@ pub fn integrate(
     patience: Duration,
     mut show: impl FnMut(u32),
 ) -> Result<Integration, Fault> {
-    let _lock = lock::wait(&run.folder().with_file_name("checkout-lock"))?;
+    let _lock = FileLock::wait(&run.folder().with_file_name("checkout-lock"))?;
     ensure_at_rest(run, settings)?;
     let (trunk, mut done) = (trunk(run, settings), Integration::default());
     let (start, mut pause) = (Instant::now(), FIRST_PAUSE);

@@ -3,11 +3,12 @@
 use std::fs;
 
 use camino::Utf8Path;
-use headwater_engine::Fault;
+use headwater_engine::{Fault, jsonl, write};
 use headwater_queries::markdown;
 use serde::{Deserialize, Serialize};
 
-use super::{Run, lines};
+use super::Run;
+use super::stamp::{self, stamped};
 
 const LOG: &str = "log.jsonl";
 const DECISIONS: &str = "decisions.md";
@@ -35,12 +36,16 @@ impl Run {
         let _lock = self.lock()?;
         let entry = Entry { issue, text: text.to_owned(), merged: None };
         let about = issue.map(|it| format!(", issue {it}")).unwrap_or_default();
-        let prose = format!("- {}{about}: {}", lines::now(), markdown::text(text));
+        let prose = format!("- {}{about}: {}", stamp::now(), markdown::text(text));
+        let add_prose = |name| {
+            let path = self.folder().join(name);
+            write::append_line(&path, &prose).map_err(Fault::cannot("write", &path))
+        };
         match note {
-            Note::Log => lines::append(&self.folder().join(LOG), &entry),
-            Note::Finding => lines::append(&self.folder().join("findings.jsonl"), &entry),
-            Note::Decision => lines::append_text(&self.folder().join(DECISIONS), &prose),
-            Note::Lesson => lines::append_text(&self.folder().join(LESSONS), &prose),
+            Note::Log => jsonl::append(&self.folder().join(LOG), &stamped(entry)),
+            Note::Finding => jsonl::append(&self.folder().join("findings.jsonl"), &stamped(entry)),
+            Note::Decision => add_prose(DECISIONS),
+            Note::Lesson => add_prose(LESSONS),
         }
     }
 
@@ -68,12 +73,12 @@ impl Run {
 
     pub(super) fn log_merge(&self, issue: u32, commit: &str) -> Result<(), Fault> {
         let (_lock, path) = (self.lock()?, self.folder().join(LOG));
-        let earlier: Vec<Entry> = lines::read(&path)?;
+        let earlier: Vec<Entry> = jsonl::read(&path, stamp::VERSION)?;
         if earlier.iter().any(|it| it.issue == Some(issue) && it.merged.is_some()) {
             return Ok(());
         }
         let merged = Some(commit.to_owned());
-        lines::append(&path, &Entry { issue: Some(issue), text: "merged".into(), merged })
+        jsonl::append(&path, &stamped(Entry { issue: Some(issue), text: "merged".into(), merged }))
     }
 }
 

@@ -1,18 +1,17 @@
 //! Starts one parent session after another, so that none grows long and dear.
 
-use std::fs::{self, File};
+use std::fs;
 use std::mem;
 use std::process::Command;
 use std::time::Duration;
 
-use headwater_engine::Fault;
 use headwater_engine::process::{Ending, stream_lines};
+use headwater_engine::{Fault, FileLock};
 use serde_json::Value;
 
 use super::settings::Supervision;
 use super::state::{Event, State};
 use super::{Run, SETTINGS_PATH, Settings};
-use crate::lock;
 use crate::shell::cannot_run;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -144,7 +143,7 @@ fn context_of(event: &Value) -> u64 {
         .fold(0, u64::saturating_add)
 }
 
-fn take_charge(run: &Run) -> Result<File, Fault> {
+fn take_charge(run: &Run) -> Result<FileLock, Fault> {
     let busy = Fault::new("this run has a supervisor", "end that one first");
-    lock::take(&run.folder().join("supervisor"), busy)
+    FileLock::take(&run.folder().join("supervisor"), busy)
 }

@@ -1,11 +1,11 @@
 //! What a run has paid for so far: one JSON value a line, each on disk before the next step.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::fs;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use headwater_engine::{Digest, Fault};
+use headwater_engine::jsonl::Locked;
+use headwater_engine::{Digest, Fault, FileLock};
 use serde::{Deserialize, Serialize};
 
 use super::cost::Cost;
@@ -83,9 +83,8 @@ pub(super) struct Observation {
 }
 
 pub(super) struct Journal {
-    path: Utf8PathBuf,
     /// Locked, so that two recorders never pay for the same session.
-    file: File,
+    file: Locked,
     /// When the run began.
     pub(super) at: String,
     pub(super) attempts: Vec<Attempt>,
@@ -98,16 +97,16 @@ impl Journal {
         conditions: &Conditions,
         restart: bool,
     ) -> Result<Journal, Fault> {
-        let (file, bytes) = lock_and_read(path).map_err(|error| match error.kind() {
-            io::ErrorKind::WouldBlock => {
-                Fault::new(format!("another recorder is using {path}"), "wait until it has ended")
-            }
-            _ => Fault::cannot("open", path)(error),
-        })?;
-        let mut journal =
-            Journal { path: path.to_owned(), file, at: String::new(), attempts: Vec::new() };
-        let mut lines = bytes.split_inclusive(|it| *it == b'\n');
-        let Some(first) = lines.next() else { return journal.begin(conditions) };
+        let folder = path.parent().unwrap_or(path);
+        fs::create_dir_all(folder).map_err(Fault::cannot("create", folder))?;
+        let busy =
+            Fault::new(format!("another recorder is using {path}"), "wait until it has ended");
+        let mut file = Locked(FileLock::take(path, busy)?);
+        let is_empty = file.drop_torn_line()? == 0;
+        let mut journal = Journal { file, at: String::new(), attempts: Vec::new() };
+        if is_empty {
+            return journal.begin(conditions);
+        }
         if restart {
             journal.set_aside()?;
             return Journal::open(path, conditions, false);
@@ -118,22 +117,27 @@ impl Journal {
             Fault::new(format!("the unfinished run in {path} {why}"), remedy)
         };
         let damaged = |line| refusal(format!("is damaged at line {line}"), "mend the line");
-        let header: Header = serde_json::from_slice(first).map_err(|_| damaged(1))?;
-        if header.version != VERSION {
-            return Err(refusal(format!("has version {}", header.version), "upgrade Headwater"));
-        }
+        let (mut header, mut entries) = (None, Vec::new());
+        journal.file.each_line(|line| {
+            if header.is_some() {
+                entries.push(line.parse().map_err(|_| damaged(line.number))?);
+                return Ok(());
+            }
+            match header.insert(line.parse::<Header>().map_err(|_| damaged(line.number))?).version {
+                VERSION => Ok(()),
+                other => Err(refusal(format!("has version {other}"), "upgrade Headwater")),
+            }
+        })?;
+        let header = header.ok_or_else(|| damaged(1))?;
         journal.at = header.at;
-        for (line, number) in lines.zip(2..) {
-            let entry = serde_json::from_slice(line).map_err(|_| damaged(number))?;
-            journal.take(entry);
-        }
+        entries.into_iter().for_each(|it| journal.take(it));
         let differs = |name: &&String| header.conditions.get(*name) != conditions.get(*name);
         let changed: Vec<_> = conditions.keys().filter(differs).map(String::as_str).collect();
         if changed.is_empty() {
             Ok(journal)
         } else if journal.attempts.iter().all(Attempt::was_free) {
             journal.attempts.clear();
-            journal.file.set_len(0).map_err(Fault::cannot("write", path))?;
+            journal.file.clear()?;
             journal.begin(conditions)
         } else {
             let remedy = match changed.contains(&"files") {
@@ -147,7 +151,7 @@ impl Journal {
     fn begin(mut self, conditions: &Conditions) -> Result<Journal, Fault> {
         self.at = format!("{:.3}", jiff::Timestamp::now());
         let at = self.at.clone();
-        self.write(&Header { version: VERSION, at, conditions: conditions.clone() })?;
+        self.file.append(&Header { version: VERSION, at, conditions: conditions.clone() })?;
         Ok(self)
     }
 
@@ -161,7 +165,7 @@ impl Journal {
     }
 
     fn append(&mut self, entry: Entry) -> Result<(), Fault> {
-        self.write(&entry)?;
+        self.file.append(&entry)?;
         self.take(entry);
         Ok(())
     }
@@ -174,12 +178,6 @@ impl Journal {
             (Entry::Ended(report), Some(attempt)) => attempt.report = Some(report),
             (Entry::Ended(_), None) => {}
         }
-    }
-
-    fn write(&mut self, value: &impl Serialize) -> Result<(), Fault> {
-        let line = serde_json::to_string(value).expect("every key is text") + "\n";
-        let written = self.file.write_all(line.as_bytes()).and_then(|()| self.file.sync_data());
-        written.map_err(Fault::cannot("write", &self.path))
     }
 
     /// The name of a session in transcripts and the shadow log. It differs from run to run, and
@@ -201,9 +199,10 @@ impl Journal {
 
     /// Frees the name for the next run. What was paid for is never deleted.
     pub(super) fn set_aside(self) -> Result<(), Fault> {
-        let names = (1..).map(|number| self.path.with_extension(format!("{number}.jsonl")));
+        let path = self.file.0.path();
+        let names = (1..).map(|number| path.with_extension(format!("{number}.jsonl")));
         let free = names.into_iter().find(|it| !it.exists()).expect("the names have no end");
-        fs::rename(&self.path, free).map_err(Fault::cannot("rename", &self.path))
+        fs::rename(path, free).map_err(Fault::cannot("rename", path))
     }
 }
 
@@ -217,16 +216,4 @@ impl Attempt {
         let report = self.report.as_ref();
         report.is_some_and(|it| it.ending == Ending::Failed && it.cost == Some(Cost::default()))
     }
-}
-
-/// The whole lines of the file. A last line that a kill tore is cut off.
-fn lock_and_read(path: &Utf8Path) -> io::Result<(File, Vec<u8>)> {
-    fs::create_dir_all(path.parent().unwrap_or(path))?;
-    let mut file = File::options().read(true).append(true).create(true).open(path)?;
-    file.try_lock()?;
-    let mut bytes = Vec::new();
-    file.read_to_end(&mut bytes)?;
-    bytes.truncate(bytes.iter().rposition(|it| *it == b'\n').map_or(0, |at| at + 1));
-    file.set_len(bytes.len() as u64)?;
-    Ok((file, bytes))
 }

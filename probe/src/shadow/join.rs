@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fs;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use headwater_engine::Fault;
+use headwater_engine::{Fault, jsonl};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -68,8 +68,8 @@ impl Turns {
 
     fn read_session(&mut self, path: &Utf8Path) -> Result<(), Fault> {
         let mut prompt_id = String::new();
-        log::each_line(path, |_, bytes| {
-            let Ok(head) = serde_json::from_slice::<Head>(bytes) else { return };
+        jsonl::each_line(path, |line| {
+            let Ok(head) = line.parse::<Head>() else { return Ok(()) };
             if let Some(id) = head.prompt_id.filter(|it| !it.is_empty()) {
                 prompt_id = id;
                 let turn = self.by_prompt_id.entry(prompt_id.clone()).or_default();
@@ -77,11 +77,12 @@ impl Turns {
             }
             if head.r#type == "assistant"
                 && let Some(turn) = self.by_prompt_id.get_mut(&prompt_id)
-                && let Ok(reply) = serde_json::from_slice::<Value>(bytes)
+                && let Ok(reply) = line.parse::<Value>()
             {
                 let blocks = reply["message"]["content"].as_array().into_iter().flatten();
                 turn.calls.extend(blocks.filter_map(call).map(|it| Opened::by(&it)));
             }
+            Ok(())
         })
     }
 }

@@ -1,10 +1,11 @@
 //! The log's folder, with a file of JSON lines for each session.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Write};
+use std::io;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use headwater_engine::{BYTE_ORDER_MARK, Digest, Fault, git, write};
+use headwater_engine::jsonl::Locked;
+use headwater_engine::{Digest, Fault, FileLock, git};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -113,7 +114,7 @@ impl Log {
     /// Turning it off keeps what was logged.
     pub fn switch(&self, on: bool) -> Result<(), Fault> {
         let outcome = match on {
-            true => self.open(SWITCH).map(drop),
+            true => self.create(SWITCH),
             false if self.is_on() => fs::remove_file(self.folder.join(SWITCH)),
             false => Ok(()),
         };
@@ -123,23 +124,19 @@ impl Log {
     /// The file is locked while `complete` runs, which may take long. That keeps the lines of two
     /// quick prompts in order, and lets a reader wait for one that is under way.
     pub fn append(&self, mut entry: Entry, complete: impl FnOnce(&mut Entry)) -> Result<(), Fault> {
-        let append = || {
-            let mut file = self.open(&file_name(&entry.session))?;
-            file.lock()?;
-            complete(&mut entry);
-            write::append_line(&mut file, &serde_json::to_string(&entry)?)
-        };
-        append().map_err(Fault::cannot("write in", &self.folder))
+        let mut file = self.lock(&file_name(&entry.session))?;
+        complete(&mut entry);
+        file.append(&entry)
     }
 
     /// Takes over a file of another log if `wanted` accepts its text, and tells whether it did.
     pub(crate) fn adopt(&self, path: &Utf8Path, wanted: impl Fn(&str) -> bool) -> bool {
         // The lock waits for a line that is still under way.
-        let read = File::open(path).and_then(|it| it.lock_shared().and(io::read_to_string(it)));
+        let read = FileLock::wait_to_read(path).and_then(|it| Locked(it).text());
         let Some(text) = read.ok().filter(|it| wanted(it)) else { return false };
         // No verdict rests on the log, so losing it stops nothing.
         let name = path.file_name().unwrap_or_default();
-        let _ = self.open(name).and_then(|mut it| it.write_all(text.as_bytes()));
+        let _ = self.lock(name).and_then(|mut it| it.append_text(text.trim_end()));
         true
     }
 
@@ -150,7 +147,13 @@ impl Log {
         }
     }
 
-    fn open(&self, name: &str) -> io::Result<File> {
+    fn lock(&self, name: &str) -> Result<Locked, Fault> {
+        self.create(name).map_err(Fault::cannot("write in", &self.folder))?;
+        FileLock::wait(&self.folder.join(name)).map(Locked)
+    }
+
+    /// The log holds prompts, so only its owner may read it.
+    fn create(&self, name: &str) -> io::Result<()> {
         let (mut folder, mut file) = (fs::DirBuilder::new(), File::options());
         #[cfg(unix)]
         {
@@ -159,7 +162,7 @@ impl Log {
             file.mode(0o600);
         }
         folder.recursive(true).create(&self.folder)?;
-        file.create(true).read(true).append(true).open(self.folder.join(name))
+        file.create(true).append(true).open(self.folder.join(name)).map(drop)
     }
 }
 
@@ -188,17 +191,4 @@ pub(super) fn jsonl_files(path: &Utf8Path) -> Result<Vec<Utf8PathBuf>, Fault> {
     }
     files.sort();
     Ok(files)
-}
-
-/// Visits each line that is not blank, with its number. As bytes, since a tear may split a letter.
-pub(super) fn each_line(path: &Utf8Path, mut visit: impl FnMut(usize, &[u8])) -> Result<(), Fault> {
-    let file = File::open(path).map_err(Fault::cannot("read", path))?;
-    for (number, line) in (1..).zip(BufReader::new(file).split(b'\n')) {
-        let line = line.map_err(Fault::cannot("read", path))?;
-        match line.strip_prefix(BYTE_ORDER_MARK.as_bytes()).unwrap_or(&line).trim_ascii() {
-            [] => {}
-            line => visit(number, line),
-        }
-    }
-    Ok(())
 }

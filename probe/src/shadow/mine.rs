@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use headwater_engine::Fault;
+use headwater_engine::{Fault, jsonl};
 use jiff::Timestamp;
 use serde::Deserialize;
 
@@ -120,9 +120,12 @@ impl Report {
     pub fn of(log: &Log, turns: &Turns) -> Result<Report, Fault> {
         let mut report = Report::default();
         for path in log.files()? {
-            log::each_line(&path, |number, bytes| match Line::parse(bytes) {
-                Some(line) => report.add(&line, turns.after(&line.entry)),
-                None => report.unreadable.push(format!("{path}:{number}")),
+            jsonl::each_line(&path, |stored| {
+                match stored.parse().ok().and_then(Line::new) {
+                    Some(line) => report.add(&line, turns.after(&line.entry)),
+                    None => report.unreadable.push(format!("{path}:{}", stored.number)),
+                }
+                Ok(())
             })?;
         }
         Ok(report)
@@ -201,8 +204,7 @@ struct Offer {
 }
 
 impl Line {
-    fn parse(bytes: &[u8]) -> Option<Line> {
-        let entry: Entry = serde_json::from_slice(bytes).ok()?;
+    fn new(entry: Entry) -> Option<Line> {
         (entry.version <= log::VERSION).then_some(Line {
             at: entry.at.parse().ok()?,
             route: entry.route.as_deref().map(serde_json::from_str).transpose().ok()?,

@@ -1,11 +1,8 @@
 //! The capture-cost store: one line of JSON for each document that `new` wrote.
 
-use std::fs::{self, File};
-use std::io;
 use std::ops::Add;
 
-use headwater_engine::write::append_line;
-use headwater_engine::{Db, Fault, without_bom};
+use headwater_engine::{Db, Fault, jsonl};
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
@@ -73,39 +70,29 @@ impl Reading {
         self.fields + self.sections + self.identifier + self.edge_halves
     }
 
-    fn parse(line: &str) -> Option<Reading> {
-        let it: Reading = serde_json::from_str(line).ok()?;
-        let shares = [it.fields, it.sections, it.identifier, it.edge_halves];
-        (shares.iter().all(|it| it.0 <= it.1) && it.date.parse::<Date>().is_ok()).then_some(it)
+    fn is_sound(&self) -> bool {
+        let shares = [self.fields, self.sections, self.identifier, self.edge_halves];
+        shares.iter().all(|it| it.0 <= it.1) && self.date.parse::<Date>().is_ok()
     }
 }
 
 /// The readings, and the numbers of the lines that are none.
 pub(super) fn read(db: &dyn Db) -> Result<(Vec<Reading>, Vec<usize>), Fault> {
-    let bytes = match fs::read(db.root().join(STORE_PATH)) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
-        read => read.map_err(Fault::cannot("read", STORE_PATH.into()))?,
-    };
-    let text = String::from_utf8_lossy(&bytes);
     let (mut readings, mut unreadable) = (Vec::new(), Vec::new());
-    for (line, number) in without_bom(&text).lines().zip(1..) {
-        match Reading::parse(line) {
+    jsonl::each_line(&db.root().join(STORE_PATH), |line| {
+        match line.parse().ok().filter(Reading::is_sound) {
             Some(reading) => readings.push(reading),
-            None if line.trim().is_empty() => {}
-            None => unreadable.push(number),
+            None => unreadable.push(line.number),
         }
-    }
+        Ok(())
+    })?;
     Ok((readings, unreadable))
 }
 
 pub(crate) fn record(db: &dyn Db, reading: &Reading) -> Result<(), Fault> {
-    let line = serde_json::to_string(reading).expect("a reading has only text keys");
-    let append = || {
-        let path = db.root().join(STORE_PATH);
-        append_line(&mut File::options().read(true).append(true).create(true).open(path)?, &line)
-    };
-    append().map_err(|error: io::Error| {
-        let message = format!("the document is written, but its reading is not: {error}");
-        Fault::new(message, format!("append this line yourself: {line}")).in_file(STORE_PATH)
+    jsonl::append(&db.root().join(STORE_PATH), reading).map_err(|fault| {
+        let message = format!("the document is written, but its reading is not: {}", fault.message);
+        let remedy = format!("append this line yourself: {}", jsonl::to_line(reading));
+        Fault::new(message, remedy).in_file(STORE_PATH)
     })
 }

@@ -3,11 +3,11 @@
 use std::fs;
 
 use camino::Utf8PathBuf;
-use headwater_engine::{Fault, git, path, without_bom};
+use headwater_engine::{Fault, git, path, without_bom, write};
 
 use super::{Board, Checks, Landing, MOVED, Ticket, Trunk, not_open};
 use crate::run::scratch::Scratch;
-use crate::run::{Issue, Note, Run, SETTINGS_PATH, Settings, lines};
+use crate::run::{Issue, Note, Run, SETTINGS_PATH, Settings, stamp};
 
 pub(super) struct Local<'a> {
     pub(super) run: &'a Run,
@@ -117,10 +117,9 @@ impl Board for Local<'_> {
 
     fn comment(&self, issue: u32, text: &str) -> Result<(), Fault> {
         self.file(issue)?;
-        lines::append_text(
-            &self.comments(issue),
-            &format!("\nComment of {}:\n{text}", lines::now()),
-        )
+        let (path, comment) =
+            (self.comments(issue), format!("\nComment of {}:\n{text}", stamp::now()));
+        write::append_line(&path, &comment).map_err(Fault::cannot("write", &path))
     }
 
     fn propose(&self, issue: u32, branch: &str) -> Result<Option<u32>, Fault> {
