@@ -4,6 +4,7 @@
 
 pub mod claims;
 pub mod comments;
+pub mod compat;
 pub mod corpus;
 mod day;
 mod db;

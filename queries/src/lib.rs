@@ -6,6 +6,7 @@ pub mod bundle;
 pub mod capture;
 pub mod check;
 pub mod citations;
+mod compat;
 pub mod coverage;
 pub mod explain;
 pub mod export;

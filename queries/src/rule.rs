@@ -1,7 +1,6 @@
 //! The table of rules.
 //!
-//! A rule that the reference engine lacks is a warning or a note, so that a repository which passes
-//! `--strict` there passes here.
+//! `compat` says why a new rule is a warning or a note.
 
 use headwater_engine::taxonomy::Severity;
 
@@ -134,17 +133,6 @@ rules! {
 }
 
 impl Rule {
-    /// The rules of the reference engine that are out of scope here.
-    pub const NOT_IMPLEMENTED: [&str; 7] = [
-        "control.mechanism.unimplemented",
-        "control.observation.invalid",
-        "harvest.pin.unread",
-        "import.pin.unread",
-        "obligation.disposition.not_one",
-        "relation.target.verification.suspect",
-        "taxonomy.pin.diverged",
-    ];
-
     /// One sentence that says when it fires.
     pub fn summary(self) -> &'static str {
         self.documentation().lines().next().unwrap_or_default()

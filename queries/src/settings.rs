@@ -1,5 +1,4 @@
-//! Our own settings. They live beside the taxonomy, because the reference engine refuses a key in
-//! it that it does not know.
+//! `.headwater/settings.yml`: what the taxonomy language has no key for.
 
 use std::collections::BTreeMap;
 

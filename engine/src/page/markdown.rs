@@ -6,6 +6,7 @@ use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use super::slug::Slugger;
 use super::{front_matter, html};
+use crate::compat::{MarkupAnchors, MarkupHeading};
 use crate::{Db, Lines, Source, Span};
 
 pub(super) const OPTIONS: Options =
@@ -41,9 +42,7 @@ pub struct Heading {
 pub struct Anchors {
     /// As GitHub makes them: from headings, and from `id` and `name` in HTML.
     pub rendered: Vec<String>,
-    /// Slugs that keep the HTML tags and image text of a heading. The reference engine accepts
-    /// these, and GitHub does not.
-    pub with_markup: Vec<String>,
+    pub with_markup: MarkupAnchors,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
@@ -92,8 +91,9 @@ struct Reader<'a> {
     body: Body,
     quote_depth: usize,
     image_depth: usize,
-    /// The open heading's text as it is rendered, and with its markup.
-    heading: Option<(String, String)>,
+    /// The open heading's text as it is rendered.
+    heading: Option<String>,
+    markup: MarkupHeading,
     /// The index of the open link.
     link: Option<usize>,
     slugs: Slugger,
@@ -108,6 +108,7 @@ impl<'a> Reader<'a> {
             quote_depth: 0,
             image_depth: 0,
             heading: None,
+            markup: MarkupHeading::default(),
             link: None,
             slugs: Slugger::default(),
             slugs_with_markup: Slugger::default(),
@@ -115,6 +116,7 @@ impl<'a> Reader<'a> {
     }
 
     fn read(&mut self, event: Event<'a>, range: Range<usize>) {
+        self.markup.read(&event);
         match event {
             Event::Start(Tag::BlockQuote(_)) => self.quote_depth += 1,
             Event::End(TagEnd::BlockQuote(_)) => self.quote_depth -= 1,
@@ -131,11 +133,7 @@ impl<'a> Reader<'a> {
                 self.add_link(&dest_url, LinkForm::Image, range);
             }
             Event::End(TagEnd::Image) => self.image_depth -= 1,
-            Event::Start(Tag::HtmlBlock) => self.read_html(range),
-            Event::InlineHtml(markup) => {
-                self.heading.iter_mut().for_each(|(_, with_markup)| with_markup.push_str(&markup));
-                self.read_html(range);
-            }
+            Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) => self.read_html(range),
             Event::Code(code) => {
                 self.add_text(&code);
                 if code.len() <= LONGEST_NAME {
@@ -149,9 +147,8 @@ impl<'a> Reader<'a> {
     }
 
     fn add_text(&mut self, text: &str) {
-        if let Some((rendered, with_markup)) = &mut self.heading {
+        if let Some(rendered) = &mut self.heading {
             rendered.push_str(if self.image_depth == 0 { text } else { "" });
-            with_markup.push_str(text);
         }
         if let Some(link) = self.link.map(|index| &mut self.body.links[index])
             && link.text.len() <= LONGEST_NAME
@@ -175,11 +172,11 @@ impl<'a> Reader<'a> {
     }
 
     fn close_heading(&mut self, level: u8, range: Range<usize>) {
-        let Some((rendered, with_markup)) = self.heading.take() else { return };
+        let Some(rendered) = self.heading.take() else { return };
         let slug = self.slugs.next(&rendered);
-        let other = self.slugs_with_markup.next(with_markup.trim());
+        let other = self.slugs_with_markup.next(self.markup.text());
         if other != slug {
-            self.body.anchors.with_markup.push(other);
+            self.body.anchors.with_markup.0.push(other);
         }
         self.body.anchors.rendered.push(slug.clone());
         let length = self.lines.source()[range.clone()].trim_end().len();
@@ -203,7 +200,7 @@ impl<'a> Reader<'a> {
 
     fn finish(self) -> Body {
         let mut body = self.body;
-        for names in [&mut body.code, &mut body.anchors.rendered, &mut body.anchors.with_markup] {
+        for names in [&mut body.code, &mut body.anchors.rendered, &mut body.anchors.with_markup.0] {
             names.sort_unstable();
             names.dedup();
         }

@@ -2,7 +2,8 @@
 
 use serde::Deserialize;
 
-use super::range::{FORMATS_OF, Range};
+use super::range::Range;
+use crate::compat::FORMATS_OF;
 use crate::path::{self, Outside};
 use crate::yaml::{self, Member, Node};
 use crate::{Fault, glob, suggest};

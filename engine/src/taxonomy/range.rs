@@ -4,8 +4,7 @@ use std::fmt;
 
 use serde::Deserialize;
 
-/// Ranges name versions of the reference engine. This is the one whose formats we follow.
-pub(super) const FORMATS_OF: &str = "0.6.1";
+use crate::compat::FORMATS_OF;
 
 /// Wider than a number that can be written, so that every version has a successor.
 type Version = [u64; 3];

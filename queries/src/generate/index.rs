@@ -4,9 +4,10 @@ use headwater_engine::corpus::page_at;
 use headwater_engine::page::{fields, outline, role_value};
 use headwater_engine::taxonomy::{Projection, Role, Stage};
 use headwater_engine::{Db, Fault, Source, path};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::{Output, existing, identity, marker, output_path, shelves};
+use crate::compat::{Wording, kept_summary};
 use crate::export::filter;
 use crate::markdown;
 
@@ -45,12 +46,12 @@ fn file(db: &dyn Db, projection: &Projection, shelf: &str, path: &str) -> Result
 
     let old = Wording::of(existing(db, path).unwrap_or_default());
     let title = db.taxonomy().shelves[shelf].title.as_deref().unwrap_or(shelf);
-    let mut body = format!("{}\n\n{}\n", old.heading("#", title), old.opening.unwrap_or(OPENING));
+    let mut body = format!("{}\n\n{}\n", heading(&old, "#", title), old.opening.unwrap_or(OPENING));
     let mut headings = FxHashSet::default();
     if projection.kind == "shelf_index" {
         body.push('\n');
         for &page in &listed {
-            body += &(old.row(db, path, "- ", shelves::label(db, page), page) + "\n");
+            body += &(row(db, &old, path, "- ", shelves::label(db, page), page) + "\n");
         }
     } else {
         for &page in &listed {
@@ -62,8 +63,8 @@ fn file(db: &dyn Db, projection: &Projection, shelf: &str, path: &str) -> Result
             let label = outline(db, page).id.as_deref().unwrap_or(name);
             body += &format!(
                 "\n{}\n\n{}\n",
-                old.heading("##", name),
-                old.row(db, path, "", label, page)
+                heading(&old, "##", name),
+                row(db, &old, path, "", label, page)
             );
         }
     }
@@ -75,7 +76,7 @@ fn file(db: &dyn Db, projection: &Projection, shelf: &str, path: &str) -> Result
             let shelf = format!("`{shelf}`");
             let old = page_at(db, path).and_then(|it| role_value(db, it, Role::Scent));
             let ours = format!("What the {shelf} shelf holds, in reading order.");
-            let summary = old.filter(|it| it.contains(&shelf)).unwrap_or(&ours);
+            let summary = kept_summary(old, &shelf).unwrap_or(&ours);
             let node =
                 identity::Node { identity, path, summary, listed: &listed, headings: &headings };
             format!("---\n{}{}---\n", marker::member(&projection.kind), node.front_matter(db)?)
@@ -84,54 +85,36 @@ fn file(db: &dyn Db, projection: &Projection, shelf: &str, path: &str) -> Result
     Ok(format!("{head}\n{body}"))
 }
 
-/// What an existing file says. The reference engine has other sentences and escapes nothing, so a
-/// line that is still true stays as it is, and the file passes the checks of both.
-struct Wording<'a> {
-    opening: Option<&'a str>,
-    lines: FxHashSet<&'a str>,
-    /// The note in parentheses at the end of a line, by what comes before it.
-    notes: FxHashMap<&'a str, &'a str>,
+fn heading(old: &Wording<'_>, level: &str, text: &str) -> String {
+    old.kept(format!("{level} {text}"))
+        .unwrap_or_else(|| format!("{level} {}", markdown::text(text)))
 }
 
-impl<'a> Wording<'a> {
-    fn of(text: &'a str) -> Wording<'a> {
-        let opening = text.lines().skip_while(|it| !it.starts_with("# ")).nth(2);
-        Wording {
-            opening: opening.filter(|it| it.starts_with(char::is_alphanumeric)),
-            lines: text.lines().collect(),
-            notes: text.lines().filter_map(|it| it.strip_suffix(')')?.rsplit_once(" (")).collect(),
-        }
-    }
-
-    fn heading(&self, level: &str, text: &str) -> String {
-        let plain = format!("{level} {text}");
-        if self.lines.contains(&*plain) {
-            plain
-        } else {
-            format!("{level} {}", markdown::text(text))
-        }
-    }
-
-    fn row(&self, db: &dyn Db, from: &str, bullet: &str, label: &str, page: Source) -> String {
-        let outline = outline(db, page);
-        let target = path::relative(path::parent(from), page.path(db));
-        let is_terminal = outline.stage(db.taxonomy()) == Some(Stage::Terminal);
-        let spell = |text: fn(&str) -> String, target: &str| {
-            let mut row = format!("{bullet}[{}]({target})", text(label));
-            row.extend(
-                outline.state.iter().filter(|_| is_terminal).map(|it| format!(" ({})", text(it))),
-            );
-            row.extend(role_value(db, page, Role::Scent).map(|it| format!(" — {}", text(it))));
-            row
-        };
-        let plain = spell(str::to_owned, &target);
-        let escaped = || spell(markdown::text, &markdown::destination(&target));
-        let Some(warrant) = outline.warrant.as_deref().filter(|_| outline.is_unwarranted()) else {
-            return if self.lines.contains(&*plain) { plain } else { escaped() };
-        };
-        match self.notes.get(&*plain).filter(|it| it.contains(warrant)) {
-            Some(note) => format!("{plain} ({note})"),
-            None => format!("{} ({}: not accepted)", escaped(), markdown::text(warrant)),
-        }
+fn row(
+    db: &dyn Db,
+    old: &Wording<'_>,
+    from: &str,
+    bullet: &str,
+    label: &str,
+    page: Source,
+) -> String {
+    let outline = outline(db, page);
+    let target = path::relative(path::parent(from), page.path(db));
+    let is_terminal = outline.stage(db.taxonomy()) == Some(Stage::Terminal);
+    let spell = |text: fn(&str) -> String, target: &str| {
+        let mut row = format!("{bullet}[{}]({target})", text(label));
+        row.extend(
+            outline.state.iter().filter(|_| is_terminal).map(|it| format!(" ({})", text(it))),
+        );
+        row.extend(role_value(db, page, Role::Scent).map(|it| format!(" — {}", text(it))));
+        row
+    };
+    let plain = spell(str::to_owned, &target);
+    let escaped = || spell(markdown::text, &markdown::destination(&target));
+    match outline.warrant.as_deref().filter(|_| outline.is_unwarranted()) {
+        None => old.kept(plain).unwrap_or_else(escaped),
+        Some(warrant) => old.kept_with_note(&plain, warrant).unwrap_or_else(|| {
+            format!("{} ({}: not accepted)", escaped(), markdown::text(warrant))
+        }),
     }
 }

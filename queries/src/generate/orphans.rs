@@ -5,13 +5,11 @@ use headwater_engine::page::{Class, outline};
 use headwater_engine::{Db, Fault};
 
 use super::{existing, marker, output_path, rule_files};
-
-/// The reference engine writes these, so a file of such a kind is no orphan.
-const NOT_BUILT: [&str; 2] = ["verb_index", "consumer_surface"];
+use crate::compat::PROJECTIONS_NOT_BUILT;
 
 /// `outputs` is sorted.
 pub(super) fn find(db: &dyn Db, outputs: &[String]) -> Vec<Fault> {
-    let is_built = |kind: &str| !NOT_BUILT.contains(&kind);
+    let is_built = |kind: &str| !PROJECTIONS_NOT_BUILT.contains(&kind);
     let marked = pages(db).iter().filter(|&&it| outline(db, it).class == Class::Generated);
     let others = skipped(db).iter().filter(|(_, why)| *why == Skipped::NotMarkdown);
     let others = others.map(|(path, _)| path.as_str()).filter(|it| marker::fits(it));

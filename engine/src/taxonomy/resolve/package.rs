@@ -6,8 +6,9 @@ use camino::Utf8Path;
 use serde::Deserialize;
 
 use super::source;
+use crate::compat::FORMATS_OF;
 use crate::taxonomy::Consumer;
-use crate::taxonomy::range::{FORMATS_OF, Range};
+use crate::taxonomy::range::Range;
 use crate::yaml::{self, Node};
 use crate::{Fault, path, suggest};
 

@@ -4,12 +4,13 @@ use headwater_engine::corpus::page_at;
 use headwater_engine::files::{EntryKind, Folder, entry_kind, nearest_path};
 use headwater_engine::graph::holders;
 use headwater_engine::page::{
-    Class, FrontMatter, Link, LinkForm, anchors, front_matter, link_path_range, links, outline,
+    Class, FrontMatter, Link, anchors, front_matter, link_path_range, links, outline,
 };
 use headwater_engine::{Db, Name, Source, path, suggest};
 
 use super::{Finding, Rule};
 use crate::check::Fix;
+use crate::compat;
 use crate::meant::namesake;
 
 /// Looking for what a link meant costs far more than judging it, so it stops after this many
@@ -56,17 +57,13 @@ impl Site<'_> {
         let parsed = page.filter(|&it| outline(db, it).is_parsed);
         found.extend(parsed.and_then(|it| self.mismatch(it)));
         if let Some(fragment) = link.fragment() {
-            found.extend(match parsed {
-                Some(target) => self.dead_fragment(Rule::FragmentUnresolved, target, &fragment),
-                None => markdown_at(db, path)
-                    .and_then(|it| self.dead_fragment(Rule::LinkDead, it, &fragment)),
-            });
+            let target = parsed.or_else(|| markdown_at(db, path));
+            found.extend(target.and_then(|it| self.dead_fragment(it, parsed.is_some(), &fragment)));
         }
     }
 
-    /// Only a plain link can be an error, because the reference engine reads no other.
     fn finding(&self, rule: Rule, message: String, remedy: String) -> Finding {
-        let rule = if self.link.form == LinkForm::Plain { rule } else { Rule::LinkDead };
+        let rule = compat::link_rule(rule, self.link.form);
         Finding::new(rule, self.page.path(self.db), self.link.span, message, remedy)
     }
 
@@ -119,7 +116,7 @@ impl Site<'_> {
         Some(self.finding(Rule::LinkMismatch, message, remedy))
     }
 
-    fn dead_fragment(&self, rule: Rule, target: Source, fragment: &str) -> Option<Finding> {
+    fn dead_fragment(&self, target: Source, is_parsed: bool, fragment: &str) -> Option<Finding> {
         let (db, wanted) = (self.db, fragment.to_lowercase());
         let anchors = anchors(db, target);
         let has = |names: &[String], name: &str| {
@@ -130,7 +127,7 @@ impl Site<'_> {
         {
             return None;
         }
-        let rule = if has(&anchors.with_markup, &wanted) { Rule::LinkDead } else { rule };
+        let rule = compat::fragment_rule(is_parsed, anchors, &wanted);
         let place = if target == self.page { "this document" } else { target.path(db) };
         let near = self.suggests.then(|| nearest_anchor(db, target, Name::new(db, wanted)));
         let remedy = match near.and_then(Option::as_ref) {

@@ -9,6 +9,7 @@ use jiff::civil::Date;
 
 use super::{Document, Finding, Rule, member_span};
 use crate::check::Severity;
+use crate::compat;
 use crate::reading::day;
 
 pub(super) fn check(db: &dyn Db, page: Source, found: &mut Vec<Finding>) {
@@ -31,9 +32,7 @@ fn overdue(document: &Document<'_>, expectation: &Expectation) -> Option<Finding
     let target = to_kind.as_ref().map(|it| format!(" to the kind `{it}`")).unwrap_or_default();
     let message = format!("an edge `{relation}`{target} was due by {due}");
     let remedy = format!("declare one, at either end. {rationale}");
-    // The reference engine skips the other units, so they must not fail a gate that passes there.
-    let gravest = if within.ends_with('d') { Severity::Error } else { Severity::Warn };
-    let severity = expectation.severity.unwrap_or(Severity::Warn).max(gravest);
+    let severity = compat::overdue_severity(expectation.severity.unwrap_or(Severity::Warn), within);
     Some(
         document
             .finding(Rule::ParticipationOverdue, member_span(since), message, remedy)

@@ -1,6 +1,6 @@
 //! Contractions and British spellings, in lower-case text.
 //!
-//! Both are errors, so a longer list would fail repositories that pass the reference engine.
+//! `compat` says why the lists cannot grow.
 
 use std::ops::Range;
 
