@@ -42,9 +42,8 @@ pub(crate) struct Context {
     /// Print no colour, as when NO_COLOR is set
     #[arg(long, global = true)]
     no_color: bool,
-    // There is no banner, but scripts written for the reference engine pass this.
-    #[arg(long, global = true, hide = true)]
-    no_banner: bool,
+    #[command(flatten)]
+    _no_banner: crate::compat::NoBanner,
 }
 
 impl Context {

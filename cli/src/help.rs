@@ -69,23 +69,6 @@ const JOBS: &[(&str, &[&str])] = &[
     ),
 ];
 
-/// The verbs of the reference engine that have no counterpart here, with the way around each.
-const LACKING: &[(&str, &str)] = &[
-    ("gate", "run `headwater check --strict` again, which costs only what changed"),
-    ("merge-driver", "run `headwater generate` after the merge"),
-    ("query", "use `headwater related`, `explain` or `export`"),
-    ("conformance", USE_REFERENCE),
-    ("import", USE_REFERENCE),
-    ("site", USE_REFERENCE),
-    ("taxonomy audit", USE_REFERENCE),
-    ("taxonomy diff", USE_REFERENCE),
-    ("taxonomy graph", USE_REFERENCE),
-    ("taxonomy migrate", USE_REFERENCE),
-    ("taxonomy publish", USE_REFERENCE),
-    ("taxonomy vendor", USE_REFERENCE),
-];
-const USE_REFERENCE: &str = "use the reference engine for it; both open the same repository";
-
 /// Words that people try as verbs, with what does that job.
 const GUESSES: &[(&str, &str)] = &[
     ("fix", "check --fix"),
@@ -141,9 +124,7 @@ pub(crate) fn lacking(error: &clap::Error) -> Option<Fault> {
             format!("try `headwater {instead}`"),
         ));
     }
-    let (verb, remedy) = LACKING.iter().find(|it| it.0 == written)?;
-    let message = format!("`{verb}` is a verb of the reference engine that this one lacks");
-    Some(Fault::new(message, *remedy))
+    crate::compat::lacking_verb(&written)
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@
 mod agreement;
 mod clock;
 mod commands;
+mod compat;
 mod context;
 #[cfg(test)]
 mod conventions;

@@ -3,6 +3,7 @@
 use headwater_queries::capture::{Capture, STORE_PATH, Share, Tally};
 use serde_json::{Value, json};
 
+use crate::compat;
 use crate::{count, listing};
 
 pub fn text(it: &Capture) -> String {
@@ -52,8 +53,6 @@ fn share(share: Share) -> String {
 }
 
 pub fn value(it: &Capture) -> Value {
-    // The reference engine writes an absent text as an empty list.
-    let or_empty = |text: Option<&String>| text.map_or(json!([]), |it| json!(it));
     let tally = |mut members: Value, it: &Tally| {
         members["readings"] = json!(it.readings);
         members["supplied"] = json!(it.share.0);
@@ -64,15 +63,15 @@ pub fn value(it: &Capture) -> Value {
     let by_surface = it
         .by_surface
         .iter()
-        .map(|(name, it)| tally(json!({"surface": or_empty(name.as_ref())}), it));
+        .map(|(name, it)| tally(json!({"surface": compat::text_or_empty_list(name.as_ref())}), it));
     json!({
         "version": "1.0",
         "store": STORE_PATH,
         "readings": it.all.readings,
         "unreadable_lines": it.unreadable_lines,
         "locks": it.locks,
-        "first_reading": or_empty(it.period.as_ref().map(|it| &it.0)),
-        "last_reading": or_empty(it.period.as_ref().map(|it| &it.1)),
+        "first_reading": compat::text_or_empty_list(it.period.as_ref().map(|it| &it.0)),
+        "last_reading": compat::text_or_empty_list(it.period.as_ref().map(|it| &it.1)),
         "fields": it.fields,
         "sections": it.sections,
         "identifier": it.identifier,

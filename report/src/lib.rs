@@ -4,6 +4,7 @@
 pub mod capture;
 pub mod check;
 mod code;
+mod compat;
 pub mod coverage;
 pub mod derived;
 pub mod edges;

@@ -44,9 +44,8 @@ pub(crate) struct Args {
     /// Print only the live findings: as text, one line for each
     #[arg(long, short)]
     quiet: bool,
-    // Messages are never wrapped, but scripts written for the reference engine pass this.
-    #[arg(long, hide = true)]
-    wide: bool,
+    #[command(flatten)]
+    wide: crate::compat::Wide,
 }
 
 impl Args {
@@ -76,9 +75,7 @@ impl Args {
 
     fn style(&self, cx: &Context) -> Result<Style, Fault> {
         let format = if self.json { Format::Json } else { self.format };
-        if self.wide && format != Format::Text {
-            return Err(Fault::new("`--wide` applies only to the text report", "leave it out"));
-        }
+        self.wide.ensure_suits(format)?;
         if self.watch && !matches!(format, Format::Text | Format::Json) {
             let message = "`--watch` prints only text or JSON";
             return Err(Fault::new(message, "use `--format json` for one report a line"));

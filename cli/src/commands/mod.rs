@@ -37,6 +37,7 @@ mod taxonomy;
 mod watch;
 mod writing;
 
+use crate::compat;
 use crate::context::{Context, Outcome};
 
 #[derive(clap::Subcommand)]
@@ -61,10 +62,10 @@ pub(crate) enum Verb {
     /// List the relations to and from a document
     Related(lookup::RelatedArgs),
     /// Find the document that has an identifier
-    #[command(alias = "resolve_identifier")]
+    #[command(alias = compat::RESOLVE_IDENTIFIER)]
     ResolveIdentifier(lookup::ResolveArgs),
     /// List the documents that govern a path
-    #[command(alias = "governing_docs_for_path", visible_alias = "governing")]
+    #[command(alias = compat::GOVERNING_DOCS_FOR_PATH, visible_alias = "governing")]
     GoverningDocsForPath(lookup::GoverningArgs),
     /// Read or quote JSON on standard input, for shell hooks
     #[command(subcommand)]

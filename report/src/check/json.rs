@@ -4,6 +4,8 @@ use headwater_engine::{Db, Digest};
 use headwater_queries::check::{self, Escape, Rule, Scope};
 use serde::{Serialize, Serializer};
 
+use crate::compat;
+
 #[derive(Serialize)]
 struct Report<'a> {
     version: &'static str,
@@ -32,19 +34,16 @@ struct Coverage {
     checked: usize,
     generated: usize,
     unverified_edges: usize,
-    // The reference engine counts its units of work here. Ours is a typed document.
-    instances: usize,
-    skipped: usize,
-    skips: [(); 0],
-    unaccounted: [(); 0],
+    #[serde(flatten)]
+    units: compat::UnitsOfWork,
 }
 
 #[derive(Serialize)]
 struct RuleEntry {
     rule: &'static str,
     scope: &'static str,
-    version: u32,
-    obligations: [(); 0],
+    #[serde(flatten)]
+    constants: compat::RuleMembers,
 }
 
 #[derive(Serialize)]
@@ -99,7 +98,7 @@ fn as_text<S: Serializer>(digest: &Digest, serializer: S) -> Result<S::Ok, S::Er
 pub(super) fn render(db: &dyn Db, report: &check::Report) -> String {
     let (lock, coverage) = (db.lock(), report.coverage);
     crate::json(&Report {
-        version: "1.6",
+        version: compat::CHECK_REPORT_VERSION,
         tool: "headwater",
         taxonomy: Taxonomy {
             package: &lock.package,
@@ -114,10 +113,7 @@ pub(super) fn render(db: &dyn Db, report: &check::Report) -> String {
             checked: coverage.checked,
             generated: coverage.generated,
             unverified_edges: report.unverified,
-            instances: coverage.typed,
-            skipped: coverage.typed - coverage.checked,
-            skips: [],
-            unaccounted: [],
+            units: compat::UnitsOfWork::of(coverage),
         },
         rules: Rule::ALL.iter().copied().map(rule_entry).collect(),
         findings: report.findings.iter().map(finding).collect(),
@@ -133,7 +129,7 @@ fn rule_entry(rule: Rule) -> RuleEntry {
         Scope::Corpus => "corpus",
         Scope::Taxonomy => "taxonomy",
     };
-    RuleEntry { rule: rule.id(), scope, version: 1, obligations: [] }
+    RuleEntry { rule: rule.id(), scope, constants: compat::RULE_MEMBERS }
 }
 
 pub fn finding(finding: &check::Finding) -> Finding<'_> {
