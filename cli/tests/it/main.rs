@@ -4,6 +4,7 @@ mod bundle;
 mod capture;
 mod change;
 mod check;
+mod circles;
 mod conventions;
 mod edges;
 mod escapes;
