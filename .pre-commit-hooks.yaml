@@ -1,7 +1,7 @@
 - id: headwater
   name: headwater
-  description: Refuses a commit that leaves a document broken. Needs `headwater` on the PATH.
-  entry: headwater check --strict --quiet
+  description: Refuses a commit that breaks a document. Needs `headwater` on the PATH.
+  entry: headwater check --gate
   language: system
   pass_filenames: false
   always_run: true

@@ -68,7 +68,8 @@ impl Corpus {
         for (name, text) in PACKAGE {
             corpus.write(&format!(".headwater/packages/starter/{name}"), text);
         }
-        taxonomy::resolve(corpus.root()).unwrap().write_lock(corpus.root()).unwrap();
+        let files = Database::of_folder(corpus.root()).unwrap();
+        taxonomy::resolve(&files).unwrap().write_lock(&files).unwrap();
         corpus
     }
 

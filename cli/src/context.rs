@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anstream::{AutoStream, ColorChoice};
 use camino::{Utf8Path, Utf8PathBuf};
-use headwater_engine::{Database, Fault, Options, Sweep, find_root};
+use headwater_engine::{Database, Db, Fault, Options, Sweep, find_root};
 use headwater_report::{self as report, Palette};
 use jiff::civil::Date;
 
@@ -89,7 +89,7 @@ impl Context {
 
     pub(crate) fn open(&self, options: Options) -> Result<Database, Fault> {
         let db = Database::open(&self.root()?, options)?;
-        if let Some(mismatch) = (&db as &dyn headwater_engine::Db).consumer().engine_mismatch() {
+        if let Some(mismatch) = (&db as &dyn Db).consumer().engine_mismatch() {
             self.warn(&mismatch);
         }
         Ok(db)
@@ -108,7 +108,7 @@ impl Context {
     ) -> Result<T, Fault> {
         let mut db = self.open(Options::new(today, true))?;
         let answer = work(&mut db);
-        finish(db, Sweep::Partial);
+        finish(db, Sweep::Partial)?;
         Ok(answer)
     }
 
@@ -154,8 +154,11 @@ impl Context {
     }
 }
 
-/// Saves the snapshot. Freeing the database would only delay the exit.
-pub(crate) fn finish(db: Database, sweep: Sweep) {
+/// Saves the snapshot, and fails if git did under a query.
+pub(crate) fn finish(db: Database, sweep: Sweep) -> Result<(), Fault> {
     db.save(sweep);
+    let verdict = <dyn Db>::ensure_readable(&db);
+    // Freeing the database would only delay the exit.
     std::mem::forget(db);
+    verdict
 }

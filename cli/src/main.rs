@@ -10,6 +10,7 @@ mod context;
 mod conventions;
 mod flags;
 mod help;
+mod log;
 
 use std::process::ExitCode;
 
@@ -32,6 +33,7 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
+    log::start();
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(error) => return explain_usage(error),

@@ -2,7 +2,7 @@
 
 use crate::files::{EntryKind, Folder, entry_kind};
 use crate::text::without_bom;
-use crate::{Db, Source, path};
+use crate::{Db, Key, Source, path};
 
 const CLAIMS_PATH: &str = ".headwater/ids";
 
@@ -45,7 +45,7 @@ pub fn claims(db: &dyn Db) -> Vec<Claim> {
 /// The path that a claim file names. It is empty if the claim is.
 #[salsa::tracked(returns(deref))]
 pub fn claimant(db: &dyn Db, file: Source) -> String {
-    file.stored(db, "claimant", || {
+    Key::bytes(db, file).get_or_compute(|| {
         let text = without_bom(file.text(db).unwrap_or_default());
         let line = text.lines().next().unwrap_or_default().trim();
         path::normalize(line).unwrap_or_else(|_| line.to_owned())

@@ -1,11 +1,11 @@
 //! Which files the corpus holds.
 
-use crate::files::{EntryKind, entry_kind, walk};
+use crate::files::{EntryKind, entry_kind, is_ignored, walk};
 use crate::taxonomy::Consumer;
 pub use crate::taxonomy::consumer::exclusion;
 use crate::{Db, Name, Source, glob, path};
 
-/// Every Markdown file under the corpus root that is not excluded, sorted by path.
+/// Every Markdown file of the repository under the corpus root that is not excluded, sorted by path.
 #[salsa::tracked(returns(deref))]
 pub fn pages(db: &dyn Db) -> Vec<Source> {
     let consumer = db.consumer();
@@ -29,7 +29,8 @@ fn page_at_query<'db>(db: &'db dyn Db, path: Name<'db>) -> Option<Source> {
     let mut folders = path::ancestors(path).skip(1).take_while(|it| it.len() > consumer.root.len());
     let is_page = path::is_under(path, &consumer.root)
         && why_skipped(consumer, path, entry_kind(db, path)?).is_none()
-        && folders.all(|it| entry_kind(db, it) == Some(EntryKind::Folder));
+        && folders.all(|it| entry_kind(db, it) == Some(EntryKind::Folder))
+        && !is_ignored(db, path, false);
     is_page.then(|| Source::at(db, path))
 }
 
@@ -52,13 +53,16 @@ pub fn skipped(db: &dyn Db) -> Vec<(String, Skipped)> {
 }
 
 pub fn root_exists(db: &dyn Db) -> bool {
-    entry_kind(db, &db.consumer().root).is_some_and(EntryKind::is_folder)
+    let root = &db.consumer().root;
+    entry_kind(db, root)
+        .is_some_and(|it| it.is_folder() && !is_ignored(db, root, it == EntryKind::Folder))
 }
 
 /// Whether a file of any class lies at this path under the corpus root.
 pub fn holds_file(db: &dyn Db, path: &str) -> bool {
     path::is_under(path, &db.consumer().root)
         && entry_kind(db, path).is_some_and(|kind| kind != EntryKind::Folder)
+        && !is_ignored(db, path, false)
 }
 
 fn is_wholly_excluded(consumer: &Consumer, folder: &str) -> bool {
@@ -79,5 +83,7 @@ fn walk_corpus(db: &dyn Db, wanted: impl Fn(&str, EntryKind) -> bool) -> Vec<(St
     if !root_exists(db) {
         return Vec::new();
     }
-    walk(db, &db.consumer().root, |_, path, kind| wanted(path, kind))
+    let mut found = walk(db, &db.consumer().root, wanted);
+    found.retain(|(_, kind)| *kind != EntryKind::Unavailable);
+    found
 }

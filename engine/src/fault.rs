@@ -8,6 +8,7 @@ use crate::Span;
 
 #[derive(Clone, Debug, PartialEq, Eq, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
 pub struct Fault {
+    pub kind: FaultKind,
     pub message: String,
     pub remedy: String,
     /// From the repository root, where the file is inside it.
@@ -15,9 +16,27 @@ pub struct Fault {
     pub span: Span,
 }
 
+/// What went wrong, for a caller that can go on after some failures and not after others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
+pub enum FaultKind {
+    /// An argument or a file says something that cannot be accepted.
+    Invalid,
+    /// A file that is needed does not exist.
+    Absent,
+    /// The system refused a read or a write.
+    Io,
+    /// The folder is in no git repository.
+    NoRepository,
+    /// Git failed, or its files cannot be read.
+    Git,
+    /// A later release wrote the file.
+    UnknownVersion,
+}
+
 impl Fault {
     pub fn new(message: impl Into<String>, remedy: impl Into<String>) -> Fault {
-        Fault { message: message.into(), remedy: remedy.into(), path: None, span: Span::WHOLE_FILE }
+        let (message, remedy) = (message.into(), remedy.into());
+        Fault { kind: FaultKind::Invalid, message, remedy, path: None, span: Span::WHOLE_FILE }
     }
 
     /// For `map_err` after a call of the file system. The remedy follows from the kind of error.
@@ -30,14 +49,21 @@ impl Fault {
                 io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => "free some space",
                 _ => "check the permissions of it and its folder",
             };
-            Fault::new(format!("cannot {verb} {path}: {error}"), remedy)
+            let is_absent = error.kind() == io::ErrorKind::NotFound;
+            let kind = if is_absent { FaultKind::Absent } else { FaultKind::Io };
+            Fault::new(format!("cannot {verb} {path}: {error}"), remedy).of_kind(kind)
         }
     }
 
     /// A stored file states a version other than the one that this build knows.
     pub fn unknown_version(known: u32) -> Fault {
         let message = format!("this build reads only version {known} of this file");
-        Fault::new(message, "upgrade Headwater")
+        Fault::new(message, "upgrade Headwater").of_kind(FaultKind::UnknownVersion)
+    }
+
+    #[must_use]
+    pub fn of_kind(self, kind: FaultKind) -> Fault {
+        Fault { kind, ..self }
     }
 
     #[must_use]
@@ -63,3 +89,17 @@ impl fmt::Display for Fault {
 }
 
 impl std::error::Error for Fault {}
+
+/// For an error that the caller can do without.
+pub trait Logged<T> {
+    /// Like `ok`, but `HEADWATER_LOG=debug` shows the error and where it was dropped.
+    fn logged(self) -> Option<T>;
+}
+
+impl<T, E: fmt::Display> Logged<T> for Result<T, E> {
+    #[track_caller]
+    fn logged(self) -> Option<T> {
+        let at = std::panic::Location::caller();
+        self.inspect_err(|error| tracing::debug!(%at, "went on after: {error}")).ok()
+    }
+}

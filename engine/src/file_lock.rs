@@ -1,5 +1,7 @@
 //! Locks on files. The system frees one when its holder dies, so none is ever stale.
 
+#![expect(clippy::disallowed_methods, reason = "a lock is no input")]
+
 use std::fs::{File, TryLockError};
 
 use camino::{Utf8Path, Utf8PathBuf};

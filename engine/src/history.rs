@@ -1,76 +1,79 @@
 //! What git can tell of the files behind a stamp. No query may ask this.
 
-use camino::Utf8Path;
+use std::cell::OnceCell;
 
-use crate::{Fault, git, glob};
+use crate::changes::{Changes, changes_matching};
+use crate::{Database, Db, Fault, Tree, git};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum History {
-    /// The commit that wrote the stamp, and the files that differ from it now, by path.
+    /// The commit that wrote the stamp, and the files that differ from it now.
     Since {
         commit: String,
-        files: Vec<(String, Difference)>,
+        files: Changes,
     },
     Uncommitted,
     /// The stamp is as old as the first commit of a shallow clone, or older.
     Shallow,
-    /// There is no git, no repository or no commit.
+    /// There is no repository, or no commit yet.
     Unavailable,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Difference {
-    Added,
-    Modified,
-    Removed,
+/// The commits that changed one document, with the lines that each added.
+pub struct DocumentLog {
+    /// Oldest first. `None` where there is no history.
+    commits: Option<Vec<Commit>>,
 }
 
-/// How the files that match `patterns` have changed since `stamp` was committed in `document`.
-pub fn since_stamp(root: &Utf8Path, document: &str, stamp: &str, patterns: &[String]) -> History {
-    search(root, document, stamp, patterns).unwrap_or(History::Unavailable)
+struct Commit {
+    id: String,
+    /// It is the first of a shallow clone, and so seems to add everything.
+    is_cut_off: bool,
+    added: String,
+    files: OnceCell<Result<Database, Fault>>,
 }
 
-fn search(
-    root: &Utf8Path,
-    document: &str,
-    stamp: &str,
-    patterns: &[String],
-) -> Result<History, Fault> {
-    let (pickaxe, document) = (format!("-S{}", stamp.trim()), literal(document));
-    let log = ["log", "--follow", "--no-show-signature", "--format=%h %p", &pickaxe];
-    let log = git::text(root, &[&log[..], &["--", &document]].concat())?;
-    // The oldest commit wrote it. Later ones may only have copied or restored it.
-    let Some((commit, parents)) = log.lines().rev().find_map(|it| it.split_once(' ')) else {
-        return Ok(History::Uncommitted);
-    };
-    if parents.is_empty() && git::text(root, &["rev-parse", "--is-shallow-repository"])? == "true" {
-        return Ok(History::Shallow);
+impl DocumentLog {
+    /// One run of git serves all of a document's stamps.
+    pub fn read(db: &dyn Db, document: &str) -> Result<DocumentLog, Fault> {
+        let root = db.root();
+        if git::top(root).is_none() || git::commit(root, "HEAD")?.is_none() {
+            return Ok(DocumentLog { commits: None });
+        }
+        let is_shallow = git::text(root, &["rev-parse", "--is-shallow-repository"])? == "true";
+        let args = [
+            &["--literal-pathspecs", "log", "--no-show-signature", "--format=%x00%h %p"][..],
+            &["--no-color", "--no-ext-diff", "--no-textconv", "--text", "--unified=0"],
+            // Git shows no diff of a merge unless it is asked to.
+            &["--follow", "--topo-order", "-m", "--patch", "--", document],
+        ];
+        let log = git::text(root, &args.concat())?;
+        let commit = |entry: &str| {
+            let (header, patch) = entry.split_once('\n')?;
+            let (id, parents) = header.split_once(' ')?;
+            let added = patch.lines().filter(|it| it.starts_with('+')).collect();
+            let is_cut_off = is_shallow && parents.is_empty();
+            Some(Commit { id: id.to_owned(), is_cut_off, added, files: OnceCell::new() })
+        };
+        Ok(DocumentLog { commits: Some(log.rsplit('\0').filter_map(commit).collect()) })
     }
 
-    // Git's globs are not ours, so it only narrows the search to their folders.
-    let folders: Vec<_> = patterns.iter().map(|it| literal(glob::literal_prefix(it))).collect();
-    let list = |args: &[&str]| {
-        let args = args.iter().copied().chain(["--"]).chain(folders.iter().map(String::as_str));
-        git::text(root, &args.collect::<Vec<_>>())
-    };
-    let tracked = list(&["diff", "--name-status", "--no-renames", "--relative", "-z", commit])?;
-    let untracked = list(&["ls-files", "--others", "--exclude-standard", "-z"])?;
-    let tracked: Vec<_> = tracked.split('\0').collect();
-    let tracked = tracked.as_chunks().0.iter().map(|&[status, path]| match status {
-        "A" => (path, Difference::Added),
-        "D" => (path, Difference::Removed),
-        _ => (path, Difference::Modified),
-    });
-    let mut files: Vec<_> = tracked
-        .chain(untracked.split_terminator('\0').map(|path| (path, Difference::Added)))
-        .filter(|(path, _)| patterns.iter().any(|it| glob::matches(it, path)))
-        .map(|(path, difference)| (path.to_owned(), difference))
-        .collect();
-    files.sort_by(|a, b| a.0.cmp(&b.0));
-    Ok(History::Since { commit: commit.to_owned(), files })
-}
-
-fn literal(path: &str) -> String {
-    format!(":(literal){path}")
+    /// How the files that match `patterns` have changed since `stamp` was committed.
+    pub fn since(&self, db: &dyn Db, stamp: &str, patterns: &[String]) -> Result<History, Fault> {
+        let Some(commits) = &self.commits else { return Ok(History::Unavailable) };
+        // The oldest commit wrote it. Later ones may only have copied or restored it.
+        match commits.iter().find(|it| it.added.contains(stamp.trim())) {
+            None => Ok(History::Uncommitted),
+            Some(Commit { is_cut_off: true, .. }) => Ok(History::Shallow),
+            Some(Commit { id, files, .. }) => {
+                let open = || Tree::revision(db.root(), id).map(|it| db.beside(it));
+                let then = files.get_or_init(open).as_ref().map_err(Fault::clone)?;
+                Ok(History::Since {
+                    commit: id.clone(),
+                    files: changes_matching(then, db, patterns)?,
+                })
+            }
+        }
+    }
 }

@@ -3,6 +3,8 @@
 //! A kill can tear the last line. The next append ends that line first, so a torn line may stand
 //! anywhere, and costs only itself.
 
+#![expect(clippy::disallowed_methods, reason = "these files are logs, which no query reads")]
+
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek};
 

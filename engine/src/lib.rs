@@ -2,6 +2,7 @@
 //!
 //! This crate knows nothing of rules, ranking or output formats.
 
+pub mod changes;
 pub mod claims;
 pub mod comments;
 pub mod compat;
@@ -20,6 +21,8 @@ pub mod history;
 pub mod jsonl;
 pub mod lineage;
 pub mod manifest;
+pub mod matches;
+mod name;
 pub mod page;
 pub mod path;
 pub mod plan;
@@ -28,21 +31,26 @@ pub mod revision;
 pub mod settings;
 mod shell;
 mod snapshot;
+mod stored;
 pub mod suggest;
 pub mod taxonomy;
 mod text;
 mod threads;
+mod tree;
 pub mod watch;
 pub mod worktrees;
 pub mod write;
 pub mod yaml;
 
 pub use day::parse_day;
-pub use db::{Change, Database, Db, Name, Options, find_root};
+pub use db::{Change, Options, find_root};
 pub use digest::Digest;
-pub use fault::Fault;
+pub use fault::{Fault, FaultKind, Logged};
 pub use file_lock::FileLock;
-pub use files::Source;
+pub use files::{Database, Db, Source};
+pub use name::Name;
 pub use shell::shell_word;
 pub use snapshot::{Storable, Sweep};
+pub use stored::Key;
 pub use text::{BYTE_ORDER_MARK, Lines, Span, without_bom};
+pub use tree::{OWN_FOLDER, Tree};

@@ -51,6 +51,12 @@ pub(crate) fn ancestors(path: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(path), |it| (!it.is_empty()).then(|| parent(it)))
 }
 
+/// The folders on the way down to a path, and then the path. The root is left out.
+pub(crate) fn steps(path: &str) -> impl Iterator<Item = &str> {
+    let ends = path.match_indices('/').map(|(at, _)| at).chain([path.len()]);
+    ends.map(|end| &path[..end]).filter(|it| !it.is_empty())
+}
+
 pub fn file_name(path: &str) -> &str {
     last_slash(path).map_or(path, |at| &path[at + 1..])
 }

@@ -2,8 +2,10 @@
 
 use sha2::{Digest as _, Sha256};
 
-use crate::files::{EntryKind, entry_kind, glob_matches};
-use crate::{Db, Digest, Source, glob};
+use crate::files::{EntryKind, Unreadable, entry_kind, is_ignored, is_in_lfs, is_unavailable};
+use crate::matches::{glob_matches, matches};
+use crate::tree::{Form, Hashes};
+use crate::{Db, Digest, Name, Source, glob};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Revision {
@@ -14,22 +16,29 @@ pub enum Revision {
     NoRegularFile,
     /// Git ignores all that they match.
     Ignored,
+    /// They reach into a submodule, or to files of a partial clone, that this clone lacks.
+    Unavailable,
 }
 
+/// The revision in each spelling that a stamp may have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Digests {
     exact: Digest,
+    /// With every file's line ends as LF.
     lf: Digest,
+    /// The same, except in the files of Git LFS. A pointer tells only their exact digest.
+    portable: Digest,
 }
 
 impl Digests {
-    /// The value to record. It is taken over LF line ends, so that it holds in every checkout.
+    /// The value to record. It holds in every clone, whatever its line ends and its LFS content.
     pub fn stamp(&self) -> Digest {
-        self.lf
+        self.portable
     }
 
     pub fn matches(&self, recorded: &str) -> bool {
-        [self.exact, self.lf].iter().any(|it| it.to_string().eq_ignore_ascii_case(recorded.trim()))
+        let spellings = [self.portable, self.exact, self.lf];
+        spellings.iter().any(|it| it.to_string().eq_ignore_ascii_case(recorded.trim()))
     }
 }
 
@@ -78,26 +87,56 @@ fn revision_query<'db>(db: &'db dyn Db, patterns: Patterns<'db>) -> Revision {
     if let Some(folder) = literal_folder(db, patterns) {
         return Revision::Folder(folder.clone());
     }
-    let paths = reach_of_all(db, patterns);
+    let is_partial = |pattern: &String| match glob::has_wildcard(pattern) {
+        true => matches(db, Name::new(db, pattern)).is_partial,
+        false => entry_kind(db, pattern).is_none() && is_unavailable(db, pattern),
+    };
+    if patterns.iter().any(is_partial) {
+        return Revision::Unavailable;
+    }
+    let is_ignored = |it: &String| !glob::has_wildcard(it) && is_ignored(db, it, false);
+    let paths = reach_of_all(db, patterns.iter().filter(|it| !is_ignored(it)));
     if paths.is_empty() {
         return Revision::Ignored;
     }
 
-    let (mut exact, mut lf, mut is_empty) = (Sha256::new(), None::<Sha256>, true);
-    // What cannot be hashed is left out, so that a change to the other files still shows.
+    // The other spellings branch off at the first file in which they differ.
+    let (mut exact, mut others, mut is_empty) = (Sha256::new(), None::<[Sha256; 2]>, true);
     for (path, file) in paths.iter().zip(Source::all(db, &paths)) {
-        let Some((digest, lf_digest)) = file.digests(db) else { continue };
-        if lf.is_some() || lf_digest != digest {
-            append(lf.get_or_insert_with(|| exact.clone()), path, lf_digest);
+        let Some(hashes) = file.hashes(db) else {
+            match file.text(db) {
+                Err(Unreadable::NotFetched) => return Revision::Unavailable,
+                // It is left out, so that a change to the other files still shows.
+                _ => continue,
+            }
+        };
+        if others.is_some() || hashes.form != Form::Plain {
+            let [lf, portable] = others.get_or_insert_with(|| [exact.clone(), exact.clone()]);
+            append(lf, path, hashes.normal());
+            append(portable, path, portable_digest(db, path, hashes));
         }
-        append(&mut exact, path, digest);
+        append(&mut exact, path, hashes.exact);
         is_empty = false;
     }
     if is_empty {
         return Revision::NoRegularFile;
     }
     let exact = exact.into();
-    Revision::Known(Digests { exact, lf: lf.map_or(exact, Digest::from) })
+    let [lf, portable] = others.map_or([exact; 2], |it| it.map(Digest::from));
+    Revision::Known(Digests { exact, lf, portable })
+}
+
+/// The files that some patterns reach and a revision leaves out, because their names are not Unicode.
+pub fn misnamed<'a>(db: &'a dyn Db, patterns: &'a [String]) -> impl Iterator<Item = &'a String> {
+    let globs = patterns.iter().filter(|it| glob::has_wildcard(it));
+    globs.flat_map(move |it| &matches(db, Name::new(db, it)).misnamed)
+}
+
+fn portable_digest(db: &dyn Db, path: &str, hashes: Hashes) -> Digest {
+    match hashes.form {
+        Form::Crlf(_) if is_in_lfs(db, path) => hashes.exact,
+        _ => hashes.normal(),
+    }
 }
 
 /// The stamp that files will have once they lie at these paths, some of them with a new text.
@@ -106,7 +145,9 @@ pub fn stamp_ahead(db: &dyn Db, mut files: Vec<(String, Source, Option<String>)>
     let mut hasher = Sha256::new();
     for (path, file, text) in files {
         let edited = text.map(|it| Sha256::new_with_prefix(it.replace("\r\n", "\n")).into());
-        if let Some(digest) = edited.or_else(|| file.lf_digest(db)) {
+        if let Some(digest) =
+            edited.or_else(|| Some(portable_digest(db, file.path(db), file.hashes(db)?)))
+        {
             append(&mut hasher, &path, digest);
         }
     }

@@ -7,13 +7,11 @@
 //!   and `embedding.yml` do without it, because their formats allow any key.
 //! - Every fault names the file.
 
-use std::{fs, io};
-
 use camino::Utf8Path;
 
 use crate::files::{Unreadable, entry_kind};
 use crate::yaml::{self, Node};
-use crate::{Db, Fault, Source, Span};
+use crate::{Database, Db, Fault, Source};
 
 const VERSION: u32 = 1;
 
@@ -36,19 +34,7 @@ pub fn load_from_disk<T>(
     path: &str,
     read: impl FnOnce(&Node) -> Result<T, Fault>,
 ) -> Result<Option<T>, Fault> {
-    let file = root.join(path);
-    let text = match fs::read_to_string(&file) {
-        Ok(text) => Ok(text),
-        Err(error) => Err(match error.kind() {
-            // A dangling link is not an absent file: its settings were meant to be in force.
-            io::ErrorKind::NotFound if !file.is_symlink() => return Ok(None),
-            io::ErrorKind::NotFound | io::ErrorKind::IsADirectory => Unreadable::Absent,
-            io::ErrorKind::InvalidData => Unreadable::NotUtf8(Span::WHOLE_FILE),
-            _ => Unreadable::Io(error.to_string()),
-        }
-        .fault()),
-    };
-    text.and_then(|it| parse(&it, read)).map(Some).map_err(|it| it.in_file(path))
+    load(&Database::of_folder(root)?, path, read)
 }
 
 /// As [`load`], for a text that is not in a file.
@@ -81,7 +67,7 @@ mod tests {
     fn width(bytes: Option<&[u8]>) -> Result<Option<u32>, String> {
         let folder = tempfile::tempdir().unwrap();
         let root = Utf8Path::from_path(folder.path()).unwrap();
-        bytes.inspect(|it| fs::write(root.join("a.yml"), it).unwrap());
+        bytes.inspect(|it| std::fs::write(root.join("a.yml"), it).unwrap());
         let example = load_from_disk(root, "a.yml", Node::deserialize::<Example>);
         example.map(|it| it.map(|it| it.width)).map_err(|it| it.to_string())
     }
@@ -100,7 +86,7 @@ mod tests {
             (&b"widht: 2"[..], "a.yml:1:1: unknown key `widht`; did you mean `width`?"),
             (b"height: 2\nversion: 2", "a.yml:2:10: this build reads only version 1"),
             (b"- width", "expected a mapping, but this is a list"),
-            (b"\xff", "a.yml: the file is not valid UTF-8"),
+            (b"\xff", "a.yml:1:1: the file is not valid UTF-8"),
         ] {
             let fault = width(Some(bytes)).unwrap_err();
             assert!(fault.contains(says), "{fault}");

@@ -3,12 +3,15 @@
 //! Only the folders that hold an input are watched, each on its own. A build folder that no query
 //! has looked into therefore costs nothing, however large or busy it is.
 
+#![expect(clippy::disallowed_methods, reason = "this tells the inputs of the disk")]
+
 mod batch;
 #[cfg(test)]
 mod tests;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 use std::{fs, thread};
 
 use camino::Utf8Path;
@@ -20,6 +23,9 @@ use crate::snapshot::CACHE_PATH;
 use crate::taxonomy::LOCK_PATH;
 use crate::{Change, Database, Db, Fault, path};
 use batch::Signal;
+
+/// The path under which any change to git's own files is reported.
+const GIT: &str = ".git";
 
 /// Give each batch from [`Watcher::changes`] to [`Database::apply`], answer, and then call
 /// [`Watcher::sync`].
@@ -36,6 +42,8 @@ pub struct Watcher {
     watched: BTreeSet<PathBuf>,
     /// Where something came or went. A watch at or below one may be on a folder that has left.
     replaced: Receiver<PathBuf>,
+    /// Git's own folders, of whose files only a few matter.
+    of_git: Arc<Mutex<Vec<PathBuf>>>,
     signals: Sender<Signal>,
     changes: Receiver<Vec<Change>>,
 }
@@ -57,12 +65,27 @@ impl Watcher {
         let (outbox, changes) = bounded(1);
         let (replace, replaced) = unbounded();
         thread::spawn(move || batch::run(&inbox, &outbox));
-        let (backend, failure) =
-            match start(Events { root: root.clone(), signals: signals.clone(), replace }) {
-                Ok(backend) => (Some(backend), None),
-                Err(error) => (None, Some(error)),
-            };
-        Watcher { root, backend, failure, watched: BTreeSet::new(), replaced, signals, changes }
+        let of_git = Arc::default();
+        let events = Events {
+            root: root.clone(),
+            of_git: Arc::clone(&of_git),
+            signals: signals.clone(),
+            replace,
+        };
+        let (backend, failure) = match start(events) {
+            Ok(backend) => (Some(backend), None),
+            Err(error) => (None, Some(error)),
+        };
+        Watcher {
+            root,
+            backend,
+            failure,
+            watched: BTreeSet::new(),
+            replaced,
+            of_git,
+            signals,
+            changes,
+        }
     }
 
     pub fn changes(&self) -> &Receiver<Vec<Change>> {
@@ -91,11 +114,17 @@ impl Watcher {
         }
 
         let (mut folders, links) = db.files().places(db);
+        // The index and git's ignore files decide which files count.
+        let tree = db.files().tree();
+        let of_git = tree.repository().map(|it| it.folders()).into_iter().flatten();
+        let of_git: Vec<_> = of_git.filter_map(|it| it.canonicalize().ok()).collect();
+        of_git.clone_into(&mut self.of_git.lock().expect("no panic while held"));
         folders.extend(["", path::parent(LOCK_PATH)].map(str::to_owned));
         let folders = folders.iter().map(|it| self.root.join(it));
         let link_targets = links.iter().filter_map(|it| folder_behind(&self.root.join(it)));
         let wanted: BTreeSet<_> = folders
             .chain(link_targets)
+            .chain(of_git)
             .filter_map(|it| if self.watched.contains(&it) { Some(it) } else { nearest_real(&it) })
             .collect();
         for folder in self.watched.extract_if(.., |it| !wanted.contains(it)) {
@@ -108,7 +137,11 @@ impl Watcher {
             match backend.watch(&folder, RecursiveMode::NonRecursive) {
                 Ok(()) => {
                     // It may have changed between being read and being watched.
-                    let _ = self.signals.send(Signal::Path(from_root(&self.root, &folder)));
+                    let is_of_git =
+                        self.of_git.lock().expect("no panic while held").contains(&folder);
+                    let path =
+                        if is_of_git { GIT.to_owned() } else { from_root(&self.root, &folder) };
+                    let _ = self.signals.send(Signal::Path(path));
                     self.watched.insert(folder);
                 }
                 Err(error) if is_out_of_reach(&error) => {}
@@ -122,6 +155,7 @@ impl Watcher {
 /// Takes the system's events, on the system's thread.
 struct Events {
     root: PathBuf,
+    of_git: Arc<Mutex<Vec<PathBuf>>>,
     signals: Sender<Signal>,
     replace: Sender<PathBuf>,
 }
@@ -143,9 +177,17 @@ impl Events {
     }
 
     fn report(&self, full: &Path, is_replaced: bool) {
+        let of_git = self.of_git.lock().expect("no panic while held");
+        if of_git.iter().any(|it| full.parent() == Some(it)) {
+            if ["index", "exclude", "config", "config.worktree"].iter().any(|it| full.ends_with(it))
+            {
+                let _ = self.signals.send(Signal::Path(GIT.to_owned()));
+            }
+            return;
+        }
         let path = from_root(&self.root, full);
         let is_cache = path == CACHE_PATH || path::is_under(&path, CACHE_PATH);
-        if is_cache || path.split('/').any(|it| it == ".git") {
+        if is_cache || path::parent(&path).split('/').any(|it| it == GIT) {
             return;
         }
         // Sent first, so that the `sync` after this batch is sure to see it.

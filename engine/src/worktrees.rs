@@ -1,10 +1,12 @@
 //! The other checkouts of the repository, and taking turns with the writers in all of them.
 
-use std::fs::{self, File};
+#![expect(clippy::disallowed_methods, reason = "only a verb that writes asks for these")]
+
+use std::fs;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use crate::{Fault, git};
+use crate::{Fault, FaultKind, FileLock, Logged, git};
 
 /// The folders that stand where `root` does in each of git's worktrees, the main one first.
 pub fn checkouts(root: &Utf8Path) -> Result<Vec<Utf8PathBuf>, Fault> {
@@ -15,37 +17,32 @@ pub fn checkouts(root: &Utf8Path) -> Result<Vec<Utf8PathBuf>, Fault> {
     Ok(tops.map(|top| Utf8Path::new(top).join(&prefix).components().collect()).collect())
 }
 
-/// The checkouts other than `root` that exist. Without git there are none.
-pub fn siblings(root: &Utf8Path) -> Vec<Utf8PathBuf> {
-    let here = root.canonicalize_utf8().ok();
-    let folders =
-        checkouts(root).into_iter().flatten().filter_map(|it| it.canonicalize_utf8().ok());
-    folders.filter(|it| Some(it) != here.as_ref()).collect()
+/// The checkouts other than `root` that exist. Outside a repository there are none.
+pub fn siblings(root: &Utf8Path) -> Result<Vec<Utf8PathBuf>, Fault> {
+    let checkouts = match checkouts(root) {
+        Err(fault) if fault.kind == FaultKind::NoRepository => Vec::new(),
+        listed => listed?,
+    };
+    let here = root.canonicalize_utf8().logged();
+    let folders = checkouts.into_iter().filter_map(|it| it.canonicalize_utf8().logged());
+    Ok(folders.filter(|it| Some(it) != here.as_ref()).collect())
 }
 
 /// The sole right to hand out identifiers. It ends when it is dropped, or when the process does.
 #[must_use]
 pub struct Turn {
-    _lock: File,
+    _lock: FileLock,
 }
 
 impl Turn {
     /// Waits for the writers that came first, in any worktree.
     pub fn wait(root: &Utf8Path) -> Result<Turn, Fault> {
         let lock = |folder: Utf8PathBuf| {
-            fs::create_dir_all(&folder)?;
-            let file =
-                File::options().append(true).create(true).open(folder.join("headwater-turn"));
-            file.and_then(|file| file.lock().map(|()| Turn { _lock: file }))
+            fs::create_dir_all(&folder).map_err(Fault::cannot("create", &folder))?;
+            FileLock::wait(&folder.join("headwater-turn")).map(|it| Turn { _lock: it })
         };
         // A sandbox may let a process write the checkout but not git's own folder.
-        let common = git::common_folder(root).ok();
-        if let Some(turn) = common.and_then(|it| lock(it).ok()) {
-            return Ok(turn);
-        }
-        lock(root.join(".headwater/cache")).map_err(|error| {
-            let message = format!("cannot lock a file in `.headwater/cache`: {error}");
-            Fault::new(message, "check the folder's permissions")
-        })
+        let shared = git::common_folder(root).and_then(lock).logged();
+        shared.map_or_else(|| lock(root.join(".headwater/cache")), Ok)
     }
 }

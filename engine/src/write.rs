@@ -1,5 +1,7 @@
 //! Writes that an interruption cannot tear.
 
+#![expect(clippy::disallowed_methods, reason = "this is where files are written")]
+
 use std::fs;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 

@@ -48,7 +48,7 @@ const FOLDERS: [Rules; 3] = [
 pub(crate) fn always_applied(db: &dyn Db) -> Vec<String> {
     let mut paths = Vec::from(FILES.map(str::to_owned));
     for rules in FOLDERS.iter().filter(|it| entry_kind(db, it.folder).is_some()) {
-        let found = walk(db, rules.folder, |_, path, kind| {
+        let found = walk(db, rules.folder, |path, kind| {
             kind == EntryKind::Folder
                 || path.ends_with(rules.suffix) && (rules.always_applies)(db, Source::at(db, path))
         });

@@ -6,7 +6,6 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use headwater_engine::corpus::pages;
-use headwater_engine::files::is_ignored;
 use headwater_engine::page::{outline, role_value};
 use headwater_engine::plan::Plan;
 use headwater_engine::taxonomy::Role;
@@ -134,8 +133,7 @@ impl Writer<'_> {
         };
         // Counted and not listed, since every session reads this page.
         let mut counts = BTreeMap::<_, usize>::new();
-        let shared = pages(db).iter().filter(|it| !is_ignored(db, it.path(db), false));
-        for kind in shared.filter_map(|&it| outline(db, it).typed_kind()) {
+        for kind in pages(db).iter().filter_map(|&it| outline(db, it).typed_kind()) {
             *counts.entry(kind).or_default() += 1;
         }
         let count = |(kind, count): (&str, usize)| format!("{}: {count}", markdown::code(kind));

@@ -6,24 +6,15 @@ use std::process::Command;
 use std::time::Duration;
 
 use camino::Utf8Path;
-use headwater_engine::Fault;
 use headwater_engine::process::{Ending, stream_lines};
+use headwater_engine::{Fault, git};
 
 const KEPT_LINES: usize = 20;
 const KEPT_BYTES_OF_LINE: usize = 400;
 
 /// Each would lead a tool back to the user's repository, or leave a mutated build in its cache.
-const WAYS_BACK: [&str; 9] = [
-    "CARGO_BUILD_BUILD_DIR",
-    "CARGO_BUILD_TARGET_DIR",
-    "CARGO_TARGET_DIR",
-    "GIT_COMMON_DIR",
-    "GIT_DIR",
-    "GIT_INDEX_FILE",
-    "GIT_OBJECT_DIRECTORY",
-    "GIT_WORK_TREE",
-    "OLDPWD",
-];
+const WAYS_BACK: [&str; 4] =
+    ["CARGO_BUILD_BUILD_DIR", "CARGO_BUILD_TARGET_DIR", "CARGO_TARGET_DIR", "OLDPWD"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum End {
@@ -76,17 +67,6 @@ pub(crate) fn run(folder: &Utf8Path, script: &str, timeout: Duration) -> Result<
     Ok(Run { end, last_lines: lines.into() })
 }
 
-/// Runs git on the mirror's own repository, also when a hook has named another.
-pub(crate) fn git(folder: &Utf8Path, args: &[&str]) -> Result<String, Fault> {
-    let output = command("git", folder).args(args).output().map_err(cannot_run("git"))?;
-    if output.status.success() {
-        return Ok(String::from_utf8_lossy(&output.stdout).into_owned());
-    }
-    let complaint = String::from_utf8_lossy(&output.stderr);
-    let message = format!("`git {}` failed in {folder}: {}", args[0], complaint.trim());
-    Err(Fault::new(message, "mend what git reports, or delete that folder"))
-}
-
 pub(crate) fn cannot_run(program: &str) -> impl Fn(io::Error) -> Fault {
     move |error| {
         Fault::new(format!("cannot run `{program}`: {error}"), "see that it is on the PATH")
@@ -96,7 +76,7 @@ pub(crate) fn cannot_run(program: &str) -> impl Fn(io::Error) -> Fault {
 fn command(program: &str, folder: &Utf8Path) -> Command {
     let mut command = Command::new(program);
     command.current_dir(folder).env("PWD", folder);
-    for name in WAYS_BACK {
+    for name in WAYS_BACK.iter().chain(&git::LOCAL_VARIABLES) {
         command.env_remove(name);
     }
     command

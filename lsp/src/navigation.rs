@@ -5,8 +5,9 @@ use gen_lsp_types::{
     TextDocumentPositionParams, WorkspaceSymbolParams,
 };
 use headwater_engine::corpus::{page_at, pages};
-use headwater_engine::files::{EntryKind, entry_kind, glob_matches};
+use headwater_engine::files::{EntryKind, entry_kind};
 use headwater_engine::graph::{incoming, onto_path};
+use headwater_engine::matches::glob_matches;
 use headwater_engine::page::{body, fields, links, outline};
 use headwater_engine::{Db, Source, Span, path};
 use headwater_queries::citations::citations_of;

@@ -1,6 +1,6 @@
 //! Which tree a call answers about: the one that was walked at start, or the one on disk now.
 
-use headwater_engine::files::glob_matches;
+use headwater_engine::matches::glob_matches;
 use headwater_engine::{Change, Database, Fault, Options};
 use headwater_queries::check::{Severity, check};
 use headwater_queries::export::View;

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use camino::Utf8Path;
 use headwater_engine::edit::settings::{push_item, set_text};
+use headwater_engine::files::entry_kind;
 use headwater_engine::plan::Plan;
 use headwater_engine::taxonomy::{CONSUMER_PATH, LOCK_PATH, Resolution, lock_for, resolve};
 use headwater_engine::yaml::{self, Node};
+use headwater_engine::{Database, Db};
 use headwater_engine::{Fault, path, suggest};
 
 use crate::init::{OVERLAY_PATH, PACKAGE};
@@ -37,8 +39,9 @@ pub fn add(root: &Utf8Path, name: &str, carried: &[Bundle]) -> Result<Plan, Vec<
 
 /// Whether [`add`] can select this bundle, given that it is carried.
 pub fn is_selectable(root: &Utf8Path, name: &str) -> Result<bool, Vec<Fault>> {
-    let resolution = resolve(root)?;
-    Ok(resolution.package_name() == PACKAGE || resolution.bundle_paths(root).contains_key(name))
+    let db = &Database::of_folder(root).map_err(|fault| vec![fault])?;
+    let resolution = resolve(db)?;
+    Ok(resolution.package_name() == PACKAGE || resolution.bundle_paths(db).contains_key(name))
 }
 
 /// Copies the `add` and `add_to` of a bundle's source into the overlay, which leaves a package
@@ -53,9 +56,10 @@ fn revise(
     edit: impl FnOnce(&mut Draft<'_>) -> Result<(), Fault>,
 ) -> Result<Plan, Vec<Fault>> {
     let one = |fault| vec![fault];
-    let resolution = resolve(root)?;
-    let before = resolution.files(root).map_err(one)?;
-    let mut draft = Draft { root, resolution: &resolution, files: before.clone() };
+    let db = &Database::of_folder(root).map_err(one)?;
+    let resolution = resolve(db)?;
+    let before = resolution.files(db).map_err(one)?;
+    let mut draft = Draft { db, resolution: &resolution, files: before.clone() };
     edit(&mut draft).map_err(one)?;
 
     let mut files = draft.files;
@@ -68,14 +72,14 @@ fn revise(
 }
 
 struct Draft<'a> {
-    root: &'a Utf8Path,
+    db: &'a dyn Db,
     resolution: &'a Resolution,
     files: BTreeMap<String, String>,
 }
 
 impl Draft<'_> {
     fn add(&mut self, name: &str, carried: &[Bundle]) -> Result<(), Fault> {
-        let offered = self.resolution.bundle_paths(self.root);
+        let offered = self.resolution.bundle_paths(self.db);
         let bundle = carried.iter().find(|it| it.name == name);
         match (offered.contains_key(name), bundle) {
             (true, _) => {}
@@ -101,7 +105,7 @@ impl Draft<'_> {
             bundle.map_or(Ok(()), |it| self.project(it))?;
         }
         for (path, text) in bundle.iter().flat_map(|it| it.files) {
-            if !self.root.join(path).exists() {
+            if entry_kind(self.db, path).is_none() {
                 self.files.insert((*path).to_owned(), self.fitted(text));
             }
         }

@@ -3,7 +3,7 @@
 use headwater_engine::comments::Syntax;
 use headwater_engine::revision::reach_of_all;
 use headwater_engine::taxonomy::IdPattern;
-use headwater_engine::{Db, Lines, Source, Span};
+use headwater_engine::{Db, Key, Lines, Source, Span};
 
 use crate::settings::settings;
 
@@ -32,7 +32,7 @@ fn citing_files(db: &dyn Db) -> Vec<Source> {
 
 #[salsa::tracked(returns(deref))]
 fn citations(db: &dyn Db, file: Source) -> Vec<Citation> {
-    file.stored(db, "citations", || {
+    Key::bytes(db, file).and_path().and_taxonomy().get_or_compute(|| {
         let text = file.text(db).unwrap_or_default();
         let patterns: Vec<IdPattern> = db
             .taxonomy()

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use headwater_engine::corpus::page_at;
-use headwater_engine::files::{EntryKind, entry_kind, glob_matches};
+use headwater_engine::files::{EntryKind, entry_kind};
 use headwater_engine::graph::{Half, Target, anchored, incoming};
+use headwater_engine::matches::glob_matches;
 use headwater_engine::revision::reach_of_all;
 use headwater_engine::{Db, glob, path};
 use rustc_hash::FxHashMap;

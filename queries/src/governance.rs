@@ -70,6 +70,10 @@ pub(crate) fn to_record<'db>(
     match revision(db, patterns) {
         Revision::Known(current) => Ok(current),
         Revision::Folder(it) => Err(format!("a folder has no revision, so write `{it}/**`")),
+        Revision::Unavailable => {
+            Err("this clone lacks some of its files, so fetch them or the submodule that has them"
+                .to_owned())
+        }
         _ => Err("it reaches no regular file that git would keep".to_owned()),
     }
 }

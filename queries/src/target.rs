@@ -1,7 +1,7 @@
 //! Finds the file that an operand names, or says why it names none.
 
 use headwater_engine::corpus::exclusion;
-use headwater_engine::files::{EntryKind, entry_kind, nearest_path};
+use headwater_engine::files::{EntryKind, entry_kind, is_ignored, nearest_path};
 use headwater_engine::graph::{holders, node};
 use headwater_engine::path::{self, Outside};
 use headwater_engine::{Db, Fault};
@@ -76,6 +76,9 @@ pub(crate) fn locate(db: &dyn Db, written: &str) -> Result<Located, Fault> {
         return refuse(&what, "name the file by its real path");
     }
     match (kind, exclusion(db.consumer(), &path)) {
+        (Some(EntryKind::File), _) if in_corpus && is_ignored(db, &path, false) => {
+            refuse("is ignored by git, and so no document", "commit it with `git add --force`")
+        }
         (Some(EntryKind::File), _) if in_corpus => Ok(Located::Corpus(path)),
         // A corpus at the root of the repository shares its folders with the code.
         (Some(EntryKind::Folder), _) if in_corpus && !root.is_empty() => {
@@ -113,14 +116,10 @@ pub(crate) fn in_corpus(db: &dyn Db, written: &str) -> Result<String, Fault> {
 
 /// Like [`path::normalize`], but a path may be absolute, or leave the repository and come back.
 pub(crate) fn normalize(db: &dyn Db, written: &str) -> Result<String, Outside> {
-    let reentered = || {
-        // The root may be spelled through a link, as the temporary folder is on macOS.
-        let (root, full) = (db.root().canonicalize_utf8().ok()?, db.root().join(written));
-        let start =
-            full.ancestors().find(|it| it.canonicalize_utf8().is_ok_and(|it| it == root))?;
-        Some(path::normalize(full.strip_prefix(start).ok()?.as_str()))
-    };
-    path::normalize(written).or_else(|why| reentered().unwrap_or(Err(why)))
+    path::normalize(written).or_else(|why| {
+        let [spelled, _] = db.tree().locate(written);
+        spelled.map_or(Err(why), |it| path::normalize(&it))
+    })
 }
 
 pub(crate) fn from_root(db: &dyn Db, written: &str) -> Result<String, Fault> {

@@ -1,6 +1,7 @@
 //! What `link`, `supersede` and `verify` did: each as an account in prose, and as JSON members.
 
-use headwater_engine::history::{Difference, History};
+use headwater_engine::changes::Difference;
+use headwater_engine::history::History;
 use headwater_engine::{edit, shell_word};
 use headwater_queries::author::link::Link;
 use headwater_queries::author::supersede::Succession;
@@ -79,7 +80,7 @@ fn changes(target: &str, history: &History) -> Vec<String> {
     let why = match history {
         History::Since { commit, files } if !files.is_empty() => {
             let files =
-                files.iter().map(|(path, how)| format!("  {} {}", word(*how), one_line(path)));
+                files.iter().map(|(path, how)| format!("  {} {}", word(how), one_line(path)));
             let title = format!("Changed since the stamp was committed in {commit}:");
             return std::iter::once(title).chain(files).collect();
         }
@@ -91,10 +92,10 @@ fn changes(target: &str, history: &History) -> Vec<String> {
     vec![format!("{target} has changed, but git cannot tell how: {why}.")]
 }
 
-fn word(difference: Difference) -> &'static str {
+fn word(difference: &Difference) -> &'static str {
     match difference {
         Difference::Added => "added",
-        Difference::Modified => "modified",
+        Difference::Modified | Difference::Renamed(_) => "modified",
         Difference::Removed => "removed",
     }
 }
@@ -110,7 +111,7 @@ fn edge_value(edge: &Edge) -> Value {
     if let Was::Suspect(History::Since { commit, files }) = &edge.was {
         value["since"] = json!(commit);
         value["changed"] =
-            files.iter().map(|(path, how)| json!({"path": path, "change": word(*how)})).collect();
+            files.iter().map(|(path, how)| json!({"path": path, "change": word(how)})).collect();
     }
     value
 }

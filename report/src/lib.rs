@@ -79,7 +79,7 @@ pub fn versioned(members: impl Serialize) -> String {
 }
 
 pub fn faults(faults: &[Fault]) -> Value {
-    let value = |Fault { path, span, message, remedy }: &Fault| json!({"path": path, "line": span.line, "message": message, "remedy": remedy});
+    let value = |Fault { path, span, message, remedy, .. }: &Fault| json!({"path": path, "line": span.line, "message": message, "remedy": remedy});
     faults.iter().map(value).collect()
 }
 

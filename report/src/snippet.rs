@@ -20,7 +20,7 @@ pub struct Diagnostic<'a> {
 }
 
 pub fn fault(level: Level<'static>, fault: &Fault, text: Option<&str>, palette: Palette) -> String {
-    let Fault { message, remedy, path, span } = fault;
+    let Fault { message, remedy, path, span, .. } = fault;
     let diagnostic =
         Diagnostic { level, rule: None, message, remedy, path: path.as_deref(), span: *span };
     diagnostic.render(text.map(Lines::new).as_ref(), palette)

@@ -1,6 +1,7 @@
 //! `headwater derived`: the files that a command rebuilds, and how git merges them.
 
 use camino::{Utf8Path, Utf8PathBuf};
+use headwater_engine::Database;
 use headwater_queries::generate::{derived, rebuilt_by};
 use headwater_report::{self as report, generated};
 use serde_json::json;
@@ -31,8 +32,8 @@ impl Args {
     }
 
     fn one(&self, cx: &Context, written: &Utf8Path) -> Outcome {
-        let (root, path) = (cx.root()?, cx.locate(written));
-        let command = path.as_ref().and_then(|it| rebuilt_by(&root, it));
+        let (files, path) = (Database::of_folder(&cx.root()?)?, cx.locate(written));
+        let command = path.as_ref().and_then(|it| rebuilt_by(&files, it));
         if self.json {
             cx.print(report::versioned(json!({"path": path, "command": command})))?;
         } else if let Some((path, command)) = path.zip(command) {

@@ -41,7 +41,7 @@ impl Args {
         let owner = self.owner.unwrap_or_default();
         let mut db = cx.open(Options::new(now, true))?;
         let proposal = db.answer(|db| infer(db, check(db).live(), &owner, until));
-        context::finish(db, Sweep::Whole);
+        context::finish(db, Sweep::Whole)?;
         if self.write {
             append_tasks(&cx.root()?, &proposal.tasks)?;
         }

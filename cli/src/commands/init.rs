@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use camino::Utf8PathBuf;
-use headwater_engine::{Fault, git};
+use headwater_engine::{Fault, Logged, git};
 use headwater_install::starter;
 use headwater_queries::init::{Request, init};
 use headwater_report::{self as report, count};
@@ -46,7 +46,8 @@ impl Args {
                 Fault::new(format!("`{it}` is no folder of {root}"), "name one from the root")
             })
         });
-        let owner = self.owner.or_else(|| git::user_name(&root)).unwrap_or("maintainers".into());
+        let owner =
+            self.owner.or_else(|| git::user_name(&root).logged()?).unwrap_or("maintainers".into());
         let within = within.transpose()?.unwrap_or_default();
         let (today, until) = (self.clock.today(), self.clock.end_of_adoption());
         let request =

@@ -146,7 +146,7 @@ fn hook(cx: &Context, host: Host, event: Option<&str>) -> Result<String, Fault> 
     let required = |root: &Utf8Path| {
         let mut db = Database::open(root, Options::new(today(), true))?;
         let reads = db.answer(|db| orient::required(db));
-        finish(db, Sweep::Partial);
+        finish(db, Sweep::Partial)?;
         reads
     };
     let verdict = orient::judge(&cx.root()?, event, payload.as_bytes(), required);

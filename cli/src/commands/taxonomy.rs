@@ -2,9 +2,8 @@
 
 use std::process::ExitCode;
 
-use camino::Utf8PathBuf;
-use headwater_engine::Fault;
 use headwater_engine::taxonomy::{self, LOCK_PATH, Resolution};
+use headwater_engine::{Database, Fault};
 use headwater_install::starter::BUNDLES;
 use headwater_queries::bundle;
 use headwater_queries::generate::budget_faults;
@@ -66,9 +65,9 @@ impl Action {
 }
 
 fn write_lock(cx: &Context, check: bool, json: bool) -> Outcome {
-    let (root, resolution) = resolve(cx)?;
-    let written = !check && resolution.write_lock(&root)?;
-    let faults = Vec::from_iter(check.then(|| resolution.check_lock(&root).err()).flatten());
+    let (files, resolution) = resolve(cx)?;
+    let written = !check && resolution.write_lock(&files)?;
+    let faults = Vec::from_iter(check.then(|| resolution.check_lock(&files).err()).flatten());
     let text = match written {
         true => format!("wrote {LOCK_PATH}\n"),
         false => format!("{LOCK_PATH} is up to date\n"),
@@ -79,9 +78,10 @@ fn write_lock(cx: &Context, check: bool, json: bool) -> Outcome {
 fn validate(cx: &Context, json: bool) -> Outcome {
     let faults = match resolve(cx) {
         Err(Refusal(faults)) => faults,
-        Ok((root, resolution)) => {
+        Ok((files, resolution)) => {
             resolution.unverified_pin().iter().for_each(|it| cx.warn(it));
-            [resolution.pattern_faults(&root), budget_faults(&root, &resolution.taxonomy)].concat()
+            [resolution.pattern_faults(&files), budget_faults(&files, &resolution.taxonomy)]
+                .concat()
         }
     };
     let members = json.then(|| json!({"valid": faults.is_empty()}));
@@ -116,11 +116,11 @@ fn add(cx: &Context, name: &str, writing: &Writing) -> Outcome {
     writing.report(cx, &plan, &account, json!({"bundle": name}))
 }
 
-fn resolve(cx: &Context) -> Result<(Utf8PathBuf, Resolution), Refusal> {
-    let root = cx.governed_root()?;
-    let resolution = taxonomy::resolve(&root)?;
+fn resolve(cx: &Context) -> Result<(Database, Resolution), Refusal> {
+    let files = Database::of_folder(&cx.governed_root()?)?;
+    let resolution = taxonomy::resolve(&files)?;
     if let Some(mismatch) = resolution.consumer().engine_mismatch() {
         cx.warn(&mismatch);
     }
-    Ok((root, resolution))
+    Ok((files, resolution))
 }

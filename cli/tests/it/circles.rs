@@ -9,21 +9,6 @@ use std::path::Path;
 
 use tree_sitter::{Node, Parser};
 
-/// Modules that may still lie on a circle.
-const KNOWN: &[&str] = &[
-    "engine::db",
-    "engine::files",
-    "engine::files::read",
-    "engine::files::stat",
-    "engine::graph::bind",
-    "engine::graph::index",
-    "engine::manifest",
-    "engine::page",
-    "engine::taxonomy",
-    "engine::taxonomy::model::profile",
-    "engine::taxonomy::model::projection",
-];
-
 /// The segments of a path. That of a module starts with its crate's folder.
 type Segments = Vec<String>;
 
@@ -193,8 +178,7 @@ fn the_modules_of_each_crate_import_in_one_direction() {
         }
     }
     assert!(modules.0.contains_key(&["cli", "commands", "check"].map(String::from)[..]));
-    let mut circles = modules.circles();
-    circles.retain(|(from, to)| ![from, to].iter().all(|it| KNOWN.contains(&it.as_str())));
+    let circles = modules.circles();
     let lines: String = circles.iter().map(|(from, to)| format!("{from} uses {to}\n")).collect();
     assert!(lines.is_empty(), "move what these modules share into one of its own:\n{lines}");
 }

@@ -324,6 +324,19 @@ fn the_gate_refuses_the_first_stop_only() {
 }
 
 #[test]
+fn the_end_of_a_turn_leaves_out_what_was_broken_before_the_prompt() {
+    for it in [Claude, Codex, Copilot].map(Session::new) {
+        it.commit();
+        it.break_a_link();
+        it.prompt("renew an overdue loan");
+        assert_eq!(it.stop(false), Value::Null);
+        it.repo.append("docs/specs/holds.md", "\n[a](lost.md)\n");
+        let answer = it.stop(false).to_string();
+        assert!(answer.contains("lost.md") && !answer.contains(LOANS), "{answer}");
+    }
+}
+
+#[test]
 fn the_checkout_is_the_one_that_the_payload_names() {
     for mut it in HOSTS.map(Session::new) {
         it.commit();

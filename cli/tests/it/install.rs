@@ -152,11 +152,11 @@ fn a_commit_with_broken_links_is_refused_briefly_and_passes_after_the_repair() {
 fn the_gate_is_silent_without_the_binary_or_the_lock_and_warns_of_a_broken_lock() {
     let repo = governed(".");
     repo.ok(&["install", "git"]);
-    repo.append(GUIDE, "\n[a](gone.md)\n");
+    repo.append(GUIDE, "\n[a](gone.md)\n").git(&["add", GUIDE]);
     assert_eq!(shell(&repo, ".headwater/hooks/gate.sh").status, 1);
     assert_eq!(shell(&repo, "PATH=/nowhere .headwater/hooks/gate.sh").to_string(), "status: 0\n");
-    let broken =
-        shell(repo.write(".headwater/taxonomy.lock", "lock: ["), ".headwater/hooks/gate.sh");
+    repo.write(".headwater/taxonomy.lock", "lock: [").git(&["commit", "-qnam", "Break"]);
+    let broken = shell(&repo, ".headwater/hooks/gate.sh");
     assert!(broken.status == 0 && broken.stderr.contains("nothing was checked"), "{broken}");
     repo.remove(".headwater/taxonomy.lock");
     assert_eq!(shell(&repo, ".headwater/hooks/gate.sh").to_string(), "status: 0\n");
@@ -184,7 +184,7 @@ fn an_existing_hook_keeps_running_and_comes_back() {
 }
 
 #[test]
-fn a_linked_worktree_and_a_clean_merge_meet_the_gate() {
+fn a_linked_worktree_meets_the_gate() {
     let repo = governed(".");
     ok(shell(
         &repo,
@@ -193,8 +193,7 @@ fn a_linked_worktree_and_a_clean_merge_meet_the_gate() {
     repo.append(&format!(".git/a tree/{GUIDE}"), "\n[a](gone.md)\n");
     assert!(shell(&repo, "cd '.git/a tree' && git commit -am Break").stderr.contains("gone.md"));
     ok(shell(&repo, "cd '.git/a tree' && git commit --no-verify -am Break"));
-    let merge = shell(&repo, "git merge --no-ff -m Merge side");
-    assert!(merge.status == 1 && merge.stderr.contains("gone.md"), "{merge}");
+    assert_eq!(shell(&repo, "cd '.git/a tree' && git commit -q --allow-empty -m More").status, 0);
 }
 
 #[test]

@@ -54,4 +54,5 @@ mod settings;
 mod shadow;
 mod support;
 mod sweep;
+mod trees;
 mod watch;

@@ -90,36 +90,45 @@ pub fn add_entry(text: &str, key: &str, target: &str) -> Result<TextEdit, Fault>
     confirm(text, edit, &meant)
 }
 
-/// Sets an attribute on the entry at `index` under one key of `relations`. A bare target becomes a
-/// mapping with `to`.
-pub fn set_attribute(
+/// Sets one attribute on several entries, each given by its key under `relations`, its index there
+/// and its value. A bare target becomes a mapping with `to`.
+pub fn set_attributes(
     text: &str,
-    key: &str,
-    index: usize,
     name: &str,
-    value: &str,
+    entries: &[(&str, usize, &str)],
 ) -> Result<TextEdit, Fault> {
     let layout = Layout::read(text)?;
-    let entries = layout.child(layout.root(), RELATIONS).and_then(|it| layout.child(it, key));
-    let Some(entry) = entries.and_then(|it| layout.item(it, index)) else {
-        let message = format!("`{key}` has no entry number {}", index + 1);
-        return Err(Fault::new(message, "declare the edge first"));
-    };
-    let edit = match entry.node.map() {
-        Some(_) => layout.put(entry, name, &Data::text(value)),
-        None => layout.expand(entry, name, value),
-    };
+    let (mut edits, mut meant) = (Vec::new(), Data::of(&layout.fields));
+    for &(key, index, value) in entries {
+        let list = layout.child(layout.root(), RELATIONS).and_then(|it| layout.child(it, key));
+        let Some(entry) = list.and_then(|it| layout.item(it, index)) else {
+            let message = format!("`{key}` has no entry number {}", index + 1);
+            return Err(Fault::new(message, "declare the edge first"));
+        };
+        edits.push(match entry.node.map() {
+            Some(_) => layout.put(entry, name, &Data::text(value)),
+            None => layout.expand(entry, name, value),
+        });
 
-    let mut meant = Data::of(&layout.fields);
-    let entry = match meant.slot(RELATIONS).slot(key) {
-        Data::List(items) => &mut items[index],
-        only => only,
-    };
-    if !matches!(entry, Data::Map(_)) {
-        *entry = Data::map([("to", std::mem::take(entry))]);
+        let entry = match meant.slot(RELATIONS).slot(key) {
+            Data::List(items) => &mut items[index],
+            only => only,
+        };
+        if !matches!(entry, Data::Map(_)) {
+            *entry = Data::map([("to", std::mem::take(entry))]);
+        }
+        *entry.slot(name) = Data::text(value);
     }
-    *entry.slot(name) = Data::text(value);
-    confirm(text, edit, &meant)
+    confirm(text, merge(text, edits), &meant)
+}
+
+/// One edit that makes them all. Of two that overlap, as through an alias, it makes the first.
+fn merge(text: &str, mut edits: Vec<TextEdit>) -> TextEdit {
+    edits.sort_by_key(|it| it.range.start);
+    edits.dedup_by(|later, earlier| later.range.start < earlier.range.end);
+    let (start, end) =
+        (edits.first().map_or(0, |it| it.range.start), edits.last().map_or(0, |it| it.range.end));
+    TextEdit::new(start..end, &apply(&text[..end], &edits)[start..])
 }
 
 fn confirm(text: &str, edit: TextEdit, meant: &Data) -> Result<TextEdit, Fault> {

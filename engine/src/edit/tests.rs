@@ -69,7 +69,7 @@ fn adds_an_entry() {
 #[test]
 fn sets_an_attribute() {
     check(
-        |text| set_attribute(text, "r", 0, "v", "x:1"),
+        |text| set_attributes(text, "v", &[("r", 0, "x:1")]),
         &[
             ("relations:\n r: a # c\n", "relations:\n r: {to: a, v: x:1} # c\n"),
             ("relations:\n r: [a, b]\n", "relations:\n r: [{to: a, v: x:1}, b]\n"),

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::Bound;
 use std::sync::RwLock;
 
-use super::{Content, EntryKind};
 use crate::path;
+use crate::tree::{Content, EntryKind};
 
 #[derive(Default)]
 pub(crate) struct Buffers(RwLock<BTreeMap<String, String>>);
@@ -20,7 +20,12 @@ impl Buffers {
     }
 
     pub(super) fn content(&self, path: &str) -> Option<Content> {
-        self.0.read().expect("no panic while held").get(path).map(|it| Content::of_text(it))
+        let texts = self.0.read().expect("no panic while held");
+        texts.get(path).map(|it| Content::of_bytes(it.clone().into_bytes(), true))
+    }
+
+    pub(super) fn holds(&self, path: &str) -> bool {
+        self.0.read().expect("no panic while held").contains_key(path)
     }
 
     /// What the buffers alone put in a folder. A name may repeat.

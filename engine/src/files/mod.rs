@@ -1,40 +1,202 @@
-//! The disk as salsa inputs: a [`Folder`] for each listing and a [`Source`] for each file's bytes.
+//! A tree as salsa inputs: a [`Folder`] for each listing and a [`Source`] for each file's bytes.
 //!
-//! Everything that a query learns from disk comes through one of the two, so that no answer can
-//! outlive what it was derived from. Inputs are made when a query first asks for them.
+//! Everything that a query learns of files comes through an input, so that no answer can outlive
+//! what it was derived from. Inputs are made when a query first asks for them.
 
+mod attributes;
 mod buffers;
 mod folder;
 mod ignored;
-mod read;
+mod lookup;
+mod patterns;
+mod purity;
 mod source;
-mod stat;
 mod update;
 mod walk;
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock, RwLock};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use dashmap::DashMap;
+use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashSet};
+use salsa::Durability;
 
-pub use folder::{EntryKind, Folder, entry_kind, nearest_path};
-pub use ignored::is_ignored;
-use read::Content;
-pub use read::Unreadable;
+pub(crate) use attributes::is_in_lfs;
+pub use folder::Folder;
+pub use ignored::{is_ignored, is_ignored_in_every_clone};
+pub use lookup::{
+    entry_kind, follow_links, is_missing, is_submodule, is_unavailable, members, nearest_path,
+};
+pub(crate) use purity::{Reads, assert_in_key, assert_no_key, within_key};
 pub use source::Source;
-pub(crate) use update::{refresh, reread_raced};
-pub use walk::{glob_binds, glob_matches, walk};
+pub(crate) use update::{refresh, switch};
+pub use walk::{walk, walk_with_ignored};
 
-use crate::snapshot::{Snapshot, Sweep};
-use crate::{Db, path};
+use crate::git::ObjectId;
+use crate::snapshot::{Owner, Snapshot, Storable, Sweep};
+use crate::threads::{as_job, worth_threads};
+use crate::tree::{Content, Listing};
+pub use crate::tree::{EntryKind, Unreadable};
+use crate::{Fault, Tree, path};
+
+#[salsa::db]
+pub trait Db: salsa::Database {
+    #[doc(hidden)]
+    fn files(&self) -> &Files;
+    /// A handle for another thread.
+    #[doc(hidden)]
+    fn fork(&self) -> Database;
+}
+
+impl dyn Db + '_ {
+    pub fn root(&self) -> &Utf8Path {
+        &self.files().root
+    }
+
+    /// The tree that the inputs come from. A query that asks runs again when it is another.
+    pub fn tree(&self) -> &Tree {
+        self.files().version.get().expect("set with the database").tree(self)
+    }
+
+    /// The files of another tree, with the same snapshot behind them.
+    pub fn beside(&self, tree: Tree) -> Database {
+        Database::new(tree, self.files().snapshot.clone(), None)
+    }
+
+    /// Fails if git did under a query, which makes every answer since then void.
+    pub fn ensure_readable(&self) -> Result<(), Fault> {
+        self.files().tree().failure().map_or(Ok(()), Err)
+    }
+
+    /// Keeps a value in the cache for a later process. Without a cache, nothing is kept.
+    pub fn keep<T: Storable>(&self, name: &str, value: &T) -> Result<(), Fault> {
+        let Some(snapshot) = self.files().snapshot() else { return Ok(()) };
+        snapshot.keep(name, value).map_err(Fault::cannot("write the cache of", self.root()))
+    }
+
+    /// What was kept under a name. No query may ask.
+    pub fn recall<T: Storable>(&self, name: &str) -> Option<T> {
+        self.files().snapshot()?.recall(name)
+    }
+}
+
+/// The tree as an input, for what queries ask of git: its index and its own ignore files.
+#[salsa::input]
+struct Version {
+    tree: Tree,
+}
+
+#[salsa::db]
+#[derive(Clone)]
+pub struct Database {
+    storage: salsa::Storage<Self>,
+    files: Arc<Files>,
+}
+
+#[salsa::db]
+impl salsa::Database for Database {}
+
+#[salsa::db]
+impl Db for Database {
+    fn files(&self) -> &Files {
+        &self.files
+    }
+
+    fn fork(&self) -> Database {
+        self.clone()
+    }
+}
+
+pub(crate) type Observer = Box<dyn Fn(salsa::Event) + Send + Sync>;
+
+impl Database {
+    /// Answers questions about files alone, so it needs no taxonomy. It keeps no cache.
+    pub fn of_files(tree: Tree) -> Database {
+        Database::new(tree, None, None)
+    }
+
+    /// The files on disk, as [`Database::of_files`] has them.
+    pub fn of_folder(root: &Utf8Path) -> Result<Database, Fault> {
+        Tree::disk(root).map(Database::of_files)
+    }
+
+    /// Nothing but these texts, each by its path from the root.
+    pub fn of_texts(texts: impl IntoIterator<Item = (String, String)>) -> Database {
+        let db = Database::of_files(Tree::empty("".into()));
+        texts.into_iter().for_each(|(path, text)| db.files.buffers.set(&path, Some(text)));
+        db
+    }
+
+    pub(crate) fn new(
+        tree: Tree,
+        snapshot: Option<Arc<Snapshot>>,
+        observer: Option<Observer>,
+    ) -> Database {
+        // The default shard count asks the system for its cores, which costs several file reads.
+        const SHARDS: usize = 16;
+        let files = Files {
+            root: tree.root().to_owned(),
+            tree: RwLock::new(Arc::new(tree.clone())),
+            version: OnceLock::new(),
+            snapshot,
+            buffers: buffers::Buffers::default(),
+            folders: DashMap::with_hasher_and_shard_amount(FxBuildHasher, SHARDS),
+            sources: DashMap::with_hasher_and_shard_amount(FxBuildHasher, SHARDS),
+            raced: Mutex::default(),
+        };
+        let db = Database { storage: salsa::Storage::new(observer), files: Arc::new(files) };
+        db.files
+            .version
+            .get_or_init(|| Version::builder(tree).durability(Durability::MEDIUM).new(&db));
+        db
+    }
+
+    /// Asks a question, and asks again if a file turned out to have changed underneath it.
+    pub fn answer<T>(&mut self, mut ask: impl FnMut(&Database) -> T) -> T {
+        loop {
+            let answer = ask(self);
+            if !self.reread_raced() {
+                return answer;
+            }
+        }
+    }
+
+    /// Reads again each file that changed under a query. If there was one, that answer is void.
+    pub fn reread_raced(&mut self) -> bool {
+        update::reread_raced(self)
+    }
+
+    /// Runs a query for each item ahead of the query that gathers them, on threads if they pay.
+    pub fn warm<T: Sync>(&self, items: &[T], query: impl Fn(&dyn Db, &T) + Send + Sync) {
+        if worth_threads(items.len()) {
+            let job = |db: &mut Database, it| as_job(|| query(db, it));
+            items.par_iter().with_min_len(16).for_each_with(self.clone(), job);
+        }
+    }
+
+    /// Adds what was computed to the snapshot. A cache that cannot be written is only slower.
+    pub fn save(&self, sweep: Sweep) {
+        let owners = |(path, file): (&Arc<str>, &Source)| {
+            [Some(Owner::of(&**path)), file.digest(self).map(|it| Owner::of(it.0))]
+        };
+        let known =
+            || self.files.sources.iter().flat_map(|it| owners(it.pair())).flatten().collect();
+        if let Some(snapshot) = self.files.snapshot() {
+            snapshot.save(sweep, known);
+        }
+    }
+}
 
 type Table<T> = DashMap<Arc<str>, T, FxBuildHasher>;
 
 /// The inputs made so far, by path.
 pub struct Files {
     root: Utf8PathBuf,
-    snapshot: Option<Snapshot>,
+    /// The same as in `version`. Making an input reads it here, so that no query depends on it.
+    tree: RwLock<Arc<Tree>>,
+    version: OnceLock<Version>,
+    snapshot: Option<Arc<Snapshot>>,
     pub(crate) buffers: buffers::Buffers,
     folders: Table<Folder>,
     sources: Table<Source>,
@@ -43,27 +205,12 @@ pub struct Files {
 }
 
 impl Files {
-    pub(crate) fn new(root: &Utf8Path, snapshot: Option<Snapshot>) -> Files {
-        // The default shard count asks the system for its cores, which costs several file reads.
-        const SHARDS: usize = 16;
-        Files {
-            root: root.to_owned(),
-            snapshot,
-            buffers: buffers::Buffers::default(),
-            folders: DashMap::with_hasher_and_shard_amount(FxBuildHasher, SHARDS),
-            sources: DashMap::with_hasher_and_shard_amount(FxBuildHasher, SHARDS),
-            raced: Mutex::default(),
-        }
+    pub(crate) fn tree(&self) -> Arc<Tree> {
+        Arc::clone(&self.tree.read().expect("no panic while held"))
     }
 
-    pub(crate) fn root(&self) -> &Utf8Path {
-        &self.root
-    }
-
-    pub(crate) fn save(&self, sweep: Sweep) {
-        if let Some(snapshot) = &self.snapshot {
-            snapshot.save(sweep, || self.sources.iter().map(|it| Arc::clone(it.key())).collect());
-        }
+    pub(crate) fn snapshot(&self) -> Option<&Snapshot> {
+        self.snapshot.as_deref()
     }
 
     /// The folders that hold an input, and the symbolic links in those that were listed.
@@ -82,19 +229,27 @@ impl Files {
         (folders, self.folders.iter().flat_map(|it| it.links(db)).collect())
     }
 
-    /// The text of a file that is no input, or of its buffer.
-    pub(crate) fn read_now(&self, path: &str) -> Result<String, Unreadable> {
-        let text = self.with_text(path).text.into_inner();
-        text.unwrap_or(Err(Unreadable::Absent)).map(String::from)
+    /// Git's id for an entry, unless the entry has been read anyway or only its bytes can tell.
+    pub(crate) fn id(&self, path: &str, kind: EntryKind) -> Option<ObjectId> {
+        let tree = self.tree();
+        let is_read = tree.is_disk() && kind == EntryKind::File && self.sources.contains_key(path);
+        (!is_read && !self.buffers.holds(path)).then(|| tree.id(path, kind, self.snapshot()))?
     }
 
-    fn with_text(&self, path: &str) -> Content {
-        self.buffers.content(path).unwrap_or_else(|| read::with_text(&self.root.join(path)))
+    fn list(&self, folder: &str) -> Listing {
+        let mut listing = self.tree().list(folder, self.snapshot());
+        listing.fill(self.buffers.entries(folder));
+        listing
     }
 
-    fn observe(&self, folder: &stat::OpenFolder, path: &str, known: Option<&Content>) -> Content {
-        // A buffer never meets the stamps, which speak of the disk alone.
-        let on_disk = || read::observe(&self.root, folder, path, self.snapshot.as_ref(), known);
-        self.buffers.content(path).unwrap_or_else(on_disk)
+    /// A buffer never meets the snapshot, whose hashes speak of the tree alone.
+    fn observe(&self, siblings: &[(&str, Option<&Content>)]) -> Vec<Content> {
+        let mut contents = self.tree().observe(siblings, self.snapshot());
+        for ((path, _), content) in siblings.iter().zip(&mut contents) {
+            if let Some(unsaved) = self.buffers.content(path) {
+                *content = unsaved;
+            }
+        }
+        contents
     }
 }

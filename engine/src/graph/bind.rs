@@ -4,11 +4,12 @@ use super::{holders, node};
 use crate::claims::is_claimed;
 use crate::comments::Syntax;
 use crate::corpus::page_at;
-use crate::files::{EntryKind, entry_kind, glob_binds};
+use crate::files::{EntryKind, entry_kind, is_ignored_in_every_clone, is_missing, is_unavailable};
+use crate::matches::glob_binds;
 use crate::page::{Entry, outline};
 use crate::path::{self, Outside};
 use crate::taxonomy::Anchor;
-use crate::{Db, Source, glob};
+use crate::{Db, Key, Source, glob};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Target {
@@ -115,10 +116,9 @@ fn bind_anchor(
 
 fn accept_in_tree(db: &dyn Db, path: String) -> Result<String, Unbound> {
     if !glob::has_wildcard(&path) {
-        match entry_kind(db, &path) {
-            None | Some(EntryKind::DanglingLink) => Err(Unbound::Missing(path)),
-            Some(_) => Ok(path),
-        }
+        // What a build makes is in some clones and not in others, and has to bind in all.
+        let binds = !is_missing(db, &path) || is_ignored_in_every_clone(db, &path);
+        if binds { Ok(path) } else { Err(Unbound::Missing(path)) }
     } else if glob::literal_prefix(&path).is_empty() {
         Err(Unbound::StartsWithWildcard(path))
     } else if glob_binds(db, &path) {
@@ -134,7 +134,10 @@ fn accept_citation(
     anchor: &Anchor,
     path: String,
 ) -> Result<String, Unbound> {
-    if !entry_kind(db, &path).is_some_and(EntryKind::is_file) {
+    if is_unavailable(db, &path) {
+        return Ok(path);
+    }
+    if is_missing(db, &path) || !entry_kind(db, &path).is_some_and(EntryKind::is_file) {
         return Err(Unbound::Missing(path));
     }
     let is_cited = anchor.pattern.as_ref().is_none_or(|prefix| id.starts_with(prefix))
@@ -153,7 +156,7 @@ fn accept_citation(
 /// The distinct tokens in comments that start with the pattern of some `comment-scan` anchor.
 #[salsa::tracked(returns(deref))]
 fn cited_in_comments(db: &dyn Db, file: Source) -> Vec<String> {
-    file.stored(db, "cited in comments", || {
+    Key::bytes(db, file).and_taxonomy().get_or_compute(|| {
         let anchors = db.taxonomy().anchors.values().filter(|it| it.resolver == "comment-scan");
         let prefixes: Vec<_> =
             anchors.map(|it| it.pattern.as_deref().unwrap_or_default()).collect();

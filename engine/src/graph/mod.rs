@@ -1,11 +1,13 @@
 //! The graph: what each entry binds to, and the indexes that look it up from the other side.
 
 mod bind;
+mod ids;
 mod index;
 mod succession;
 
 pub use bind::{AnchorTarget, Resolver, Target, Unbound, targets};
-pub use index::{anchored, between, holders, incoming, nearest_id, node, onto_path, shared_ids};
+pub use ids::{holders, nearest_id, node, shared_ids};
+pub use index::{anchored, between, incoming, onto_path};
 pub use succession::{latest_successors, successors};
 
 use crate::page::{Entry, entry_span, outline};

@@ -1,11 +1,15 @@
 //! The change manifest: what differs from an earlier revision, and what somebody has re-read.
 
+#![expect(clippy::disallowed_methods, reason = "a manifest is read before it becomes an input")]
+
+mod compare;
 mod record;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use camino::Utf8Path;
 
+pub use compare::changed_pages;
 pub use record::record;
 
 use crate::page::FrontMatter;
@@ -46,7 +50,7 @@ impl Manifest {
         if lines.text(1).trim_end() != HEADER {
             return Err(refuse_line(1, format!("a manifest starts with the line `{HEADER}`")));
         }
-        let (mut manifest, prefix) = (Manifest::default(), prefix_in_checkout(root));
+        let (mut manifest, prefix) = (Manifest::default(), git::prefix(root).unwrap_or_default());
         for (number, line) in lines.iter().skip(1).filter(|(_, line)| !line.trim().is_empty()) {
             match manifest.add(line, &prefix) {
                 Some(true) => {}
@@ -87,10 +91,4 @@ fn earlier(path: &str, file: &str) -> Earlier {
         Some(FrontMatter::Parsed { fields, .. }) => Earlier::Parsed(fields),
         _ => Earlier::Other,
     }
-}
-
-/// The way from the top of the git checkout, where a manifest's paths start, down to the root.
-fn prefix_in_checkout(root: &Utf8Path) -> String {
-    let top = git::top(root).unwrap_or(root);
-    root.strip_prefix(top).map(|it| it.as_str().replace('\\', "/")).unwrap_or_default()
 }

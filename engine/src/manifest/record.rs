@@ -1,12 +1,14 @@
 //! Writes a manifest from what git knows.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fs;
 
 use camino::Utf8Path;
 
-use super::{HEADER, prefix_in_checkout};
-use crate::{Fault, git, path, write};
+use super::HEADER;
+use crate::changes::{Difference, all_changes, find_renames};
+use crate::files::{EntryKind, entry_kind};
+use crate::{Database, Db, Fault, Source, Tree, git, path, write};
 
 /// Compares the working tree with a revision, and writes `manifest` and `prior/` into `out`.
 ///
@@ -17,42 +19,45 @@ pub fn record(
     out: &Utf8Path,
     verified: &[(&str, Option<&str>)],
 ) -> Result<(), Fault> {
-    let top = git::text(root, &["rev-parse", "--show-toplevel"])?;
-    let top = Utf8Path::new(&top);
-    let tree =
-        git::text(top, &["rev-parse", "--verify", "--end-of-options", &format!("{base}^{{tree}}")])
-            .map_err(|_| {
-                Fault::new(
-                    format!("git knows no revision `{base}`"),
-                    "name a commit that this clone has fetched",
-                )
-            })?;
-    let changed = changed_files(top, &tree)?;
+    // A manifest's paths start at the top of the checkout.
+    let prefix = git::prefix(root)?;
+    let top = git::top(root).unwrap_or_else(|| root.to_owned());
+    let (before, after) =
+        (Database::of_files(Tree::revision(&top, base)?), Database::of_folder(&top)?);
+    let mut changed = all_changes(&before, &after)?;
+    changed.retain(|path, _| {
+        [&before, &after]
+            .iter()
+            .any(|db| entry_kind(*db, path).is_some_and(|it| it != EntryKind::Folder))
+    });
+    find_renames(&before, &after, &mut changed);
 
     ensure_ours(out)?;
     let cannot_write = Fault::cannot("write into", out);
     fs::create_dir_all(out.join("prior")).map_err(cannot_write)?;
     // Absolute, so that the manifest reads the same from any folder.
     let priors = out.join("prior").canonicalize_utf8().map_err(cannot_write)?;
-    let (paths, ids): (Vec<_>, Vec<_>) =
-        changed.iter().filter_map(|(path, id)| Some((path, id.as_deref()?))).unzip();
+    let (paths, earlier_paths): (Vec<_>, Vec<_>) =
+        changed.iter().filter_map(|(path, it)| Some((path, it.earlier_path(path)?))).unzip();
     let files: Vec<_> = (1..=paths.len()).map(|number| priors.join(number.to_string())).collect();
 
     let mut text = format!("{HEADER}\n");
     for (path, file) in paths.into_iter().zip(&files) {
         text += &line(&["prior", path, file.as_str()])?;
     }
-    for (path, _) in changed.iter().filter(|(_, id)| id.is_none()) {
+    for (path, _) in changed.iter().filter(|(_, it)| **it == Difference::Added) {
         text += &line(&["added", path])?;
     }
-    text += &verified_lines(&prefix_in_checkout(root), verified)?;
+    text += &verified_lines(prefix.trim_end_matches('/'), verified)?;
 
     // No manifest reads while the files are replaced, so an interruption cannot pair old with new.
     let write_manifest = |text: &str| write::atomically(&out.join("manifest"), text.as_bytes());
     write_manifest(&format!("{HEADER}\nunfinished\n")).map_err(cannot_write)?;
-    for (file, bytes) in files.iter().zip(git::blobs(top, &ids)?) {
+    for (file, path) in files.iter().zip(earlier_paths) {
+        let bytes = Source::at(&before, path).bytes(&before).unwrap_or_default();
         fs::write(file, bytes).map_err(cannot_write)?;
     }
+    <dyn Db>::ensure_readable(&before)?;
     write_manifest(&text).map_err(cannot_write)
 }
 
@@ -67,27 +72,6 @@ fn ensure_ours(out: &Utf8Path) -> Result<(), Fault> {
     };
     let message = format!("{foreign} is there already, and `headwater change` did not write it");
     Err(Fault::new(message, "name an empty or new folder"))
-}
-
-/// Each changed path, with the blob that it had if it is not new. A rename has only its new path.
-fn changed_files(top: &Utf8Path, tree: &str) -> Result<BTreeMap<String, Option<String>>, Fault> {
-    const SUBMODULE: &str = ":160000";
-    let untracked = git::text(top, &["ls-files", "--others", "--exclude-standard", "-z"])?;
-    let mut changed: BTreeMap<_, _> =
-        untracked.split_terminator('\0').map(|it| (it.to_owned(), None)).collect();
-    let diff =
-        git::text(top, &["diff", "--raw", "-z", "--find-renames", "--no-abbrev", tree, "--"])?;
-    let mut fields = diff.split_terminator('\0');
-    while let (Some(summary), Some(first)) = (fields.next(), fields.next()) {
-        let [mode, _, blob, _, status] = summary.split(' ').collect::<Vec<_>>()[..] else {
-            continue;
-        };
-        let path = if status.starts_with('R') { fields.next().unwrap_or(first) } else { first };
-        if mode != SUBMODULE {
-            changed.insert(path.to_owned(), blob.contains(|c| c != '0').then(|| blob.to_owned()));
-        }
-    }
-    Ok(changed)
 }
 
 fn verified_lines(prefix: &str, verified: &[(&str, Option<&str>)]) -> Result<String, Fault> {

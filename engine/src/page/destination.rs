@@ -4,7 +4,7 @@ use pulldown_cmark::{Event, LinkType, Parser, Tag, TagEnd};
 
 use super::markdown::{OPTIONS, WrittenLink, is_external};
 use super::{Link, LinkForm, front_matter, links};
-use crate::{Db, Lines, Source};
+use crate::{Db, Key, Lines, Source};
 
 /// The bytes of a link's path, without query and fragment. Those of a reference link are in its
 /// definition. `None` if the path is spelled with character references.
@@ -18,7 +18,7 @@ pub fn link_path_range(db: &dyn Db, file: Source, link: &Link) -> Option<std::op
 /// with a mendable link is not parsed again by every check.
 #[salsa::tracked(returns(deref))]
 fn path_ranges(db: &dyn Db, file: Source) -> Vec<[u32; 3]> {
-    file.stored(db, "link path ranges", || {
+    Key::bytes(db, file).and_path().get_or_compute(|| {
         let (text, starts) = (file.text(db).unwrap_or_default(), destination_starts(db, file));
         let range = |link: &Link| {
             let at = link.span.start as usize;

@@ -3,7 +3,7 @@
 use crate::taxonomy::Role;
 use crate::text::without_bom;
 use crate::yaml::{self, Node};
-use crate::{Db, Fault, Lines, Source, path};
+use crate::{Db, Fault, Key, Lines, Source, path};
 
 const MAX_BYTES: usize = 1 << 20;
 const GENERATED: &str = "headwater:generated";
@@ -20,7 +20,7 @@ pub enum FrontMatter {
 
 #[salsa::tracked]
 pub fn front_matter(db: &dyn Db, file: Source) -> FrontMatter {
-    file.stored(db, "front matter", || match file.text(db) {
+    Key::bytes(db, file).get_or_compute(|| match file.text(db) {
         Ok(text) => FrontMatter::parse(text),
         Err(reason) => FrontMatter::Broken(reason.fault()),
     })
@@ -114,7 +114,7 @@ fn why_absent(lines: &Lines<'_>) -> Fault {
 /// Whether a producer marked the file as its own, in the way that suits its format.
 #[salsa::tracked(returns(copy))]
 pub fn has_generated_marker(db: &dyn Db, file: Source) -> bool {
-    file.stored(db, "generated marker", || is_generated(db, file))
+    Key::bytes(db, file).and_path().get_or_compute(|| is_generated(db, file))
 }
 
 pub(super) fn is_generated(db: &dyn Db, file: Source) -> bool {

@@ -3,9 +3,9 @@
 use percent_encoding::percent_decode_str;
 
 use super::markdown::{LinkForm, WrittenLink, body};
-use crate::files::{EntryKind, entry_kind};
+use crate::files::is_missing;
 use crate::path::resolve;
-use crate::{Db, Source, Span};
+use crate::{Db, Key, Source, Span};
 
 #[derive(Clone, Debug, PartialEq, Eq, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
 pub struct Link {
@@ -23,7 +23,7 @@ pub struct Link {
 
 #[salsa::tracked(returns(deref))]
 pub fn links(db: &dyn Db, file: Source) -> Vec<Link> {
-    file.stored(db, "links", || {
+    Key::bytes(db, file).and_path().get_or_compute(|| {
         body(db, file).links.iter().map(|link| Link::new(file.path(db), link)).collect()
     })
 }
@@ -51,8 +51,7 @@ impl Link {
 
     /// The path that it leads to: as written if that exists, and else decoded.
     pub fn target(&self, db: &dyn Db) -> Option<&str> {
-        let exists = |it: &&str| entry_kind(db, it).is_some_and(|it| it != EntryKind::DanglingLink);
-        self.undecoded_path.as_deref().filter(exists).or(self.path.as_deref())
+        self.undecoded_path.as_deref().filter(|it| !is_missing(db, it)).or(self.path.as_deref())
     }
 
     /// The destination without its query and fragment.

@@ -7,7 +7,7 @@ use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 use super::slug::Slugger;
 use super::{front_matter, html};
 use crate::compat::{MarkupAnchors, MarkupHeading};
-use crate::{Db, Lines, Source, Span};
+use crate::{Db, Key, Lines, Source, Span};
 
 pub(super) const OPTIONS: Options =
     Options::ENABLE_TABLES.union(Options::ENABLE_STRIKETHROUGH).union(Options::ENABLE_FOOTNOTES);
@@ -64,7 +64,7 @@ pub enum LinkForm {
 
 #[salsa::tracked]
 pub fn body(db: &dyn Db, file: Source) -> Body {
-    file.stored(db, "body", || {
+    Key::bytes(db, file).get_or_compute(|| {
         let Ok(text) = file.text(db) else { return Body::default() };
         let mut reader = Reader::new(text);
         for (event, range) in events(text, front_matter(db, file).body_start(text)) {
@@ -77,7 +77,7 @@ pub fn body(db: &dyn Db, file: Source) -> Body {
 /// The part of a body that other pages depend on. It has no spans, so a prose edit stops here.
 #[salsa::tracked]
 pub fn anchors(db: &dyn Db, file: Source) -> Anchors {
-    file.stored(db, "anchors", || body(db, file).anchors.clone())
+    Key::bytes(db, file).get_or_compute(|| body(db, file).anchors.clone())
 }
 
 /// The Markdown events from an offset on, with ranges into the whole text.

@@ -5,7 +5,7 @@ use super::header::is_generated;
 use super::{Entry, FrontMatter, declared_entries, front_matter, role_value};
 use crate::taxonomy::{FacetValue, Placement, Role, Shelf, Stage, Taxonomy};
 use crate::yaml::Node;
-use crate::{Db, Fault, Source};
+use crate::{Db, Fault, Key, Source};
 
 pub const WARRANTS: [&str; 4] = ["accepted", "asserted", "regenerated", "transcribed"];
 
@@ -36,7 +36,7 @@ pub enum Class {
 
 #[salsa::tracked]
 pub fn outline(db: &dyn Db, page: Source) -> Outline {
-    page.stored(db, "outline", || {
+    Key::bytes(db, page).and_path().and_taxonomy().get_or_compute(|| {
         let (taxonomy, front_matter) = (db.taxonomy(), front_matter(db, page));
         let fields = front_matter.fields();
         let kind = fields.and_then(|it| classify(taxonomy, page.path(db), it).ok());

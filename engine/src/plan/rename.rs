@@ -4,7 +4,7 @@ use std::{fs, io};
 
 use camino::Utf8Path;
 
-use crate::files::{EntryKind, entry_kind, walk};
+use crate::files::{EntryKind, entry_kind, walk_with_ignored};
 use crate::{Db, path};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,7 +19,7 @@ impl Rename {
     pub fn new(db: &dyn Db, from: &str, to: &str) -> Rename {
         let files = match entry_kind(db, from) {
             Some(EntryKind::Folder) => {
-                walk(db, from, |_, _, _| true).into_iter().map(|(path, _)| path).collect()
+                walk_with_ignored(db, from, |_, _| true).into_iter().map(|(path, _)| path).collect()
             }
             _ => vec![from.to_owned()],
         };

@@ -4,11 +4,14 @@
 //! key and its own bytes, so a stale, foreign or damaged entry is simply a miss, and any mix of
 //! files from different writers is valid.
 
+#![expect(clippy::disallowed_methods, reason = "a stored value is sealed against its inputs")]
+
+mod address;
 mod segment;
 mod table;
 
-use std::fs;
-use std::sync::Arc;
+use std::time::Duration;
+use std::{fs, io};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use rkyv::api::high::{HighDeserializer, HighSerializer, HighValidator};
@@ -18,7 +21,11 @@ use rkyv::ser::allocator::ArenaHandle;
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+use address::Part;
+pub(crate) use address::{Address, Owner};
 use segment::Segment;
+
+use crate::Logged;
 
 pub(crate) const CACHE_PATH: &str = ".headwater/cache";
 
@@ -48,92 +55,110 @@ pub enum Sweep {
     Partial,
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct Key {
-    /// The path in the high bits and the table in the low ones. A new value replaces the old one
-    /// of its slot, which bounds the size of the snapshot.
-    slot: u64,
-    version: u64,
-    is_markdown: bool,
-}
-
-const TABLE_BITS: u64 = 0xffff;
-
-impl Key {
-    pub(crate) fn new(table: &str, path: &str, version: &[u8]) -> Key {
-        let (table, file) = (xxh3_64(table.as_bytes()), xxh3_64(path.as_bytes()));
-        Key {
-            slot: (file & !TABLE_BITS) | (table & TABLE_BITS),
-            version: xxh3_64_with_seed(version, table ^ file),
-            is_markdown: crate::path::is_markdown(path),
-        }
-    }
-}
-
 pub(crate) struct Snapshot {
     folder: Utf8PathBuf,
     build: u64,
-    /// Kept apart, so that a question about documents never maps what a large glob stored.
-    documents: Segment,
-    code: Segment,
+    /// By [`Part`], so that a question about documents never maps what a large glob stored.
+    segments: [Segment; 3],
 }
 
 impl Snapshot {
     /// `None` if this build cannot tell itself from another.
     pub(crate) fn open(root: &Utf8Path) -> Option<Snapshot> {
         // The version number does not move between development builds, but the executable does.
-        let executable = fs::metadata(std::env::current_exe().ok()?).ok()?;
-        let identity = (env!("CARGO_PKG_VERSION"), executable.len(), executable.modified().ok()?);
+        let executable = fs::metadata(std::env::current_exe().logged()?).logged()?;
+        let identity =
+            (env!("CARGO_PKG_VERSION"), executable.len(), executable.modified().logged()?);
         let build = xxh3_64(format!("{identity:?}").as_bytes());
         let folder = root.join(CACHE_PATH);
-        let segment = |name| Segment::new(&folder, name, build);
-        Some(Snapshot { documents: segment("documents"), code: segment("code"), folder, build })
+        let segments = ["documents", "code", "objects"].map(|it| Segment::new(&folder, it, build));
+        Some(Snapshot { folder, build, segments })
     }
 
-    pub(crate) fn get<T: Storable>(&self, key: Key) -> Option<T> {
-        let mut candidates = self.segment(key).get(key.slot);
-        let record = candidates.find(|it| it.seal == self.seal(key, it.bytes))?;
-        rkyv::from_bytes::<T, Failure>(record.bytes).ok()
+    pub(crate) fn get<T: Storable>(&self, address: Address) -> Option<T> {
+        let mut candidates = self.segments[address.part as usize].get(address.slot);
+        let record = candidates.find(|it| it.seal == self.seal(address.version, it.bytes))?;
+        rkyv::from_bytes::<T, Failure>(record.bytes).logged()
     }
 
-    pub(crate) fn put<T: Storable>(&self, key: Key, value: &T) {
-        if let Ok(bytes) = rkyv::api::high::to_bytes_in::<_, Failure>(value, Vec::new()) {
-            self.segment(key).put(key.slot, self.seal(key, &bytes), bytes);
+    pub(crate) fn put<T: Storable>(&self, address: Address, value: &T) {
+        if let Some(bytes) = to_bytes(value) {
+            let seal = self.seal(address.version, &bytes);
+            self.segments[address.part as usize].put(address.slot, seal, bytes);
         }
     }
 
-    /// `known_paths` gives every file that this run has observed.
-    pub(crate) fn save(&self, sweep: Sweep, known_paths: impl Fn() -> Vec<Arc<str>>) {
-        let segments = [&self.documents, &self.code];
-        if !segments.iter().any(|it| it.has_news()) {
+    /// Drops what has not been saved yet about contents that are gone.
+    pub(crate) fn forget(&self, gone: &FxHashSet<Owner>) {
+        for segment in self.segments.iter().filter(|_| !gone.is_empty()) {
+            segment.retain_news(|slot| !gone.contains(&Owner::of_slot(slot)));
+        }
+    }
+
+    /// `known` gives every path and every content that this run has observed.
+    pub(crate) fn save(&self, sweep: Sweep, known: impl Fn() -> FxHashSet<Owner>) {
+        // Versions of files pile up where no run sees them all, so past this size they go anyway.
+        const MOST_UNSWEPT_BYTES: usize = 64 << 20;
+        if !self.segments.iter().any(Segment::has_news) {
             return;
         }
         let Some(_lock) = self.try_lock() else { return };
-        let known = std::cell::LazyCell::new(|| -> FxHashSet<u64> {
-            known_paths().iter().map(|it| xxh3_64(it.as_bytes()) & !TABLE_BITS).collect()
-        });
-        for segment in segments.into_iter().filter(|it| it.has_news()) {
-            let _ = segment
-                .save(|slot| sweep == Sweep::Partial || known.contains(&(slot & !TABLE_BITS)));
+        let known = std::cell::LazyCell::new(known);
+        for (index, segment) in self.segments.iter().enumerate().filter(|(_, it)| it.has_news()) {
+            let sweeps = sweep == Sweep::Whole && index != Part::Objects as usize;
+            let is_live = |slot, size| {
+                !sweeps && size <= MOST_UNSWEPT_BYTES || known.contains(&Owner::of_slot(slot))
+            };
+            segment.save(is_live).logged();
         }
+    }
+
+    /// Keeps a value in a file of its own for a week. Unlike a save, this never gives way.
+    pub(crate) fn keep<T: Storable>(&self, name: &str, value: &T) -> io::Result<()> {
+        const WEEK: Duration = Duration::from_secs(7 * 24 * 60 * 60);
+        self.create_folder()?;
+        let path = self.kept_path(name);
+        for old in fs::read_dir(path.with_file_name("")).into_iter().flatten().flatten() {
+            if old.metadata()?.modified()?.elapsed().is_ok_and(|age| age > WEEK) {
+                fs::remove_file(old.path()).logged();
+            }
+        }
+        let bytes = to_bytes(value).ok_or(io::ErrorKind::InvalidData)?;
+        crate::write::atomically(&path, &[&self.seal(0, &bytes).to_le_bytes(), &*bytes].concat())
+    }
+
+    pub(crate) fn recall<T: Storable>(&self, name: &str) -> Option<T> {
+        let bytes = fs::read(self.kept_path(name)).logged()?;
+        let (seal, bytes) = bytes.split_first_chunk()?;
+        let is_sealed = u64::from_le_bytes(*seal) == self.seal(0, bytes);
+        is_sealed.then(|| rkyv::from_bytes::<T, Failure>(bytes).logged())?
+    }
+
+    fn kept_path(&self, name: &str) -> Utf8PathBuf {
+        self.folder.join(format!("kept/{:016x}", xxh3_64(name.as_bytes())))
     }
 
     /// Never waits: another writer is most likely saving the same values.
     fn try_lock(&self) -> Option<fs::File> {
+        self.create_folder().logged()?;
+        let lock = fs::File::options().create(true).append(true).open(self.folder.join("writer"));
+        lock.logged().filter(|it| it.try_lock().logged().is_some())
+    }
+
+    fn create_folder(&self) -> io::Result<()> {
         let ignore_file = self.folder.join(".gitignore");
         if !ignore_file.exists() {
-            fs::create_dir_all(&self.folder).ok()?;
-            fs::write(ignore_file, "*\n").ok()?;
+            fs::create_dir_all(&self.folder)?;
+            fs::write(ignore_file, "*\n")?;
         }
-        let lock = fs::File::options().create(true).append(true).open(self.folder.join("writer"));
-        lock.ok().filter(|it| it.try_lock().is_ok())
+        Ok(())
     }
 
-    fn segment(&self, key: Key) -> &Segment {
-        if key.is_markdown { &self.documents } else { &self.code }
+    fn seal(&self, version: u64, bytes: &[u8]) -> u64 {
+        xxh3_64_with_seed(bytes, version ^ self.build)
     }
+}
 
-    fn seal(&self, key: Key, bytes: &[u8]) -> u64 {
-        xxh3_64_with_seed(bytes, key.version ^ self.build)
-    }
+fn to_bytes<T: Storable>(value: &T) -> Option<Vec<u8>> {
+    rkyv::api::high::to_bytes_in::<_, Failure>(value, Vec::new()).logged()
 }

@@ -44,12 +44,17 @@ impl Segment {
         self.news().insert(slot, (seal, bytes));
     }
 
+    pub(super) fn retain_news(&self, keep: impl Fn(u64) -> bool) {
+        self.news().retain(|slot, _| keep(*slot));
+    }
+
     pub(super) fn has_news(&self) -> bool {
         !self.news().is_empty()
     }
 
-    /// The caller holds the writer's lock. `is_live` says which old slots are worth keeping.
-    pub(super) fn save(&self, is_live: impl Fn(u64) -> bool) -> io::Result<()> {
+    /// The caller holds the writer's lock. `is_live` says whether an old slot is worth keeping in
+    /// a table of some size.
+    pub(super) fn save(&self, is_live: impl Fn(u64, usize) -> bool) -> io::Result<()> {
         let news = std::mem::take(&mut *self.news());
         // Opened afresh, to keep what others saved since this process started.
         let [recent, base] = self.open();
@@ -61,11 +66,14 @@ impl Segment {
         if records.values().map(Record::size).sum::<usize>() * RECENT_SHARE <= base.size() {
             return Table::write(&self.recent_path, self.build, records.into_values().collect());
         }
-        let mut all: BySlot<_> =
-            base.records().filter(|it| is_live(it.slot)).map(|it| (it.slot, it)).collect();
+        let mut all: BySlot<_> = base
+            .records()
+            .filter(|it| is_live(it.slot, base.size()))
+            .map(|it| (it.slot, it))
+            .collect();
         all.extend(records);
         Table::write(&self.base_path, self.build, all.into_values().collect())?;
-        std::fs::remove_file(&self.recent_path)
+        if recent.size() > 0 { std::fs::remove_file(&self.recent_path) } else { Ok(()) }
     }
 
     fn open(&self) -> [Table; 2] {

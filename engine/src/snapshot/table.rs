@@ -10,7 +10,7 @@ use std::io::{self, BufWriter, Write};
 use camino::Utf8Path;
 use memmap2::Mmap;
 
-use super::TABLE_BITS;
+use super::address::TABLE_BITS;
 
 const WORD: usize = 8;
 const HEADER: usize = 2 * WORD;

@@ -22,12 +22,12 @@ pub(super) fn matching(
     };
     // A walk follows no link, but a pattern may spell one out.
     let start = if prefix == pattern { path::parent(prefix) } else { prefix };
-    for step in start.match_indices('/').map(|(at, _)| &start[..at]).chain([start]) {
-        if !step.is_empty() && !files::entry_kind(db, step).is_some_and(|kind| visit(step, kind)) {
+    for step in path::steps(start) {
+        if !files::entry_kind(db, step).is_some_and(|kind| visit(step, kind)) {
             return Ok(Vec::new());
         }
     }
-    let found = files::walk(db, start, |_, path, kind| visit(path, kind));
+    let found = files::walk(db, start, visit);
     Ok(found.into_iter().filter(|(_, kind)| kind.is_file()).map(|(path, _)| path).collect())
 }
 

@@ -2,6 +2,7 @@
 
 mod canonical;
 pub(crate) mod consumer;
+pub(crate) mod in_force;
 mod lock;
 mod matching;
 mod model;

@@ -70,7 +70,7 @@ fn reads_the_cache_and_git_wake_nobody() {
     let repo = Repo::library();
     let (watcher, events) = scripted(&repo);
     let (read, write) = (EventKind::Access(AccessKind::Any), EventKind::Modify(ModifyKind::Any));
-    for (kind, path) in [(read, "a.md"), (write, CACHE_PATH), (write, ".git"), (write, "b.md")] {
+    for (kind, path) in [(read, "a.md"), (write, CACHE_PATH), (write, ".git/HEAD"), (write, "b.md")] {
         events.take(Ok(Event::new(kind).add_path(repo.root().join(path).into())));
     }
     assert_eq!(next(&watcher), [Change::Path("b.md".to_owned())]);
@@ -81,7 +81,7 @@ fn only_folders_with_inputs_are_watched() {
     let repo = Repo::library();
     repo.write("src/.gitignore", "build/\n").write("src/build/out.py", "");
     let (db, mut watcher) = (open(&repo), Watcher::new(repo.root()));
-    crate::files::glob_matches(&db, "src/**");
+    crate::matches::glob_matches(&db, "src/**");
     crate::Source::at(&db, "config/not/yet.toml");
     assert_eq!(watcher.sync(&db), None);
     let watched: Vec<_> = watcher.watched.iter().map(|it| from_root(&watcher.root, it)).collect();

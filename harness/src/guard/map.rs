@@ -4,6 +4,7 @@ use headwater_engine::{Fault, Lines, Span};
 use headwater_queries::check::{Finding, Rule};
 
 use super::Context;
+use super::context::text_in;
 use crate::areas::documents_of_kind;
 use crate::config::CONFIG_PATH;
 use crate::index::{self, Part, lines};
@@ -34,7 +35,8 @@ pub(super) fn check(cx: &Context<'_>) -> Result<Vec<Finding>, Fault> {
                 let (span, problem) = drift(&part);
                 let message = format!("the {kind} {problem}");
                 findings.push(Finding::new(Rule::GuardMap, path, span, message, REMEDY));
-            } else if cx.is_committing() && cx.text_at(":0", path).is_ok_and(|it| !part.is_in(&it))
+            } else if cx.is_committing()
+                && text_in(cx.staged()?, path)?.is_some_and(|it| !part.is_in(it))
             {
                 let (span, message) =
                     (Span::WHOLE_FILE, format!("the current {kind} is not staged"));

@@ -46,7 +46,7 @@ pub fn run(
     base: Option<&str>,
     is_verb: fn(&str) -> bool,
 ) -> Vec<Finding> {
-    let cx = Context { db, config, base, is_verb };
+    let cx = Context::new(db, config, base, is_verb);
     let judge = |guard: &Guard| guard.check(&cx).unwrap_or_else(|it| vec![guard.cannot_run(it)]);
     let mut findings: Vec<_> = guards.iter().flat_map(judge).collect();
     findings.sort_by(|a, b| a.sort_key().cmp(&b.sort_key()));

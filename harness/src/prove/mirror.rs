@@ -6,10 +6,10 @@ use std::time::{Duration, SystemTime};
 use std::{env, io, thread};
 
 use camino::{Utf8Path, Utf8PathBuf};
-use headwater_engine::{Digest, Fault, FileLock, write};
+use headwater_engine::{Digest, Fault, FileLock, git, write};
 
+use super::link;
 use super::tree::Tree;
-use super::{link, shell};
 
 pub(super) struct Mirror<'a> {
     source: &'a Tree,
@@ -47,7 +47,7 @@ impl<'a> Mirror<'a> {
     /// Undoes the last mutation, and what commands did to anything but ignored files.
     pub(super) fn reset(&mut self) -> Result<(), Fault> {
         let args = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"];
-        let present = shell::git(&self.tree.top, &args)?;
+        let present = run_git(&self.tree.top, &args)?;
         self.remove_strays(present.split_terminator('\0'))?;
         let source = self.source;
         for path in &source.files {
@@ -88,10 +88,10 @@ impl<'a> Mirror<'a> {
             .and_then(|()| fs::create_dir_all(top))
             .map_err(Fault::cannot("clear", top))?;
         let source = self.source.top.as_str();
-        shell::git(top, &["clone", "-q", "--mirror", "--shared", "-o", "origin", source, ".git"])?;
-        shell::git(top, &["config", "--file", ".git/config", "--remove-section", "remote.origin"])?;
-        shell::git(top, &["config", "--file", ".git/config", "core.bare", "false"])?;
-        shell::git(top, &["reset", "-q"]).map(drop)
+        run_git(top, &["clone", "-q", "--mirror", "--shared", "-o", "origin", source, ".git"])?;
+        run_git(top, &["config", "--file", ".git/config", "--remove-section", "remote.origin"])?;
+        run_git(top, &["config", "--file", ".git/config", "core.bare", "false"])?;
+        run_git(top, &["reset", "-q"]).map(drop)
     }
 
     fn remove_strays<'p>(&self, paths: impl Iterator<Item = &'p str>) -> Result<(), Fault> {
@@ -191,4 +191,10 @@ fn home(source: &Tree) -> Result<Utf8PathBuf, Fault> {
     fs::create_dir_all(&home).map_err(Fault::cannot("create", &home))?;
     let home = home.canonicalize_utf8().map_err(Fault::cannot("open", &home))?;
     if home.starts_with(&source.top) { Err(no_place()) } else { Ok(home) }
+}
+
+fn run_git(mirror: &Utf8Path, args: &[&str]) -> Result<String, Fault> {
+    let remedy = format!("fix what git reports, or delete {mirror}");
+    let output = git::run(git::scratch_command(mirror).args(args), b"");
+    Ok(String::from_utf8_lossy(&output.map_err(|it| Fault { remedy, ..it })?).into_owned())
 }

@@ -14,7 +14,6 @@ use headwater_engine::yaml::Node;
 use headwater_engine::{Fault, settings};
 
 use crate::config::{CONFIG_PATH, Config};
-use crate::shell;
 use fit::{Fitted, fit};
 use manifest::{Manifest, Record};
 use mirror::Mirror;

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
-use headwater_engine::{Fault, git};
+use headwater_engine::files::{EntryKind, entry_kind, walk, walk_with_ignored};
+use headwater_engine::{Database, Db, Fault, git};
 
 use crate::config::CONFIG_PATH;
 
@@ -19,10 +20,11 @@ pub(super) struct Tree {
 impl Tree {
     /// `ignored` names files and folders to take as well, from `root`.
     pub(super) fn list(root: &Utf8Path, ignored: &[String]) -> Result<Tree, Fault> {
-        let top = Utf8PathBuf::from(git::text(root, &["rev-parse", "--show-toplevel"])?);
+        let (prefix, top) = (git::prefix(root)?, git::top(root).unwrap_or_default());
         let top = top.canonicalize_utf8().map_err(Fault::cannot("open", &top))?;
-        let mut tree = Tree { top, prefix: git::prefix(root)?, files: BTreeSet::new() };
-        tree.add_checkout("")?;
+        let mut tree = Tree { top, prefix, files: BTreeSet::new() };
+        let db = Database::of_folder(&tree.top)?;
+        let mut found = walk(&db, "", |_, _| true);
         for name in ignored {
             let name = name.trim_start_matches("./").trim_end_matches('/');
             let path = format!("{}{name}", tree.prefix);
@@ -33,8 +35,16 @@ impl Tree {
                     Fault::new(message, "install it, or take it off the list").in_file(CONFIG_PATH)
                 );
             }
-            tree.add_all(path)?;
+            found.extend(match entry_kind(&db, &path) {
+                Some(EntryKind::Folder) => walk_with_ignored(&db, &path, |_, _| true),
+                kind => Vec::from_iter(kind.map(|it| (path, it))),
+            });
         }
+        <dyn Db>::ensure_readable(&db)?;
+        let is_copied =
+            |kind| !matches!(kind, EntryKind::Folder | EntryKind::Special | EntryKind::Unavailable);
+        let found = found.into_iter().filter(|(path, kind)| is_copied(*kind) && tree.holds(path));
+        tree.files = found.map(|(path, _)| path).collect();
         Ok(tree)
     }
 
@@ -49,41 +59,10 @@ impl Tree {
         self.files.contains(&path).then_some(path)
     }
 
-    /// Whether there is an entry here that no link leads to. The index may know of others.
+    /// Whether there is an entry here that no link leads to. A sparse checkout knows of others.
     fn holds(&self, path: &str) -> bool {
         let mut folders = Utf8Path::new(path).ancestors().skip(1);
         self.top.join(path).symlink_metadata().is_ok()
             && folders.all(|it| !self.top.join(it).is_symlink())
-    }
-
-    fn add_checkout(&mut self, folder: &str) -> Result<(), Fault> {
-        let args = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"];
-        for name in git::text(&self.top.join(folder), &args)?.split_terminator('\0') {
-            let path = format!("{folder}{}", name.trim_end_matches('/'));
-            let full = self.top.join(&path);
-            if !self.holds(&path) {
-                continue;
-            } else if full.is_symlink() || full.is_file() {
-                self.files.insert(path);
-            } else if full.join(".git").exists() {
-                self.add_checkout(&format!("{path}/"))?;
-            }
-        }
-        Ok(())
-    }
-
-    fn add_all(&mut self, path: String) -> Result<(), Fault> {
-        let full = self.top.join(&path);
-        if full.is_symlink() || full.is_file() {
-            self.files.insert(path);
-        } else if full.is_dir() {
-            for entry in full.read_dir_utf8().map_err(Fault::cannot("list", &full))? {
-                let entry = entry.map_err(Fault::cannot("list", &full))?;
-                if entry.file_name() != ".git" {
-                    self.add_all(format!("{path}/{}", entry.file_name()))?;
-                }
-            }
-        }
-        Ok(())
     }
 }

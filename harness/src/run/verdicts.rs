@@ -138,7 +138,9 @@ impl Run {
     fn built(&self, block: &Block) -> Result<Step, Fault> {
         let (branch, commit) = (block.word("BRANCH"), self.commit(block.word("PUSHED"))?);
         let tip = format!("refs/heads/{branch}");
-        if git::text(self.checkout(), &["merge-base", "--is-ancestor", &commit, &tip]).is_err() {
+        let holds_it = git::commit(self.checkout(), &tip)?.is_some()
+            && git::test(self.checkout(), &["merge-base", "--is-ancestor", &commit, &tip])?;
+        if !holds_it {
             let message = format!("no branch `{branch}` holds {commit}");
             return Err(Fault::new(message, "give what `git branch --show-current` prints"));
         }
@@ -149,8 +151,8 @@ impl Run {
     /// A name such as `HEAD` would mean another commit in each worktree, so only an id will do.
     fn commit(&self, written: &str) -> Result<String, Fault> {
         let is_id = written.len() >= 7 && written.bytes().all(|it| it.is_ascii_hexdigit());
-        let args = ["rev-parse", "--verify", &format!("{written}^{{commit}}")];
-        is_id.then(|| git::text(self.checkout(), &args).ok()).flatten().ok_or_else(|| {
+        let commit = is_id.then(|| git::commit(self.checkout(), written)).transpose()?;
+        commit.flatten().ok_or_else(|| {
             let message = format!("`{written}` is not the id of a commit in this repository");
             Fault::new(message, "give what `git rev-parse HEAD` prints")
         })

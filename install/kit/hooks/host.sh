@@ -30,6 +30,11 @@ case $0 in /*) hooks=${0%/*} ;; *) hooks=$PWD/${0%/*} ;; esac
 field cwd || field workspace_roots 0 || exit 0
 CDPATH='' cd -P -- "$value" || exit 0
 
+# Sets $value to the session's name, which the hosts spell in three ways.
+session() {
+    field session_id || field sessionId || field conversation_id || value=unnamed
+}
+
 # Sets $text to what a verb prints, and returns its status.
 ask() {
     text=$(headwater "$@")

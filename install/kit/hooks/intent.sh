@@ -38,10 +38,13 @@ log() {
 field source && [ "$value" = system ] && exit 0
 field prompt || exit 0
 is_logging && trap log EXIT
+# What is wrong by now is not the agent's doing, so the end of the turn will leave it out.
+[ -n "$HEADWATER_PROBE" ] || { session && headwater check --mark="$value"; } >/dev/null </dev/null &
 # On standard input, because a prompt may be too long for an argument.
 ask route - <<PROMPT
 $value
 PROMPT
+wait
 case $text in 'Read first:'*) ;; *) exit 0 ;; esac
 
 [ "$host" = copilot ] || advise

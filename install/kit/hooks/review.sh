@@ -1,5 +1,5 @@
 #!/bin/sh
-# At the end of a turn: the commit gate.
+# At the end of a turn: the errors that the turn introduced.
 # shellcheck source-path=SCRIPTDIR source=host.sh
 . "${0%/*}/host.sh"
 
@@ -13,7 +13,8 @@ fi || exit 0
 [ -f "$hooks/gate.sh" ] || exit 0
 [ -z "$HEADWATER_PROBE" ] || ask route probe
 
-text=$(sh "$hooks/gate.sh" 2>&1)
+session
+text=$(sh "$hooks/gate.sh" --since="$value")
 [ $? = 1 ] || exit 0
 [ "$host" != cursor ] || reply '{"followup_message":' '}'
 reply '{"decision":"block","reason":' '}'

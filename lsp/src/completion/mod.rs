@@ -7,7 +7,7 @@ use gen_lsp_types::{
     TextEdit,
 };
 use headwater_engine::corpus::pages;
-use headwater_engine::files::{Folder, is_ignored};
+use headwater_engine::files::{Folder, members};
 use headwater_engine::page::anchors;
 use headwater_engine::taxonomy::{Placement, Shelf, ValueType};
 use headwater_engine::{Db, Lines, Source, edit, path};
@@ -144,9 +144,7 @@ fn identifiers(db: &dyn Db, is_wanted: impl Fn(&Pointer) -> bool) -> Vec<Candida
 }
 
 fn entries(db: &dyn Db, folder: &str, spell: impl Fn(&str) -> String) -> Vec<Candidate> {
-    let listed = Folder::at(db, folder)
-        .entries(db)
-        .filter(|(name, kind)| !is_ignored(db, &path::join(folder, name), kind.is_folder()));
+    let listed = members(db, Folder::at(db, folder));
     let candidates = listed.map(|(name, kind)| match kind.is_folder() {
         true => Candidate::new(&format!("{}/", spell(name)), Icon::Folder),
         false => Candidate::new(&spell(name), Icon::File),

@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::{fs, io};
 
 use camino::{Utf8Path, Utf8PathBuf};
-use headwater_engine::{Digest, Fault, path};
+use headwater_engine::files::{EntryKind, entry_kind, walk, walk_with_ignored};
+use headwater_engine::{Database, Db, Digest, Fault, path};
 use memchr::memmem;
 
 use crate::config::covers;
 
-/// History and the cache both hold the text of files that an arm must not see.
-const NEVER_COPIED: [&str; 2] = [".git", ".headwater/cache"];
+/// A cache holds the text of files that an arm must not see. So does `.git`, which no walk lists.
+const NEVER_COPIED: &str = ".headwater/cache";
 
 pub(super) struct Tree {
     pub(super) root: Utf8PathBuf,
@@ -25,27 +26,26 @@ pub(super) enum Entry {
 }
 
 impl Tree {
-    /// What no `.gitignore` covers, and the paths in `also` even if one does. `root` is canonical.
+    /// The repository's files, and the paths in `also` even if git ignores them. `root` is canonical.
     pub(super) fn read(root: &Utf8Path, also: &[String]) -> Result<Tree, Fault> {
-        let mut walk = ignore::WalkBuilder::new(root);
-        for start in also.iter().map(|it| root.join(it)).filter(|it| it.exists()) {
-            walk.add(start);
+        let db = Database::of_folder(root)?;
+        let is_copied = |path: &str, _| !Utf8Path::new(path).ends_with(NEVER_COPIED);
+        let mut found = walk(&db, "", is_copied);
+        for path in also.iter().filter_map(|it| path::normalize(it).ok()) {
+            found.extend(match entry_kind(&db, &path) {
+                Some(EntryKind::Folder) => walk_with_ignored(&db, &path, is_copied),
+                kind => Vec::from_iter(kind.map(|it| (path, it))),
+            });
         }
-        walk.standard_filters(false).git_ignore(true).require_git(false);
-        walk.filter_entry(|it| !NEVER_COPIED.iter().any(|name| it.path().ends_with(name)));
+        <dyn Db>::ensure_readable(&db)?;
 
         let mut entries = BTreeMap::new();
-        for found in walk.build() {
-            let found = found.map_err(|error| unreadable(root.as_str(), &error))?;
-            let Some(name) = Utf8Path::from_path(found.path()).and_then(|it| below(root, it))
-            else {
-                continue;
-            };
+        for (name, kind) in found {
             let full = root.join(&name);
-            if found.path_is_symlink() {
+            if full.is_symlink() {
                 let target = full.canonicalize_utf8().ok().and_then(|it| below(root, &it));
                 entries.extend(target.map(|it| (name, Entry::Link(it))));
-            } else if found.file_type().is_some_and(|it| it.is_file()) {
+            } else if full.is_file() || kind == EntryKind::Folder {
                 let bytes = fs::read(full).map_err(|error| unreadable(&name, &error))?;
                 entries.insert(name, Entry::File(Digest::of(bytes)));
             }

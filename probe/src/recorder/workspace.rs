@@ -1,12 +1,11 @@
 //! The folder that one session sees: the arm's files, and nothing that gives the probe away.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::process::Stdio;
 
 use camino::Utf8Path;
-use headwater_engine::Fault;
+use headwater_engine::{Fault, git};
 
-use super::agent::{AGENT_PATH, inside};
+use super::agent::AGENT_PATH;
 use super::tree::Tree;
 use crate::config::{Arm, CONFIG_PATH, Config, Envelope, covers};
 use crate::document::Probe;
@@ -112,19 +111,13 @@ fn commit(workspace: &Utf8Path) -> Result<(), Fault> {
     let steps: [&[&str]; 3] =
         [&["init", "--template="], &["add", "--all"], &["commit", "--allow-empty", "-m", "Start"]];
     for step in steps {
-        let mut git = inside(workspace, "git");
+        let mut git = git::scratch_command(workspace);
         // The user's own settings could sign, filter or run hooks.
         git.env("GIT_CONFIG_GLOBAL", workspace.join(".git/none")).env("GIT_CONFIG_NOSYSTEM", "1");
         for setting in ["user.name=Headwater", "user.email=", "maintenance.auto=false"] {
             git.args(["-c", setting]);
         }
-        let complaint = match git.args(step).stdin(Stdio::null()).output() {
-            Ok(output) if output.status.success() => continue,
-            Ok(output) => String::from_utf8_lossy(&output.stderr).trim().to_owned(),
-            Err(error) => error.to_string(),
-        };
-        let message = format!("`git {}` failed in the workspace: {complaint}", step[0]);
-        return Err(Fault::new(message, "mend that, and run the command again"));
+        git::run(git.args(step), b"")?;
     }
     Ok(())
 }

@@ -87,7 +87,7 @@ fn propose(
                 "say when to follow the edge, or give none",
             ));
         }
-        document.set_attribute(&mut link.plan, entry, "cue", cue)?;
+        document.set_attributes(&mut link.plan, "cue", &[(entry, cue)])?;
     }
     Ok(link)
 }
@@ -146,7 +146,7 @@ fn to_files(
     match takes_stamp.then(|| to_record(db, document.page, std::slice::from_ref(&link.target))) {
         Some(Ok(current)) => {
             let stamp = link.stamp.insert(current.stamp().to_string());
-            document.set_attribute(&mut link.plan, entry, VERIFIED_REVISION, stamp)?;
+            document.set_attributes(&mut link.plan, VERIFIED_REVISION, &[(entry, stamp)])?;
         }
         Some(Err(why)) => {
             let path = document.page.path(db);

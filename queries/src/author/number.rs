@@ -4,11 +4,11 @@ use headwater_engine::claims::claims;
 use headwater_engine::corpus::pages;
 use headwater_engine::page::outline;
 use headwater_engine::taxonomy::Shelf;
-use headwater_engine::{Database, Db, Options, glob, path, worktrees};
+use headwater_engine::{Database, Db, Fault, Logged, Options, glob, path, worktrees};
 
 /// One more than the highest number that an identifier, a claim or a file name of the kind has, in
 /// any worktree. Hold a [`worktrees::Turn`] until it is written, and call this outside any query.
-pub(super) fn next_number(db: &dyn Db, kind: &str) -> u64 {
+pub(super) fn next_number(db: &dyn Db, kind: &str) -> Result<u64, Fault> {
     let taxonomy = db.taxonomy();
     let pattern = taxonomy.scheme_of(kind).and_then(|(_, scheme)| scheme.id_pattern().ok());
     let shelves: Vec<_> = taxonomy.shelves.values().filter(|it| it.carries(kind)).collect();
@@ -21,11 +21,14 @@ pub(super) fn next_number(db: &dyn Db, kind: &str) -> u64 {
 }
 
 /// One more than the highest that any worktree has. One that does not open has taken nothing.
-pub(super) fn next_after(db: &dyn Db, highest: impl Fn(&dyn Db) -> Option<u64>) -> u64 {
-    let open = |root: &_| Database::open(root, Options::new(db.today(), true)).ok();
-    let siblings = worktrees::siblings(db.root());
+pub(super) fn next_after(
+    db: &dyn Db,
+    highest: impl Fn(&dyn Db) -> Option<u64>,
+) -> Result<u64, Fault> {
+    let open = |root: &_| Database::open(root, Options::new(db.today(), true)).logged();
+    let siblings = worktrees::siblings(db.root())?;
     let elsewhere = siblings.iter().filter_map(|root| highest(&open(root)?));
-    elsewhere.chain(highest(db)).max().unwrap_or(0).saturating_add(1)
+    Ok(elsewhere.chain(highest(db)).max().unwrap_or(0).saturating_add(1))
 }
 
 /// The highest number at a placeholder of the shelf's layout. A file with no front matter counts.

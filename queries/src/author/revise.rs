@@ -80,15 +80,17 @@ impl<'db> Document<'db> {
         Ok(key)
     }
 
-    /// Plans an attribute on the entry with this index among all of the document's.
-    pub(super) fn set_attribute(
+    /// Plans one attribute on several entries, each given by its index among all of the document's.
+    pub(super) fn set_attributes(
         self,
         plan: &mut Plan,
-        entry: usize,
         name: &str,
-        value: &str,
+        values: &[(usize, &str)],
     ) -> Result<(), Fault> {
-        self.edit(plan, |text| fix::set_attribute(self.db, text, entry, name, value))
+        if values.is_empty() {
+            return Ok(());
+        }
+        self.edit(plan, |text| fix::set_attributes(self.db, text, name, values))
     }
 
     /// Plans one edit, on top of those that are planned already.

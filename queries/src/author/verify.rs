@@ -1,7 +1,9 @@
 //! `verify`: the record that somebody read a document against its files.
 
+use std::cell::LazyCell;
+
 use headwater_engine::graph::{self, Half, Target};
-use headwater_engine::history::{History, since_stamp};
+use headwater_engine::history::{DocumentLog, History};
 use headwater_engine::page::VERIFIED_REVISION;
 use headwater_engine::plan::Plan;
 use headwater_engine::taxonomy::Role;
@@ -58,8 +60,14 @@ pub fn verify(db: &dyn Db, document: &str, target: Option<&str>) -> Result<Verif
     }
 
     let mut plan = Plan::default();
-    let edges = halves.into_iter().map(|half| stamp(db, &mut plan, document, half));
-    let edges = edges.collect::<Result<Vec<_>, _>>()?;
+    let log = LazyCell::new(|| DocumentLog::read(db, document.page.path(db)));
+    let since = |stamp: &str, patterns: &[String]| {
+        log.as_ref().map_err(Fault::clone)?.since(db, stamp, patterns)
+    };
+    let edges = halves.iter().map(|&half| read(db, half, since)).collect::<Result<Vec<_>, _>>()?;
+    let stale = halves.iter().zip(&edges).filter(|(_, it)| !matches!(it.was, Was::Verified));
+    let stamps = stale.filter_map(|(half, it)| Some((half.index, it.revision.as_deref()?)));
+    document.set_attributes(&mut plan, VERIFIED_REVISION, &stamps.collect::<Vec<_>>())?;
     let dated = match target {
         None => document.set_facet(&mut plan, Role::Freshness, &db.today().to_string())?,
         Some(_) => None,
@@ -94,26 +102,26 @@ fn select(
     })
 }
 
-fn stamp(db: &dyn Db, plan: &mut Plan, document: Document<'_>, half: Half) -> Result<Edge, Fault> {
-    let (entry, path) = (half.entry(db), document.page.path(db));
+fn read(
+    db: &dyn Db,
+    half: Half,
+    since: impl Fn(&str, &[String]) -> Result<History, Fault>,
+) -> Result<Edge, Fault> {
+    let (entry, path) = (half.entry(db), half.writer.path(db));
     let target = entry.written_target();
     let Some(patterns) = half.target(db).tree_patterns() else {
         let message = format!("`{target}` binds to no file, so it cannot have been read");
         let remedy = "mend or remove the entry, or verify the other targets one by one";
         return Err(Fault::new(message, remedy).in_file(path).at(half.span(db)));
     };
-    let current = match to_record(db, document.page, patterns) {
+    let current = match to_record(db, half.writer, patterns) {
         Ok(current) => current,
         Err(why) => return Ok(Edge { target, was: Was::Unknown(why), revision: None }),
     };
     let was = match &entry.verified_revision {
         Some(recorded) if current.matches(recorded) => Was::Verified,
-        Some(recorded) => Was::Suspect(since_stamp(db.root(), path, recorded, patterns)),
+        Some(recorded) => Was::Suspect(since(recorded, patterns)?),
         None => Was::Unverified,
     };
-    let revision = current.stamp().to_string();
-    if !matches!(was, Was::Verified) {
-        document.set_attribute(plan, half.index, VERIFIED_REVISION, &revision)?;
-    }
-    Ok(Edge { target, was, revision: Some(revision) })
+    Ok(Edge { target, was, revision: Some(current.stamp().to_string()) })
 }

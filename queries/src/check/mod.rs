@@ -1,14 +1,16 @@
 //! `check`: everything in the repository that is broken or stale.
 
+mod baseline;
 mod census;
 mod change;
+mod comparison;
 mod escape;
 mod finding;
 mod rules;
 
 use headwater_engine::corpus::pages;
 use headwater_engine::page::{links, outline};
-use headwater_engine::{Database, Db};
+use headwater_engine::{Database, Db, Fault};
 
 use crate::governance::unverified_edges;
 use crate::settings::settings;
@@ -16,12 +18,13 @@ use crate::settings::settings;
 pub use crate::rule::{Rule, Scope};
 pub use census::{Coverage, Standing, census, read_set};
 pub use change::ChangeSummary;
-pub use escape::{Proposal, idle_escapes, infer};
+pub use comparison::{Comparison, mark};
+pub use escape::{Proposal, infer};
 pub(crate) use finding::Fix;
 pub use finding::{Escape, Finding};
 pub use headwater_engine::taxonomy::Severity;
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Report {
     /// Sorted by path, line, column, rule and message.
@@ -31,6 +34,8 @@ pub struct Report {
     pub change: Option<ChangeSummary>,
     /// How many governing edges to files record no revision, and so can never turn suspect.
     pub unverified: usize,
+    /// After a [`Comparison`], how many live findings it left out as not new.
+    pub older: Option<usize>,
 }
 
 impl Report {
@@ -61,6 +66,11 @@ pub fn check(db: &Database) -> &Report {
     report(db)
 }
 
+/// The directives and adoption tasks that hide or hold nothing.
+pub fn idle_escapes(db: &dyn Db) -> Vec<Fault> {
+    escape::idle_escapes(db, report(db))
+}
+
 #[salsa::tracked]
 fn report(db: &dyn Db) -> Report {
     let mut findings = rules::corpus_findings(db).to_vec();
@@ -84,5 +94,6 @@ fn report(db: &dyn Db) -> Report {
         findings,
         coverage: census::coverage(db),
         unverified: unverified_edges(db).len(),
+        older: None,
     }
 }

@@ -1,7 +1,8 @@
 //! What governs a path, told from the side of the path.
 
-use headwater_engine::files::{EntryKind, entry_kind, glob_matches, nearest_path};
+use headwater_engine::files::{EntryKind, entry_kind, nearest_path};
 use headwater_engine::graph::{Half, Target, anchored};
+use headwater_engine::matches::glob_matches;
 use headwater_engine::revision::{Revision, reach_of_all, revision};
 use headwater_engine::{Db, glob, path};
 use rustc_hash::FxHashSet;

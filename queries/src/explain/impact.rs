@@ -1,6 +1,5 @@
 //! What a change to one path touches. Each part is asked for alone, as some read many files.
 
-use camino::Utf8Path;
 use headwater_engine::corpus::{exclusion, page_at};
 use headwater_engine::files::entry_kind;
 use headwater_engine::taxonomy::Placement;
@@ -25,7 +24,7 @@ impl<'db> Touched<'db> {
         read_outlines(db);
         let db: &dyn Db = db;
         let spelled = target::from_root(db, written).ok();
-        let real = real_path(&db.root().join(written.trim()));
+        let [_, real] = db.tree().locate(written.trim());
         let real = real.and_then(|it| target::from_root(db, &it).ok());
         let path = match spelled {
             Some(it) if real.as_ref() == Some(&it) || governing(db, &it).next().is_some() => it,
@@ -55,7 +54,7 @@ impl<'db> Touched<'db> {
 
     /// The command that rebuilds it, if it is derived.
     pub fn rebuilt_by(&self) -> Option<&'static str> {
-        rebuilt_by(self.db.root(), &self.path)
+        rebuilt_by(self.db, &self.path)
     }
 
     /// By path.
@@ -81,10 +80,4 @@ impl<'db> Touched<'db> {
         let halves = governing(db, &self.path);
         halves.filter_map(|it| Some((it.writer.path(db).to_owned(), suspect(db, it)?))).collect()
     }
-}
-
-/// Follows the links in the part of a path that exists.
-fn real_path(full: &Utf8Path) -> Option<String> {
-    let (start, real) = full.ancestors().find_map(|it| Some((it, it.canonicalize_utf8().ok()?)))?;
-    Some(real.join(full.strip_prefix(start).ok()?).into_string())
 }

@@ -4,13 +4,14 @@
 use std::collections::BTreeMap;
 
 use headwater_engine::corpus::{page_at, pages};
-use headwater_engine::files::{EntryKind, entry_kind, glob_matches};
+use headwater_engine::files::{EntryKind, entry_kind};
 use headwater_engine::graph::{Resolver, Target};
+use headwater_engine::matches::glob_matches;
 use headwater_engine::page::{front_matter, outline};
 use headwater_engine::revision::reach;
 use headwater_engine::taxonomy::{CONSUMER_PATH, LOCK_PATH};
 use headwater_engine::yaml::{self, Node, Value};
-use headwater_engine::{Database, Db, Fault, Options, Source, claims, path};
+use headwater_engine::{Database, Db, Fault, Options, Source, Tree, claims, path};
 use rustc_hash::FxHashMap;
 
 use super::{Selection, filter};
@@ -39,8 +40,8 @@ impl View {
         files.extend([CONSUMER_PATH, LOCK_PATH].map(|it| (it.to_owned(), text(db, it))));
         let mut options = Options::new(db.today(), false);
         options.buffers = files.into_iter().collect();
-        // Nothing on disk can lie below a file, so the buffers are all that this root holds.
-        let view = Database::open(&db.root().join(LOCK_PATH), options)?;
+        options.tree = Some(Tree::empty(db.root()));
+        let view = Database::open(db.root(), options)?;
 
         let counted = selection.withheld.iter().filter(|_| selection.is_counted());
         let counted = counted.map(|(page, rule)| (page.path(db).to_owned(), rule.clone()));

@@ -8,6 +8,7 @@ use headwater_engine::edit::{self, TextEdit};
 use headwater_engine::files::{Unreadable, entry_kind};
 use headwater_engine::page::{FrontMatter, VERIFIED_REVISION, declared_entries};
 use headwater_engine::{Db, Fault, Source};
+use rustc_hash::FxHashMap;
 
 pub use rounds::{Fixes, apply, plan};
 
@@ -70,7 +71,7 @@ fn text_edit(db: &dyn Db, fix: &Fix, text: &str) -> Result<TextEdit, Fault> {
         Fix::Insert { at, text } => Ok(TextEdit::insert(*at as usize, text)),
         Fix::AddHalf { key, target, .. } => edit::add_entry(text, key, target),
         Fix::Stamp { entry, revision } => {
-            set_attribute(db, text, *entry as usize, VERIFIED_REVISION, revision)
+            set_attributes(db, text, VERIFIED_REVISION, &[(*entry as usize, revision)])
         }
         Fix::SetFacets(facets) => {
             let edited = facets.iter().try_fold(text.to_owned(), |text, (key, value)| {
@@ -87,26 +88,28 @@ fn text_edit(db: &dyn Db, fix: &Fix, text: &str) -> Result<TextEdit, Fault> {
     }
 }
 
-/// Sets an attribute on the entry with this index among all of a page's.
-pub(crate) fn set_attribute(
+/// Sets one attribute on several entries, each given by its index among all of a page's.
+pub(crate) fn set_attributes(
     db: &dyn Db,
     text: &str,
-    entry: usize,
     name: &str,
-    value: &str,
+    values: &[(usize, &str)],
 ) -> Result<TextEdit, Fault> {
-    let (key, index) = locate(db, text, entry)
-        .ok_or_else(|| Fault::new("the entry to edit is gone", "try again"))?;
-    edit::set_attribute(text, &key, index, name, value)
-}
-
-/// The key that a page's entry is under, and its place among all that is written there.
-fn locate(db: &dyn Db, text: &str, entry: usize) -> Option<(String, usize)> {
+    let gone = || Fault::new("the entry to edit is gone", "try again");
     let front_matter = FrontMatter::parse(text);
-    let fields = front_matter.fields()?;
-    let (_, node) = *declared_entries(db.taxonomy(), fields).entries.get(entry)?;
-    fields.get("relations")?.members().iter().find_map(|member| {
-        let index = member.value.one_or_many().iter().position(|it| std::ptr::eq(it, node))?;
-        Some((member.key.clone(), index))
-    })
+    let fields = front_matter.fields().ok_or_else(gone)?;
+    // Each node's key, and its place among all that is written there.
+    let lists = fields.get("relations").into_iter().flat_map(|it| it.members());
+    let places: FxHashMap<_, _> = (lists.flat_map(|list| {
+        let items = list.value.one_or_many().iter().enumerate();
+        items.map(|(index, node)| (std::ptr::from_ref(node), (list.key.as_str(), index)))
+    }))
+    .collect();
+    let declared = declared_entries(db.taxonomy(), fields).entries;
+    let locate = |&(entry, value): &(usize, _)| {
+        let (key, index) = places.get(&std::ptr::from_ref(declared.get(entry)?.1))?;
+        Some((*key, *index, value))
+    };
+    let entries = values.iter().map(locate).collect::<Option<Vec<_>>>().ok_or_else(gone)?;
+    edit::set_attributes(text, name, &entries)
 }

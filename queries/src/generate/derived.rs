@@ -1,20 +1,14 @@
 //! Which files a command rebuilds, and whether git would merge each in a way that suits it.
 
-use std::fs::File;
-use std::io::Read;
-
-use camino::Utf8Path;
-use headwater_engine::files::{EntryKind, is_ignored, walk};
+use headwater_engine::files::{EntryKind, walk};
 use headwater_engine::taxonomy::LOCK_PATH;
-use headwater_engine::{Db, Fault, git, path};
+use headwater_engine::{Db, Fault, Source, git, path};
 
 use super::{existing, marker, output_path, rule_files};
 
-const SKIPPED: [&str; 6] = [".git", "target", "node_modules", ".claude", ".venv", "fixtures"];
+const SKIPPED: [&str; 5] = ["target", "node_modules", ".claude", ".venv", "fixtures"];
 const DRIVER: &str = "headwater-regenerate";
 const GENERATE: &str = "headwater generate";
-/// A marker stands at the top, so this much of a file tells.
-const HEAD_BYTES: u64 = 8 << 10;
 
 #[derive(Debug, Default)]
 #[non_exhaustive]
@@ -77,25 +71,22 @@ impl Shape {
     }
 }
 
-/// The command that rebuilds a file, if it is derived. This opens no database, so it answers while
+/// The command that rebuilds a file, if it is derived. This reads no taxonomy, so it answers while
 /// a merge has the lock in conflict.
-pub fn rebuilt_by(root: &Utf8Path, path: &str) -> Option<&'static str> {
+pub fn rebuilt_by(db: &dyn Db, path: &str) -> Option<&'static str> {
     if path == LOCK_PATH {
         return Some("headwater taxonomy resolve");
     }
-    let file = Some(root.join(path)).filter(|it| marker::fits(path) && it.is_file())?;
-    let mut head = Vec::new();
-    File::open(file).ok()?.take(HEAD_BYTES).read_to_end(&mut head).ok()?;
+    let text = marker::fits(path).then(|| Source::at(db, path))?.text(db).ok()?;
     // `export` also writes the exports that are not committed.
     let command = |kind| if kind == "graph_export" { "headwater export" } else { GENERATE };
-    marker::kind(&String::from_utf8_lossy(&head)).map(command)
+    marker::kind(text).map(command)
 }
 
 /// Outside a git checkout nothing merges, so there are no mismatches.
 pub fn derived(db: &dyn Db) -> Result<Derived, Fault> {
-    let found = walk(db, "", |_, path, kind| {
-        let is_folder = kind == EntryKind::Folder;
-        !(is_folder && SKIPPED.contains(&path::file_name(path)) || is_ignored(db, path, is_folder))
+    let found = walk(db, "", |path, kind| {
+        kind != EntryKind::Folder || !SKIPPED.contains(&path::file_name(path))
     });
     let files = found.into_iter().filter(|(_, kind)| *kind == EntryKind::File).map(|it| it.0);
     let mut paths: Vec<_> = files.chain(rule_files::on_disk(db).map(|it| it.0)).collect();
@@ -105,7 +96,7 @@ pub fn derived(db: &dyn Db) -> Result<Derived, Fault> {
     let mut merges = git::merge_attributes(db.root(), &paths)?.into_iter();
     let mut derived = Derived::default();
     for path in paths {
-        let (command, merge) = (rebuilt_by(db.root(), &path), merges.next());
+        let (command, merge) = (rebuilt_by(db, &path), merges.next());
         let shape = shape(db, &path, command.is_some());
         let mismatch = merge.and_then(|it| mismatch(db, &path, shape, &it));
         derived.mismatches.extend(mismatch.map(|it| it.in_file(&path)));

@@ -19,6 +19,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use camino::Utf8Path;
 
 use headwater_engine::edit::adoption::with_tasks;
+use headwater_engine::files::entry_kind;
 use headwater_engine::page::outline;
 use headwater_engine::plan::Plan;
 use headwater_engine::taxonomy::{CONSUMER_PATH, LOCK_PATH, Placement, Severity, Task, lock_for};
@@ -77,7 +78,9 @@ pub fn init(
     request: &Request<'_>,
     progress: impl Fn(&str),
 ) -> Result<Adoption, Vec<Fault>> {
-    let is_first_run = !root.join(CONSUMER_PATH).exists();
+    let disk = Database::of_folder(root).map_err(|fault| vec![fault])?;
+    let exists = |path: &str| entry_kind(&disk, path).is_some();
+    let is_first_run = !exists(CONSUMER_PATH);
     let mut options = Options::new(request.today, false);
     let mut files = Files::new();
     if is_first_run {
@@ -86,7 +89,7 @@ pub fn init(
         files.insert(OVERLAY_PATH.into(), "add: {}\n".into());
         files.insert(CONSUMER_PATH.into(), overlay::declaration("", &[]));
         files.insert(LOCK_PATH.into(), lock_for(&files)?);
-        if let Some(left) = files.keys().find(|it| root.join(it).exists()) {
+        if let Some(left) = files.keys().find(|it| exists(it)) {
             let message = format!("`{left}` is here, but `{CONSUMER_PATH}` is missing");
             return Err(vec![Fault::new(message, "restore that file, or move `.headwater/` away")]);
         }
@@ -102,7 +105,7 @@ pub fn init(
     let mut survey = survey::survey(&db, request.within);
     let overlay = if is_first_run {
         let layout = shelves::Layout::fit(&db, &mut survey);
-        if !root.join(ATTRIBUTES_PATH).exists() {
+        if !exists(ATTRIBUTES_PATH) {
             files.insert(ATTRIBUTES_PATH.into(), ATTRIBUTES.into());
         }
         files.insert(CONSUMER_PATH.into(), overlay::declaration(&layout.root, &layout.excluded));
@@ -111,7 +114,7 @@ pub fn init(
                 .shelves
                 .is_empty()
                 .then(|| (format!("{}/.gitkeep", layout.root), String::new()))
-                .filter(|_| !root.join(&layout.root).exists()),
+                .filter(|_| !exists(&layout.root)),
         );
         Some(overlay::first(&db, &layout, &survey.records))
     } else {

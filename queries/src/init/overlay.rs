@@ -2,7 +2,7 @@
 
 use headwater_engine::edit::scalar;
 use headwater_engine::edit::settings::set_text;
-use headwater_engine::files::glob_matches;
+use headwater_engine::matches::glob_matches;
 use headwater_engine::taxonomy::{self, Role, Stage, Taxonomy};
 use headwater_engine::yaml::{self, quote};
 use headwater_engine::{Db, glob, path};

@@ -46,12 +46,10 @@ pub(super) struct Survey {
 
 pub(super) fn survey(db: &Database, within: &str) -> Survey {
     let mut survey = Survey::default();
-    let found = walk(db, within, |_, path, kind| {
+    let found = walk(db, within, |path, kind| {
         let name = path::file_name(path);
         if kind != EntryKind::Folder {
-            return kind == EntryKind::File
-                && path::is_markdown(name)
-                && !is_ignored(db, path, false);
+            return kind == EntryKind::File && path::is_markdown(name);
         }
         let reason = match name {
             _ if name.starts_with('.') => return false,

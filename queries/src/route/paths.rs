@@ -1,6 +1,6 @@
 //! Finds the paths that a task names.
 
-use headwater_engine::files::{EntryKind, entry_kind};
+use headwater_engine::files::{entry_kind, follow_links};
 use headwater_engine::{Db, path};
 use rustc_hash::FxHashSet;
 
@@ -24,7 +24,7 @@ impl Mention {
     }
 }
 
-/// The words that are, or may be, paths. No query may call this: a link's target is no input.
+/// The words that are, or may be, paths.
 pub(super) fn mentions(db: &dyn Db, task: &str) -> Vec<Mention> {
     let mut seen = FxHashSet::default();
     let words = task.split_whitespace().map(|it| it.trim_matches(is_noise));
@@ -63,15 +63,4 @@ fn choose<'a>(db: &dyn Db, readings: &'a [String]) -> Option<&'a String> {
     }
     let existing = readings.iter().find(|it| entry_kind(db, it).is_some());
     existing.or_else(|| readings.iter().find(|it| !edges_onto(db, it).is_empty()))
-}
-
-fn follow_links(db: &dyn Db, path: &str) -> Option<String> {
-    let ends = path.match_indices('/').map(|(at, _)| at).chain([path.len()]);
-    let existing = ends.map_while(|end| Some((end, entry_kind(db, &path[..end])?)));
-    let links =
-        existing.filter(|(_, it)| matches!(it, EntryKind::LinkToFile | EntryKind::LinkToFolder));
-    let (link, rest) = path.split_at(links.last()?.0);
-    let target = db.root().join(link).canonicalize_utf8().ok()?;
-    let inside = target.strip_prefix(db.root().canonicalize_utf8().ok()?).ok()?;
-    path::normalize(&format!("./{inside}{rest}")).ok()
 }

@@ -3,7 +3,7 @@
 use headwater_engine::page::{Entry, body, fields, outline, role_value};
 use headwater_engine::taxonomy::{Role, Taxonomy, ValueType};
 use headwater_engine::yaml::Node;
-use headwater_engine::{Db, Source};
+use headwater_engine::{Db, Key, Source};
 
 use super::names::{IdKey, Phrase};
 use crate::tokens::{self, Stem};
@@ -65,11 +65,12 @@ pub(super) struct Terms {
 /// `None` for a page that has no kind, so that ranking needs no outline.
 #[salsa::tracked]
 pub(super) fn terms_of(db: &dyn Db, page: Source) -> Option<Terms> {
-    page.stored(db, "route terms", || {
+    let root = &db.consumer().root;
+    Key::bytes(db, page).and_path().and_text(root).and_taxonomy().get_or_compute(|| {
         outline(db, page).kind.as_ref()?;
         let (mut found, mut lengths) = (Vec::new(), [0; Field::ALL.len()]);
         for field in Field::ALL {
-            for token in texts(db, page, field).into_iter().flat_map(tokens::tokens) {
+            for token in texts(db, page, root, field).into_iter().flat_map(tokens::tokens) {
                 found.push((token.stem, field));
                 found.extend(token.previous.map(|it| (it.followed_by(token.stem), field)));
                 lengths[field as usize] += 1;
@@ -85,7 +86,7 @@ pub(super) fn terms_of(db: &dyn Db, page: Source) -> Option<Terms> {
     })
 }
 
-fn texts(db: &dyn Db, page: Source, field: Field) -> Vec<&str> {
+fn texts<'db>(db: &'db dyn Db, page: Source, root: &str, field: Field) -> Vec<&'db str> {
     let taxonomy = db.taxonomy();
     match field {
         Field::Name => Vec::from_iter(role_value(db, page, Role::Name)),
@@ -96,7 +97,7 @@ fn texts(db: &dyn Db, page: Source, field: Field) -> Vec<&str> {
             values.flat_map(|it| it.value.one_or_many()).filter_map(Node::text).collect()
         }
         Field::Path => {
-            let path = page.path(db).strip_prefix(&db.consumer().root).unwrap_or_default();
+            let path = page.path(db).strip_prefix(root).unwrap_or_default();
             vec![without_extension(path)]
         }
         Field::Anchors => {

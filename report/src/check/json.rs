@@ -14,6 +14,9 @@ struct Report<'a> {
     clock: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     change: Option<super::change::Change<'a>>,
+    /// How many live findings a comparison left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    older: Option<usize>,
     coverage: Coverage,
     rules: Vec<RuleEntry>,
     findings: Vec<Finding<'a>>,
@@ -107,6 +110,7 @@ pub(super) fn render(db: &dyn Db, report: &check::Report) -> String {
         },
         clock: db.today().to_string(),
         change: report.change.as_ref().map(Into::into),
+        older: report.older,
         coverage: Coverage {
             seen: coverage.seen,
             classified: coverage.typed,

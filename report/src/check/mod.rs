@@ -3,6 +3,7 @@
 //! Each format also renders bare findings, for other verbs that have some.
 
 mod change;
+pub mod gate;
 pub mod json;
 pub mod markdown;
 pub mod sarif;

@@ -16,7 +16,7 @@ use crate::{Palette, count, listing, one_line};
 pub(super) fn render(db: &dyn Db, report: &Report, detail: Detail, palette: Palette) -> String {
     let mut out = findings(db, &report.live().collect::<Vec<_>>(), detail, palette);
     if detail == Detail::Verbose {
-        out += &listing("Directives and tasks that do nothing", idle_escapes(db, report));
+        out += &listing("Directives and tasks that do nothing", idle_escapes(db));
         out += &unverified_lines(db);
         out += &census_lines(db);
     }
@@ -84,7 +84,11 @@ pub(super) fn summary(report: &Report, palette: Palette) -> String {
         .filter(|(number, _)| *number > 0)
         .map(|(number, (word, style))| palette.paint(style, count(number, word)))
         .collect();
-    let verdict = if tallies.is_empty() { "no findings".to_owned() } else { tallies.join(", ") };
+    let verdict = match (tallies.is_empty(), report.older) {
+        (true, None) => "no findings".to_owned(),
+        (true, Some(_)) => "no new findings".to_owned(),
+        (false, _) => tallies.join(", "),
+    };
     let mut line = format!("Checked {}: {verdict}", count(report.coverage.typed, "document"));
     let fixable = report.live().filter(|it| it.is_fixable()).count();
     let escapes = || report.findings.iter().filter_map(|it| it.escape.as_ref());
@@ -93,6 +97,7 @@ pub(super) fn summary(report: &Report, palette: Palette) -> String {
         (fixable, "fixable with `--fix`"),
         (hidden, "hidden by directives"),
         (escapes().count() - hidden, "held by adoption tasks"),
+        (report.older.unwrap_or(0), "older, and not shown"),
     ]
     .into_iter()
     .filter(|(number, _)| *number > 0)

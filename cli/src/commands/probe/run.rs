@@ -44,7 +44,7 @@ impl Args {
         let run = record(&mut db, &config, &plan, &options, |it| {
             cx.note(&probe_run::progress(&plan, &it))
         })?;
-        context::finish(db, Sweep::Partial);
+        context::finish(db, Sweep::Partial)?;
 
         cx.print(if self.json {
             report::versioned(probe_run::value(&plan, &run))

@@ -4,6 +4,7 @@
 //! add keys and values that mean nothing here.
 
 mod facet;
+mod filter;
 mod kind;
 mod profile;
 mod projection;
@@ -16,6 +17,7 @@ mod surface;
 use serde::Deserialize;
 
 pub use facet::*;
+pub use filter::*;
 pub use kind::*;
 pub use profile::*;
 pub use projection::*;

@@ -1,6 +1,6 @@
 //! Merges a package, its bundles and the overlay into one valid taxonomy.
 //!
-//! This runs before any database exists, so it reads its few files itself.
+//! It asks a database only for files, since there may be no lock yet.
 
 mod language;
 mod layer;
@@ -16,15 +16,13 @@ mod write;
 
 use std::collections::BTreeMap;
 
-use camino::Utf8Path;
-
 use self::layer::Layer;
 use self::merge::Founding;
 use self::package::Package;
 use self::source::Sources;
 use super::{CONSUMER_PATH, Consumer, Taxonomy, validate};
 use crate::yaml::Node;
-use crate::{Fault, Span};
+use crate::{Database, Db, Fault, Span};
 
 /// A valid taxonomy, as its sources give it now.
 #[derive(Debug)]
@@ -61,30 +59,30 @@ impl Resolution {
     }
 
     /// The source of each bundle that the package has, selected or not, by its name.
-    pub fn bundle_paths(&self, root: &Utf8Path) -> BTreeMap<String, String> {
-        self.package.bundle_paths(root)
+    pub fn bundle_paths(&self, db: &dyn Db) -> BTreeMap<String, String> {
+        self.package.bundle_paths(db)
     }
 
     /// All that [`lock_for`] needs to give the lock again, with any of the package's bundles.
-    pub fn files(&self, root: &Utf8Path) -> Result<BTreeMap<String, String>, Fault> {
+    pub fn files(&self, db: &dyn Db) -> Result<BTreeMap<String, String>, Fault> {
         let applied = self.applied.iter().map(|span| self.sources.holding(*span).path.clone());
         let fixed = [CONSUMER_PATH, super::LOCK_PATH, self.manifest_path()].map(str::to_owned);
-        let paths = applied.chain(fixed).chain(self.bundle_paths(root).into_values());
-        let read = |path: String| Some(source::read(root, &path).transpose()?.map(|it| (path, it)));
+        let paths = applied.chain(fixed).chain(self.bundle_paths(db).into_values());
+        let read = |path: String| Some(source::read(db, &path).transpose()?.map(|it| (path, it)));
         paths.filter_map(read).collect()
     }
 }
 
-/// Reads, merges and validates the sources under a repository root. It writes nothing.
+/// Reads, merges and validates the sources of a tree. It writes nothing.
 ///
 /// The steps are reading, ordering, merging and validating. The first that fails gives all of its
 /// faults.
-pub fn resolve(root: &Utf8Path) -> Result<Resolution, Vec<Fault>> {
-    let consumer = read_consumer(root).map_err(|fault| vec![fault])?;
+pub fn resolve(db: &dyn Db) -> Result<Resolution, Vec<Fault>> {
+    let consumer = read_consumer(db).map_err(|fault| vec![fault])?;
     let mut sources = Sources::default();
-    let package = Package::find(root, &consumer).map_err(|it| sources.place(it))?;
+    let package = Package::find(db, &consumer).map_err(|it| sources.place(it))?;
     let (base, layers) =
-        load(root, &consumer, &package, &mut sources).map_err(|it| sources.place(it))?;
+        load(db, &consumer, &package, &mut sources).map_err(|it| sources.place(it))?;
     let stop_on = |faults: Vec<Fault>| match faults.is_empty() {
         true => Ok(()),
         false => Err(sources.place(faults)),
@@ -111,32 +109,24 @@ pub fn resolve(root: &Utf8Path) -> Result<Resolution, Vec<Fault>> {
     Ok(Resolution { taxonomy, consumer, package, merged, founded, sources, applied })
 }
 
-/// The lock that some sources would give, each by its path from the root. They are resolved in a
-/// scratch folder, so that nothing is written to the repository before all of it is known to work.
+/// The lock that some sources would give, each by its path from the root.
 pub fn lock_for(files: &BTreeMap<String, String>) -> Result<String, Vec<Fault>> {
-    let failed = |error: std::io::Error| {
-        vec![Fault::new(format!("cannot use a temporary folder: {error}"), "check `TMPDIR`")]
-    };
-    let scratch = tempfile::tempdir().map_err(failed)?;
-    let root = <&Utf8Path>::try_from(scratch.path()).map_err(|it| failed(it.into_io_error()))?;
-    for (path, text) in files.iter().filter(|(path, _)| crate::path::normalize(path).is_ok()) {
-        crate::write::atomically(&root.join(path), text.as_bytes()).map_err(failed)?;
-    }
-    resolve(root)?.write_lock(root).map_err(|fault| vec![fault])?;
-    std::fs::read_to_string(root.join(super::LOCK_PATH)).map_err(failed)
+    let db = Database::of_texts(files.clone());
+    let new = resolve(&db)?.new_lock(&db).map_err(|fault| vec![fault])?;
+    Ok(new.unwrap_or_else(|| files[super::LOCK_PATH].clone()))
 }
 
-fn read_consumer(root: &Utf8Path) -> Result<Consumer, Fault> {
+fn read_consumer(db: &dyn Db) -> Result<Consumer, Fault> {
     let missing = || {
         let remedy = "create it, with `taxonomy.package`, `taxonomy.version` and `corpus.root`";
         Fault::new("this file does not exist", remedy).in_file(CONSUMER_PATH)
     };
-    Consumer::parse(&source::read(root, CONSUMER_PATH)?.ok_or_else(missing)?)?.refuse_stray_key()
+    Consumer::parse(&source::read(db, CONSUMER_PATH)?.ok_or_else(missing)?)?.refuse_stray_key()
 }
 
 /// The package's taxonomy source and the layers on it, each well-formed by itself.
 fn load(
-    root: &Utf8Path,
+    db: &dyn Db,
     consumer: &Consumer,
     package: &Package,
     sources: &mut Sources,
@@ -144,7 +134,7 @@ fn load(
     let mut faults = package.mismatches(consumer);
 
     let in_manifest = |fault| package.place(&["contents", "taxonomy"], fault);
-    let base = sources.load(root, &package.taxonomy_path(), in_manifest);
+    let base = sources.load(db, &package.taxonomy_path(), in_manifest);
     match &base {
         Ok(base) => {
             faults.extend(shape::faults(base, &language::TAXONOMY, base.span));
@@ -159,14 +149,14 @@ fn load(
     for (index, name) in bundles.iter().enumerate() {
         let path = match bundles[..index].contains(name) {
             true => Err(Fault::new(format!("the bundle `{name}` is repeated"), "list it once")),
-            false => package.bundle_path(root, name),
+            false => package.bundle_path(db, name),
         };
-        let tree = path.map_err(in_bundles).and_then(|it| sources.load(root, &it, in_bundles));
+        let tree = path.map_err(in_bundles).and_then(|it| sources.load(db, &it, in_bundles));
         trees.push((Some(name.as_str()), tree));
     }
     if let Some(path) = &consumer.selection.overlay {
         let in_consumer = |fault| consumer.place(&["taxonomy", "overlay"], fault);
-        trees.push((None, sources.load(root, path, in_consumer)));
+        trees.push((None, sources.load(db, path, in_consumer)));
     }
 
     let mut layers = Vec::new();

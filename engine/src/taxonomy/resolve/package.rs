@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use camino::Utf8Path;
 use serde::Deserialize;
 
 use super::source;
 use crate::compat::FORMATS_OF;
+use crate::files::Folder;
 use crate::taxonomy::Consumer;
 use crate::taxonomy::range::Range;
 use crate::yaml::{self, Node};
-use crate::{Fault, path, suggest};
+use crate::{Db, Fault, path, suggest};
 
 const PACKAGES: &str = ".headwater/packages";
 
@@ -36,12 +36,12 @@ struct Contents {
 }
 
 impl Package {
-    pub(super) fn find(root: &Utf8Path, consumer: &Consumer) -> Result<Package, Vec<Fault>> {
+    pub(super) fn find(db: &dyn Db, consumer: &Consumer) -> Result<Package, Vec<Fault>> {
         let wanted = consumer.selection.package.as_str();
         let (mut manifests, mut faults) = (Vec::new(), Vec::new());
-        for folder in entries(&root.join(PACKAGES)) {
+        for folder in entries(db, PACKAGES) {
             let path = format!("{PACKAGES}/{folder}/package.yml");
-            let tree = source::read(root, &path)
+            let tree = source::read(db, &path)
                 .and_then(|text| text.as_deref().map(yaml::parse).transpose());
             match tree {
                 Ok(Some(tree)) if name_in(&tree).is_none() => {
@@ -117,15 +117,15 @@ impl Package {
     }
 
     /// The source of each bundle, by its name.
-    pub(super) fn bundle_paths(&self, root: &Utf8Path) -> BTreeMap<String, String> {
+    pub(super) fn bundle_paths(&self, db: &dyn Db) -> BTreeMap<String, String> {
         let Some(folder) = &self.manifest.contents.bundles else { return BTreeMap::new() };
         let folder = self.path_of(folder);
-        let names = entries(&root.join(&folder)).into_iter();
-        names.map(|name| (name.clone(), format!("{folder}/{name}/bundle.yml"))).collect()
+        let names = entries(db, &folder);
+        names.map(|name| (name.to_owned(), format!("{folder}/{name}/bundle.yml"))).collect()
     }
 
-    pub(super) fn bundle_path(&self, root: &Utf8Path, name: &str) -> Result<String, Fault> {
-        let mut paths = self.bundle_paths(root);
+    pub(super) fn bundle_path(&self, db: &dyn Db, name: &str) -> Result<String, Fault> {
+        let mut paths = self.bundle_paths(db);
         paths.remove(name).ok_or_else(|| {
             let remedy = suggest::one_of(name, paths.keys().map(String::as_str));
             Fault::new(format!("the package has no bundle `{name}`"), remedy)
@@ -147,10 +147,6 @@ fn name_in(manifest: &Node) -> Option<&str> {
 }
 
 /// The sorted names of the folders in a folder.
-fn entries(folder: &Utf8Path) -> Vec<String> {
-    let entries = folder.read_dir_utf8().into_iter().flatten().flatten();
-    let mut names: Vec<_> =
-        entries.filter(|it| it.path().is_dir()).map(|it| it.file_name().to_owned()).collect();
-    names.sort();
-    names
+fn entries<'db>(db: &'db dyn Db, folder: &str) -> impl Iterator<Item = &'db str> + use<'db> {
+    Folder::at(db, folder).entries(db).filter(|(_, kind)| kind.is_folder()).map(|(name, _)| name)
 }

@@ -3,13 +3,10 @@
 //! Their offsets are laid end to end, so a span in the merged tree still tells which file wrote the
 //! value.
 
-use std::fs;
-use std::io::ErrorKind;
-
-use camino::Utf8Path;
+use crate::files::{self, EntryKind, Unreadable, entry_kind};
 
 use crate::yaml::{self, Node, Value};
-use crate::{Fault, Span};
+use crate::{Db, Fault, Span};
 
 /// Far above any real taxonomy, and low enough that the offsets of all sources fit in a span.
 const MAX_BYTES: usize = 16 << 20;
@@ -30,13 +27,13 @@ impl Sources {
     /// Reads a file into a mapping. `named_by` places the fault if there is no such file.
     pub(super) fn load(
         &mut self,
-        root: &Utf8Path,
+        db: &dyn Db,
         path: &str,
         named_by: impl FnOnce(Fault) -> Fault,
     ) -> Result<Node, Fault> {
         let missing =
             || Fault::new(format!("`{path}` does not exist"), "create it, or correct this");
-        let text = read(root, path)?.ok_or_else(|| named_by(missing()))?;
+        let text = read(db, path)?.ok_or_else(|| named_by(missing()))?;
         let start = self.files.last().map_or(0, |last| last.start as usize + last.text.len() + 1);
         if start + text.len() > MAX_BYTES {
             return Err(too_large(path));
@@ -70,22 +67,17 @@ impl Sources {
 }
 
 /// The text of a file, if it exists.
-pub(super) fn read(root: &Utf8Path, path: &str) -> Result<Option<String>, Fault> {
-    let file = root.join(path);
-    let text = fs::metadata(&file).and_then(|it| match it.is_file() {
-        true if it.len() > MAX_BYTES as u64 => Err(ErrorKind::FileTooLarge.into()),
-        true => fs::read_to_string(&file),
-        false => Err(std::io::Error::other("it is no regular file")),
-    });
-    text.map(Some).or_else(|error| match error.kind() {
-        ErrorKind::NotFound | ErrorKind::NotADirectory => Ok(None),
-        ErrorKind::FileTooLarge => Err(too_large(path)),
-        ErrorKind::InvalidData => {
-            Err(Fault::new("this file is not UTF-8", "save it as UTF-8").in_file(path))
+pub(super) fn read(db: &dyn Db, path: &str) -> Result<Option<String>, Fault> {
+    match files::Source::at(db, path).text(db) {
+        Ok(text) if text.len() <= MAX_BYTES => Ok(Some(text.to_owned())),
+        Ok(_) | Err(Unreadable::TooLarge) => Err(too_large(path)),
+        Err(Unreadable::Absent)
+            if entry_kind(db, path).is_none_or(|it| it == EntryKind::DanglingLink) =>
+        {
+            Ok(None)
         }
-        _ => Err(Fault::new(format!("cannot read this: {error}"), "make it a readable file")
-            .in_file(path)),
-    })
+        Err(reason) => Err(reason.fault().in_file(path)),
+    }
 }
 
 fn too_large(path: &str) -> Fault {

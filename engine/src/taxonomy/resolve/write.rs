@@ -1,33 +1,34 @@
 //! Writes the lock, and tells whether the one on disk is current.
 
-use camino::Utf8Path;
-
 use super::old_lock::OldLock;
 use super::{Resolution, source};
 use crate::taxonomy::lock::REBUILD;
 use crate::taxonomy::{LOCK_PATH, Lock, canonical};
 use crate::yaml::{self, Member, Node};
-use crate::{Digest, Fault, write};
+use crate::{Db, Digest, Fault, write};
 
 impl Resolution {
     /// Writes the lock unless its content is right already. Returns whether it wrote.
-    pub fn write_lock(&self, root: &Utf8Path) -> Result<bool, Fault> {
-        let old = source::read(root, LOCK_PATH)?.as_deref().map(OldLock::parse).transpose()?;
-        let text = self.lock_text(old.as_ref());
-        if old.is_some_and(|old| !old.is_conflicted && holds(&old, &text)) {
-            return Ok(false);
-        }
-        write::atomically(&root.join(LOCK_PATH), text.as_bytes()).map_err(|error| {
+    pub fn write_lock(&self, db: &dyn Db) -> Result<bool, Fault> {
+        let Some(text) = self.new_lock(db)? else { return Ok(false) };
+        write::atomically(&db.root().join(LOCK_PATH), text.as_bytes()).map_err(|error| {
             Fault::new(format!("cannot write the lock: {error}"), "make its folder writable")
                 .in_file(LOCK_PATH)
         })?;
         Ok(true)
     }
 
+    /// The text of the lock, unless its content is right already.
+    pub(super) fn new_lock(&self, db: &dyn Db) -> Result<Option<String>, Fault> {
+        let old = source::read(db, LOCK_PATH)?.as_deref().map(OldLock::parse).transpose()?;
+        let text = self.lock_text(old.as_ref());
+        Ok(old.is_none_or(|old| old.is_conflicted || !holds(&old, &text)).then_some(text))
+    }
+
     /// Fails if [`Resolution::write_lock`] would write.
-    pub fn check_lock(&self, root: &Utf8Path) -> Result<(), Fault> {
+    pub fn check_lock(&self, db: &dyn Db) -> Result<(), Fault> {
         let refuse = |message: &str| Fault::new(message, REBUILD).in_file(LOCK_PATH);
-        let text = source::read(root, LOCK_PATH)?.ok_or_else(|| refuse("there is no lock"))?;
+        let text = source::read(db, LOCK_PATH)?.ok_or_else(|| refuse("there is no lock"))?;
         let listed = Lock::parse(&text)?.sources;
         let old = OldLock::parse(&text)?;
         if holds(&old, &self.lock_text(Some(&old))) {

@@ -6,8 +6,8 @@ mod sources;
 use std::fs;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use headwater_engine::Fault;
 use headwater_engine::taxonomy::{self, CONSUMER_PATH, LOCK_PATH, Lock};
+use headwater_engine::{Database, Fault};
 
 const GARDEN: &str = include_str!("garden.yml");
 const PACKAGE: &str = ".headwater/packages/plants/taxonomy.yml";
@@ -56,12 +56,18 @@ impl Repo {
     }
 
     /// Whether the lock was written.
+    fn files(&self) -> Database {
+        Database::of_folder(self.root()).unwrap()
+    }
+
     fn resolve(&self) -> Result<bool, Vec<Fault>> {
-        taxonomy::resolve(self.root())?.write_lock(self.root()).map_err(|fault| vec![fault])
+        let files = self.files();
+        taxonomy::resolve(&files)?.write_lock(&files).map_err(|fault| vec![fault])
     }
 
     fn check(&self) -> Result<(), Fault> {
-        taxonomy::resolve(self.root()).unwrap().check_lock(self.root())
+        let files = self.files();
+        taxonomy::resolve(&files).unwrap().check_lock(&files)
     }
 
     fn lock(&self) -> Result<Lock, Fault> {

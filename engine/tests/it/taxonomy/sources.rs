@@ -97,7 +97,8 @@ fn path_patterns_are_held_against_the_files() {
         {
             repo.write(path, "built/\n");
         }
-        let faults = taxonomy::resolve(repo.root()).unwrap().pattern_faults(repo.root());
+        let files = repo.files();
+        let faults = taxonomy::resolve(&files).unwrap().pattern_faults(&files);
         assert_eq!(faults.len(), expected.iter().len(), "{overlay}: {faults:?}");
         assert!(
             faults.iter().zip(expected).all(|(it, part)| it.to_string().contains(part)),

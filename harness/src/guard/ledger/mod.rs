@@ -5,7 +5,8 @@ mod claims;
 use std::collections::HashSet;
 
 use headwater_engine::corpus::pages;
-use headwater_engine::files::{EntryKind, Folder, entry_kind, glob_binds};
+use headwater_engine::files::{EntryKind, Folder, entry_kind};
+use headwater_engine::matches::glob_binds;
 use headwater_engine::page::{links, outline};
 use headwater_engine::suggest::fold;
 use headwater_engine::{Db, Fault, Source, Span, glob, parse_day, path};
@@ -68,7 +69,7 @@ pub(super) fn check(cx: &Context<'_>) -> Result<Vec<Finding>, Fault> {
             );
         } else if cx.is_committing()
             && (touched.is_some() || changed.contains(path))
-            && !branch.staged(path).is_some_and(|it| has_rows(&it, &rows))
+            && !branch.staged(path)?.is_some_and(|it| has_rows(&it, &rows))
         {
             faults.push(Fault::new("the rows of this ledger are not staged", "`git add` it"));
         }

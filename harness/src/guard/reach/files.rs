@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 
-use headwater_engine::files::{EntryKind, Folder, is_ignored, walk};
+use headwater_engine::files::{EntryKind, Folder, is_ignored, is_submodule, walk};
 use headwater_engine::{Db, Fault, Source, glob, path, without_bom};
 
 pub(super) struct Files<'db> {
@@ -16,15 +16,16 @@ pub(super) struct Files<'db> {
 
 impl<'db> Files<'db> {
     pub(super) fn list(db: &'db dyn Db) -> Files<'db> {
-        // These mark another repository, a virtual environment and a tool's cache.
-        const FOREIGN: [&str; 3] = [".git", "pyvenv.cfg", "CACHEDIR.TAG"];
-        let found = walk(db, "", |_, path, kind| match kind {
+        // These mark a virtual environment and a tool's cache.
+        const FOREIGN: [&str; 2] = ["pyvenv.cfg", "CACHEDIR.TAG"];
+        let found = walk(db, "", |path, kind| match kind {
             EntryKind::Folder => {
-                !matches!(path::file_name(path), ".git" | "node_modules")
+                path::file_name(path) != "node_modules"
                     && !is_ignored(db, path, true)
+                    && !is_submodule(db, path)
                     && FOREIGN.iter().all(|it| Folder::at(db, path).kind_of(db, it).is_none())
             }
-            _ => kind.is_file() && !is_ignored(db, path, false),
+            _ => kind.is_file(),
         });
         let paths = found.into_iter().filter(|(_, kind)| kind.is_file()).map(|(path, _)| path);
         Files { db, paths: paths.collect(), unreadable: RefCell::default() }

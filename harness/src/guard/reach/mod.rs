@@ -12,11 +12,13 @@ mod visit;
 
 use std::collections::BTreeSet;
 
+use headwater_engine::changes::{Difference, all_changes, find_renames};
 use headwater_engine::{Db, Fault, Source, Span, path, yaml};
 use headwater_queries::check::{Finding, Rule, Severity};
 use jiff::civil::Date;
 
 use super::Context;
+use super::context::text_in;
 use crate::config::{CONFIG_PATH, Exception};
 use files::Files;
 
@@ -76,11 +78,14 @@ fn known(module: &str, fault: &Fault, exception: &Exception) -> Finding {
 /// `None` if the base had no configuration, so that the first list can be written. A module that
 /// has moved since is given by its new path.
 fn listed_at_base(cx: &Context<'_>) -> Result<Option<BTreeSet<String>>, Fault> {
-    let Some(text) = cx.text_at_base(CONFIG_PATH)? else { return Ok(None) };
+    let base = cx.at_base()?;
+    let Some(text) = text_in(base, CONFIG_PATH)? else { return Ok(None) };
     // A file that did not parse excepted nothing.
-    let mut modules: BTreeSet<_> = listed(&text).into_iter().flatten().map(|it| it.0).collect();
-    for [old, new] in cx.renames()? {
-        if modules.remove(&old) {
+    let mut modules: BTreeSet<_> = listed(text).into_iter().flatten().map(|it| it.0).collect();
+    let mut changes = all_changes(base, cx.db)?;
+    find_renames(base, cx.db, &mut changes);
+    for (new, difference) in changes {
+        if matches!(difference, Difference::Renamed(old) if modules.remove(&old)) {
             modules.insert(new);
         }
     }

@@ -145,7 +145,7 @@ impl Trunk for Local<'_> {
             return Ok(Landing::Landed(earlier));
         }
         let branch = format!("refs/heads/{}", issue.branch.as_deref().unwrap_or_default());
-        if self.git(&["rev-parse", "--verify", &branch]).is_ok_and(|tip| tip != commit) {
+        if git::commit(self.run.checkout(), &branch)?.is_some_and(|tip| tip != commit) {
             return Ok(Landing::Ejected(MOVED.into()));
         }
         let scratch = Scratch::at_trunk(self.run, self.settings)?;

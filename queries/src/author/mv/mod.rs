@@ -4,10 +4,11 @@ mod anchors;
 mod links;
 mod placement;
 
+use headwater_engine::OWN_FOLDER;
 use headwater_engine::claims::{claimant, claims};
 use headwater_engine::corpus::{page_at, pages};
 use headwater_engine::edit::TextEdit;
-use headwater_engine::files::{EntryKind, entry_kind, is_ignored, nearest_path, walk};
+use headwater_engine::files::{EntryKind, entry_kind, nearest_path, walk};
 use headwater_engine::graph::holders;
 use headwater_engine::plan::Rename;
 use headwater_engine::taxonomy::LOCK_PATH;
@@ -17,8 +18,6 @@ use headwater_engine::{Db, Fault, Lines, Source, glob, path};
 use super::rewrite::Rewrite;
 use crate::wording::offer;
 use crate::{meant, target};
-
-const OWN_FOLDER: &str = ".headwater";
 
 /// `old` is an identifier or a path from the root. `new` is a free path, or a folder to move into.
 pub fn propose(db: &dyn Db, old: &str, new: &str) -> Result<Rewrite, Fault> {
@@ -65,9 +64,9 @@ fn follow_tasks(db: &dyn Db, rewrite: &mut Rewrite) {
 
 /// The pages, and all other Markdown that git does not ignore. Packages are not ours to edit.
 pub(super) fn markdown_files(db: &dyn Db) -> Vec<Source> {
-    let found = walk(db, "", |_, path, kind| match kind {
-        EntryKind::Folder => path != OWN_FOLDER && !is_ignored(db, path, true),
-        EntryKind::File => path::is_markdown(path) && !is_ignored(db, path, false),
+    let found = walk(db, "", |path, kind| match kind {
+        EntryKind::Folder => path != OWN_FOLDER,
+        EntryKind::File => path::is_markdown(path),
         _ => false,
     });
     let mut paths: Vec<_> = found.iter().map(|(path, _)| path.as_str()).collect();

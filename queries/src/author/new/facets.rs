@@ -162,7 +162,7 @@ fn fall_back(
                     pages(db).iter().filter(|it| glob::matches(&place.shelf.path, it.path(db)));
                 let number = |&page| fields(db, page)?.get(name)?.text()?.parse().ok();
                 shelved.filter_map(number).chain(highest_in_names(db, place.shelf, name)).max()
-            });
+            })?;
             return Ok((next.to_string(), Origin::Engine));
         }
         Some(ValueType::Integer | ValueType::Boolean | ValueType::Date) => String::new(),

@@ -93,13 +93,17 @@ fn draft(db: &dyn Db, request: &Request, surface: Surface) -> Result<Proposal, F
     }
     let place = Place::choose(taxonomy, kind, request.directory.as_deref())?;
     let number = std::cell::LazyCell::new(|| next_number(db, kind));
-    let id = mint(db, kind, &slug, || *number)?;
+    // A failure is kept for below, since only a name that has a number asks for one.
+    let failure = std::cell::OnceCell::new();
+    let number = || number.clone().map_err(|it| failure.set(it)).unwrap_or_default();
+    let id = mint(db, kind, &slug, number)?;
     let fields = facets::fill(db, request, &place)?;
     let path = place.path(db, |name| match name {
         "slug" => Some(slug.clone()),
-        "seq" => Some(number.to_string()),
+        "seq" => Some(number().to_string()),
         _ => fields.iter().find(|it| it.name == name)?.in_file_name(),
     })?;
+    failure.into_inner().map_or(Ok(()), Err)?;
 
     let mut plan = Plan::default();
     let sections = taxonomy.required_sections(kind);

@@ -7,7 +7,7 @@ use headwater_engine::corpus::page_at;
 use headwater_engine::edit::TextEdit;
 use headwater_engine::graph::{Half, outgoing};
 use headwater_engine::page::{Link, fields, link_path_range, links, outline};
-use headwater_engine::{Lines, Source, path};
+use headwater_engine::{Fault, Lines, Source, path};
 
 use super::Renumbered;
 use super::rivals::{Rivals, only};
@@ -19,7 +19,7 @@ pub(super) fn follow(
     renumbered: &BTreeMap<Source, Renumbered>,
     markdown: &[Source],
     rewrite: &mut Rewrite,
-) {
+) -> Result<(), Fault> {
     let Rivals { db, id, .. } = *rivals;
     let mut code: Vec<_> = all_citations(db).filter(|(_, it)| it.id == id).map(|it| it.0).collect();
     code.dedup();
@@ -53,14 +53,16 @@ pub(super) fn follow(
             let half = halves.into_iter().find(|it| it.span(db).range().contains(&at.start));
             let meant = match (half, link.and_then(|it| holder_at(rivals, it))) {
                 (Some(half), _) => match reciprocating(rivals, half)[..] {
-                    [] => rivals.known_to(path, lines.text(span.line)),
+                    [] => rivals.known_to(path, lines.text(span.line))?,
                     [page] => Some(page),
                     _ => None,
                 },
                 (None, Some(page)) => Some(page),
                 _ if rivals.pages.contains(&file) => Some(file),
-                _ => defined_as(rivals, links, lines.text(span.line))
-                    .or_else(|| rivals.known_to(path, lines.text(span.line))),
+                _ => match defined_as(rivals, links, lines.text(span.line)) {
+                    None => rivals.known_to(path, lines.text(span.line))?,
+                    defined => defined,
+                },
             };
             match meant.map(|it| renumbered.get(&it)) {
                 Some(Some(it)) => _ = rewrite.edit(path, TextEdit::new(at, &it.new_id)),
@@ -80,6 +82,7 @@ pub(super) fn follow(
             }
         }
     }
+    Ok(())
 }
 
 fn occurrences<'a>(text: &'a str, id: &'a str) -> impl Iterator<Item = Range<usize>> {

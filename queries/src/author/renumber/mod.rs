@@ -41,13 +41,13 @@ pub struct Renumbered {
 /// Renumbers one document, or else each that came later to a shared identifier. This runs git, so
 /// no query may call it.
 pub fn propose(db: &dyn Db, document: Option<&str>) -> Result<Renumbering, Fault> {
-    let lineage = Lineage::open(db.root());
+    let lineage = Lineage::open(db.root())?;
     let chosen = document.map(|it| chosen(db, it)).transpose()?;
     let is_wanted = |id: &&String| chosen.is_none_or(|it| outline(db, it).id.as_ref() == Some(id));
     let (mut all, mut taken) = (Renumbering::default(), BTreeMap::new());
     let markdown = mv::markdown_files(db);
     for id in shared_ids(db).iter().filter(is_wanted) {
-        let rivals = Rivals::of(db, &lineage, id);
+        let rivals = Rivals::of(db, &lineage, id)?;
         let (scheme, pattern, number) = numbering(db, rivals.pages[0], id)?;
         let keeper = if chosen.is_some() { None } else { Some(rivals.first()?) };
         let (going, staying): (Vec<_>, Vec<_>) = rivals
@@ -66,7 +66,7 @@ pub fn propose(db: &dyn Db, document: Option<&str>) -> Result<Renumbering, Fault
                 Some(own) => own,
                 None => {
                     let kind = outline(db, page).kind.as_deref().unwrap_or_default();
-                    let free = next_number(db, kind);
+                    let free = next_number(db, kind)?;
                     renumber(
                         *taken
                             .entry(scheme)
@@ -81,7 +81,7 @@ pub fn propose(db: &dyn Db, document: Option<&str>) -> Result<Renumbering, Fault
         if let [keeper] = staying[..] {
             claim(db, scheme, id, keeper, keeper.path(db), &mut all.rewrite);
         }
-        mentions::follow(&rivals, &renumbered, &markdown, &mut all.rewrite);
+        mentions::follow(&rivals, &renumbered, &markdown, &mut all.rewrite)?;
         all.documents.extend(renumbered.into_values());
     }
     if !all.documents.is_empty() {

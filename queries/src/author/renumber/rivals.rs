@@ -15,10 +15,20 @@ pub(super) struct Rivals<'a> {
 }
 
 impl<'a> Rivals<'a> {
-    pub(super) fn of(db: &'a dyn Db, lineage: &'a Lineage<'a>, id: &'a str) -> Rivals<'a> {
+    pub(super) fn of(
+        db: &'a dyn Db,
+        lineage: &'a Lineage<'a>,
+        id: &'a str,
+    ) -> Result<Rivals<'a>, Fault> {
         let pages = holders(db, id);
-        let births = pages.iter().map(|it| lineage.writers(it.path(db), id).into_iter().next());
-        Rivals { db, id, pages, lineage, births: births.collect() }
+        let birth = |it: &Source| Ok(lineage.writers(it.path(db), id)?.into_iter().next());
+        Ok(Rivals {
+            db,
+            id,
+            pages,
+            lineage,
+            births: pages.iter().map(birth).collect::<Result<_, Fault>>()?,
+        })
     }
 
     /// The holder that keeps the identifier.
@@ -27,12 +37,12 @@ impl<'a> Rivals<'a> {
         if let [page] = claimed[..] {
             return Ok(page);
         }
-        let born = || {
-            self.pages.iter().zip(&self.births).filter_map(|(page, it)| Some((*page, it.as_ref()?)))
-        };
-        let follows = |a: &Commit, b: &Commit| a != b && self.lineage.leads_to(b, a);
-        let elders: Vec<_> =
-            born().filter(|(_, it)| !born().any(|(_, other)| follows(it, other))).collect();
+        let mut elders = Vec::new();
+        for (page, birth) in self.born() {
+            if self.born_by(birth)?.iter().all(|(_, other)| *other == birth) {
+                elders.push((page, birth));
+            }
+        }
         let earliest = elders.iter().map(|(_, it)| it.time).min();
         let tied: Vec<_> =
             elders.iter().filter(|(_, it)| Some(it.time) == earliest).map(|it| it.0).collect();
@@ -59,17 +69,29 @@ impl<'a> Rivals<'a> {
 
     /// The holder that the writer of a line meant: the only one that their commit had, or the one
     /// that came with it.
-    pub(super) fn known_to(&self, path: &str, line: &str) -> Option<Source> {
-        let known = |commit: &Commit| {
-            let born = |test: &dyn Fn(&Commit) -> bool| {
-                let pages = self.pages.iter().zip(&self.births);
-                only(pages.filter(|(_, it)| it.as_ref().is_some_and(test)).map(|(page, _)| *page))
-            };
-            born(&|it| it == commit).or_else(|| born(&|it| self.lineage.leads_to(it, commit)))
-        };
-        let mut meant: Vec<_> = self.lineage.writers(path, line).iter().map(known).collect();
+    pub(super) fn known_to(&self, path: &str, line: &str) -> Result<Option<Source>, Fault> {
+        let mut meant = Vec::new();
+        for commit in self.lineage.writers(path, line)? {
+            meant.push(match only(self.born().filter(|(_, it)| **it == commit)) {
+                Some((page, _)) => Some(page),
+                None => only(self.born_by(&commit)?).map(|(page, _)| page),
+            });
+        }
         meant.dedup();
-        only(meant)?
+        Ok(only(meant).flatten())
+    }
+
+    fn born(&self) -> impl Iterator<Item = (Source, &Commit)> {
+        self.pages.iter().zip(&self.births).filter_map(|(page, it)| Some((*page, it.as_ref()?)))
+    }
+
+    /// The holders that a commit has.
+    fn born_by(&self, commit: &Commit) -> Result<Vec<(Source, &Commit)>, Fault> {
+        let mut born = Vec::new();
+        for (page, birth) in self.born() {
+            born.extend(self.lineage.leads_to(birth, commit)?.then_some((page, birth)));
+        }
+        Ok(born)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use headwater_engine::page::front_matter;
-use headwater_engine::{Db, Fault, Lines, Source, Span, suggest};
+use headwater_engine::{Db, Fault, Key, Lines, Source, Span, suggest};
 use jiff::civil::Date;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -26,7 +26,7 @@ struct Directive {
 /// Each directive of a file in order, or why it is void.
 #[salsa::tracked(returns(deref))]
 fn directives(db: &dyn Db, file: Source) -> Vec<Result<Directive, Fault>> {
-    file.stored(db, "directives", || {
+    Key::bytes(db, file).get_or_compute(|| {
         let text = file.text(db).unwrap_or_default();
         if !text.contains("<!--") {
             return Vec::new();

@@ -27,7 +27,7 @@ pub(super) fn apply(db: &dyn Db, findings: &mut [Finding]) {
 }
 
 /// Each task and directive that does nothing, with the cause. None of them is a finding.
-pub fn idle_escapes(db: &dyn Db, report: &Report) -> Vec<Fault> {
+pub(super) fn idle_escapes(db: &dyn Db, report: &Report) -> Vec<Fault> {
     let reported = report.findings.iter().filter(|it| is_in_prose(it)).map(|it| it.path.as_str());
     let mut paths: Vec<_> = pages(db).iter().map(|it| it.path(db)).chain(reported).collect();
     paths.sort_unstable();

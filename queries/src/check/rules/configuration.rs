@@ -1,6 +1,7 @@
 //! Settings that cannot be read, that switch on nothing, or whose budget is exceeded.
 
-use headwater_engine::files::{EntryKind, entry_kind, glob_binds};
+use headwater_engine::files::{EntryKind, entry_kind};
+use headwater_engine::matches::glob_binds;
 use headwater_engine::{Db, Span, glob};
 
 use super::{Finding, Rule};

@@ -65,7 +65,7 @@ fn deletion(db: &dyn Db, path: &str, earlier: &Node) -> Option<Finding> {
     (was_in_corpus && has_to_stay).then(|| {
         let message =
             format!("this document is gone, but the kind `{kind}` keeps one that is `{state}`");
-        let remedy = "restore it. If it was moved, stage the move, so that git sees a rename";
+        let remedy = "restore it. If it was moved, let it keep its identifier";
         Finding::new(Rule::DeletionNotPermitted, path, Span::WHOLE_FILE, message, remedy)
     })
 }

@@ -1,7 +1,9 @@
 //! Links that lead nowhere, or to another document than their text names.
 
 use headwater_engine::corpus::page_at;
-use headwater_engine::files::{EntryKind, Folder, entry_kind, nearest_path};
+use headwater_engine::files::{
+    Folder, entry_kind, is_ignored_in_every_clone, is_missing, members, nearest_path,
+};
 use headwater_engine::graph::holders;
 use headwater_engine::page::{
     Class, FrontMatter, Link, anchors, front_matter, link_path_range, links, outline,
@@ -44,7 +46,7 @@ impl Site<'_> {
             ));
         };
         let page = if path == self.page.path(db) { Some(self.page) } else { page_at(db, path) };
-        if page.is_none() && !exists(db, path) {
+        if page.is_none() && is_missing(db, path) {
             return found.push(self.missing(path));
         }
         if link.written_path().contains('\\') {
@@ -70,9 +72,13 @@ impl Site<'_> {
     fn missing(&self, path: &str) -> Finding {
         let (db, written) = (self.db, self.link.written_path());
         let mut message = format!("`{written}` leads to `{path}`, which does not exist");
-        let lacks_extension = exists(db, &format!("{path}.md")) && !written.ends_with('/');
+        let lacks_extension = !is_missing(db, &format!("{path}.md")) && !written.ends_with('/');
         let remedy = if lacks_extension {
             format!("did you mean `{written}.md`?")
+        } else if is_ignored_in_every_clone(db, path) {
+            message =
+                format!("`{written}` leads to `{path}`, which git ignores, so no clone has it");
+            "commit the file, or remove the link".to_owned()
         } else if self.suggests
             && let Some(near) = nearest_path(db, path).or_else(|| namesake(db, path))
         {
@@ -153,14 +159,10 @@ fn nearest_anchor<'db>(db: &'db dyn Db, file: Source, written: Name<'db>) -> Opt
     suggest::nearest(written, names).or(only).map(str::to_owned)
 }
 
-fn exists(db: &dyn Db, path: &str) -> bool {
-    entry_kind(db, path).is_some_and(|kind| kind != EntryKind::DanglingLink)
-}
-
 /// The readable Markdown that a browser shows at a path. A folder shows its README.
 fn markdown_at(db: &dyn Db, path: &str) -> Option<Source> {
     let file = if entry_kind(db, path)?.is_folder() {
-        let mut names = Folder::at(db, path).entries(db).map(|(name, _)| name);
+        let mut names = members(db, Folder::at(db, path)).map(|(name, _)| name);
         path::join(path, names.find(|it| it.eq_ignore_ascii_case("readme.md"))?)
     } else {
         path.to_owned()

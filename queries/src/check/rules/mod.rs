@@ -29,7 +29,7 @@ mod warrants;
 use headwater_engine::page::{fields, outline};
 use headwater_engine::taxonomy::Taxonomy;
 use headwater_engine::yaml::Node;
-use headwater_engine::{Db, Source, Span, graph};
+use headwater_engine::{Db, Key, Source, Span, graph};
 
 use super::{Finding, Rule};
 pub(super) use scent::{summary_findings, warm as warm_scent};
@@ -67,7 +67,7 @@ impl<'db> Document<'db> {
 /// What follows from a page's own bytes and the taxonomy alone, which the snapshot can keep.
 #[salsa::tracked(returns(deref))]
 pub(super) fn own_findings(db: &dyn Db, page: Source) -> Vec<Finding> {
-    page.stored(db, "own findings", || {
+    Key::bytes(db, page).and_path().and_taxonomy().get_or_compute(|| {
         let mut found = Vec::new();
         unread::check_page(db, page, &mut found);
         shelves::check_discriminator(db, page, &mut found);

@@ -4,7 +4,7 @@ use headwater_engine::corpus::pages;
 use headwater_engine::graph::{self, Half};
 use headwater_engine::page::{fields, outline, role_value};
 use headwater_engine::taxonomy::{Placement, Role};
-use headwater_engine::{Db, Source, Span};
+use headwater_engine::{Db, Key, Source, Span};
 use rustc_hash::FxHashMap;
 use unicode_width::UnicodeWidthStr;
 
@@ -76,7 +76,7 @@ struct Summary {
 
 #[salsa::tracked]
 fn summary(db: &dyn Db, page: Source) -> Option<Summary> {
-    page.stored(db, "summary", || {
+    Key::bytes(db, page).and_path().and_taxonomy().get_or_compute(|| {
         let (taxonomy, kind) = (db.taxonomy(), outline(db, page).typed_kind()?);
         let written = fields(db, page)?.get(taxonomy.key_of(Role::Scent)?)?;
         let text = written.text().map(str::trim).filter(|it| !it.is_empty())?;

@@ -2,7 +2,7 @@
 
 use headwater_engine::files::{EntryKind, entry_kind};
 use headwater_engine::graph::Half;
-use headwater_engine::revision::{Revision, literal_folder, revision};
+use headwater_engine::revision::{Revision, literal_folder, misnamed, revision};
 use headwater_engine::{Db, shell_word};
 
 use super::{Finding, Rule, label};
@@ -38,13 +38,20 @@ pub(super) fn check(db: &dyn Db, half: Half) -> Option<Finding> {
     let current = match revision(db, patterns) {
         Revision::Known(current) => current,
         Revision::NoRegularFile => return Some(no_revision()),
-        Revision::Folder(_) | Revision::Ignored => return None,
+        Revision::Folder(_) | Revision::Ignored | Revision::Unavailable => return None,
     };
     let stamp = current.stamp();
     let (document, target) = (shell_word(label(db, half.writer)), shell_word(patterns.first()?));
     let verify = format!("run `headwater verify {document} {target}` to record {stamp}");
     let finding = match &entry.verified_revision {
-        Some(recorded) if current.matches(recorded) => return None,
+        Some(recorded) if current.matches(recorded) => {
+            let message = |it| {
+                format!("the name of `{it}` is not UTF-8, so a change to it cannot be noticed")
+            };
+            let note =
+                |it| finding(message(it), "rename the file".into()).with_severity(Severity::Info);
+            return misnamed(db, patterns).next().map(note);
+        }
         Some(_) => finding(
             format!("`{written}` has changed since this document was verified against it"),
             format!("read the two side by side, then {verify}"),

@@ -1,7 +1,7 @@
 //! Files that the other rules did not read. Silence about one would pass for approval.
 
 use headwater_engine::corpus::{self, Skipped};
-use headwater_engine::files::{EntryKind, nearest_path};
+use headwater_engine::files::{EntryKind, entry_kind, nearest_path};
 use headwater_engine::page::{Class, FrontMatter, front_matter, outline};
 use headwater_engine::taxonomy::{CONSUMER_PATH, Placement, ValueType};
 use headwater_engine::{Db, Lines, Source, Span, glob, path, yaml};
@@ -85,7 +85,9 @@ pub(super) fn check_coverage(document: &Document<'_>, found: &mut Vec<Finding>) 
 pub(super) fn check_corpus(db: &dyn Db, found: &mut Vec<Finding>) {
     if !corpus::root_exists(db) {
         let root = &db.consumer().root;
-        let message = format!("the corpus root `{root}` is no folder, so no document is checked");
+        let is_folder = entry_kind(db, root).is_some_and(EntryKind::is_folder);
+        let cause = if is_folder { "is ignored by git" } else { "is no folder" };
+        let message = format!("the corpus root `{root}` {cause}, so no document is checked");
         let remedy = offer(
             nearest_path(db, root).filter(|it| it != root),
             "create it, or correct `corpus.root`",

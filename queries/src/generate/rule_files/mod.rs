@@ -2,11 +2,10 @@
 
 mod host;
 
-use camino::Utf8Path;
 use headwater_engine::corpus::pages;
 use headwater_engine::files::{EntryKind, Folder, entry_kind};
 use headwater_engine::page::{outline, role_value};
-use headwater_engine::settings::load_from_disk;
+use headwater_engine::settings::load;
 use headwater_engine::taxonomy::{Role, Stage, Taxonomy};
 use headwater_engine::yaml::Node;
 use headwater_engine::{Database, Db, Digest, Fault, Source, graph, path, suggest};
@@ -79,11 +78,10 @@ pub(crate) fn overruns(db: &dyn Db) -> &[Fault] {
 }
 
 /// What `taxonomy validate` has against the rule files. It runs before there is a lock to open.
-pub fn budget_faults(root: &Utf8Path, taxonomy: &Taxonomy) -> Vec<Fault> {
+pub fn budget_faults(db: &dyn Db, taxonomy: &Taxonomy) -> Vec<Fault> {
     // What else is wrong with the file is for `check` to say.
     let read = |tree: &Node| Ok(tree.get("rule_files").map(|_| Settings::read(tree)));
-    let own =
-        load_from_disk(root, SETTINGS_PATH, read).ok().flatten().flatten().unwrap_or_default();
+    let own = load(db, SETTINGS_PATH, read).ok().flatten().flatten().unwrap_or_default();
     if !own.faults.is_empty() {
         return own.faults;
     }

@@ -1,7 +1,7 @@
 //! The language rules on files that a regime lists in `outside_root`.
 
 use headwater_engine::taxonomy::{LOCK_PATH, OutsideRoot};
-use headwater_engine::{Db, Name, Source};
+use headwater_engine::{Db, Key, Name, Source};
 
 use super::{Finding, Rule, Rules};
 
@@ -32,7 +32,7 @@ fn listing(db: &dyn Db) -> (OutsideRoot, Vec<Finding>) {
 fn findings<'db>(db: &'db dyn Db, file: Source, regime: Name<'db>) -> Vec<Finding> {
     let regime: &str = regime.text(db);
     // Which regime gets a file depends on other files too, so the key has to name it.
-    file.stored(db, &format!("findings under {regime}"), || {
+    Key::bytes(db, file).and_path().and_taxonomy().and_text(regime).get_or_compute(|| {
         let mut found = Vec::new();
         Rules::new(None, db.taxonomy().regimes.language.get(regime))
             .check(db, file, None, &mut found);

@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 use camino::Utf8Path;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Unreadable;
+use super::content::Unreadable;
 
 #[derive(Clone, Copy)]
 pub(super) struct Stat {

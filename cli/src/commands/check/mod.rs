@@ -1,9 +1,12 @@
 //! `headwater check`.
 
+mod gate;
+mod trees;
+
 use camino::Utf8PathBuf;
 use headwater_engine::manifest::Manifest;
 use headwater_engine::{Db, Fault, Options, Sweep};
-use headwater_queries::check::{Severity, check};
+use headwater_queries::check::{Severity, check, mark};
 use headwater_report::check::{Detail, Format, Style, render};
 
 use crate::clock::Clock;
@@ -29,6 +32,14 @@ pub(crate) struct Args {
     no_cache: bool,
     #[command(flatten)]
     clock: Clock,
+    #[command(flatten)]
+    trees: trees::Trees,
+    /// Judge the commit that is being made: print only its new errors, and exit 3 if it has any
+    #[arg(long, conflicts_with_all = ["strict", "fix", "watch", "change", "format", "json", "verbose", "quiet"])]
+    gate: bool,
+    /// Print nothing, and keep the findings under this name for `--since`
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["gate", "base", "since", "strict", "fix", "watch", "no_cache"])]
+    mark: Option<String>,
     /// Compare with the earlier versions that `headwater change` recorded
     #[arg(long, value_name = "MANIFEST", value_parser = parse_path)]
     change: Option<Utf8PathBuf>,
@@ -50,25 +61,37 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
-        let style = self.style(cx)?;
-        let mut options = Options::new(self.clock.today(), !self.no_cache);
-        if let Some(file) = &self.change {
-            options.manifest = Some(Manifest::read(file, &cx.root()?)?);
+        let (style, root) = (self.style(cx)?, cx.root()?);
+        let options = || Options::new(self.clock.today(), !self.no_cache);
+        if self.gate {
+            return gate::run(cx, self.trees.or_next_commit(&root)?, options);
         }
+        let mut options = options();
+        options.tree = self.trees.judged(&root)?;
+        options.manifest = self.change.as_ref().map(|it| Manifest::read(it, &root)).transpose()?;
         let mut db = cx.open(options)?;
         if self.watch {
             return super::watch::run(cx, db, style, self.clock);
-        } else if self.diff {
+        } else if let Some(name) = &self.mark {
+            mark(&mut db, name)?;
+            context::finish(db, Sweep::Whole)?;
+            return Ok(context::status(true));
+        }
+        let comparison = self.trees.compare(&mut db, &root)?;
+        if self.diff {
             return super::fix::preview(cx, &mut db, self.strict);
         } else if self.fix {
             super::fix::write(cx, &mut db)?;
         }
         let (output, passes) = db.answer(|db| {
-            let report = check(db);
+            let only_new = comparison.as_ref().map(|it| it.check(db));
+            let report = only_new.as_ref().unwrap_or_else(|| check(db));
             let is_accepted = (db as &dyn Db).consumer().engine_mismatch().is_none();
             (render(db, report, style), is_accepted && report.count(Severity::Error) == 0)
         });
-        context::finish(db, Sweep::Whole);
+        context::finish(db, Sweep::Whole)?;
+        // Freeing the earlier trees would only delay the exit.
+        std::mem::forget(comparison);
         cx.print(output)?;
         Ok(context::status(passes || !self.strict))
     }

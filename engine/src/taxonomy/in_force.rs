@@ -1,0 +1,85 @@
+//! The declaration and the lock of a tree, as a query.
+
+use std::sync::Arc;
+
+use salsa::{Durability, Setter};
+
+use super::consumer::{CONSUMER_PATH, Consumer};
+use super::lock::{LOCK_PATH, Lock};
+use super::model::Taxonomy;
+use crate::files::{Reads, Unreadable, assert_in_key, assert_no_key};
+use crate::{Database, Db, Fault, FaultKind, Source};
+
+#[derive(PartialEq)]
+struct InForce {
+    consumer: Consumer,
+    lock: Lock,
+}
+
+/// What holds while the files do not read, as in the middle of a merge: the last that did.
+#[salsa::input(singleton)]
+struct Fallback {
+    in_force: Option<Arc<InForce>>,
+}
+
+impl dyn Db + '_ {
+    pub fn consumer(&self) -> &Consumer {
+        assert_no_key();
+        &in_force(self, Fallback::get(self)).consumer
+    }
+
+    pub fn lock(&self) -> &Lock {
+        assert_in_key(Reads { taxonomy: true, path: false });
+        &in_force(self, Fallback::get(self)).lock
+    }
+
+    pub fn taxonomy(&self) -> &Taxonomy {
+        &self.lock().taxonomy
+    }
+}
+
+/// Fails unless the tree has a declaration and a lock that read.
+pub(crate) fn open(db: &mut Database) -> Result<(), Fault> {
+    let fallback = Fallback::builder(None).durability(Durability::HIGH).new(db);
+    db.answer(|db| declared(db, fallback).clone()).map(drop)
+}
+
+/// Makes a change to the inputs. If the files then no longer read, says why, and keeps what held.
+pub(crate) fn across<T>(
+    db: &mut Database,
+    change: impl FnOnce(&mut Database) -> T,
+) -> (T, Result<(), Fault>) {
+    let fallback = Fallback::get(db);
+    let before = Arc::clone(in_force(db, fallback));
+    let changed = change(db);
+    let verdict = db.answer(|db| declared(db, fallback).clone()).map(drop);
+    if verdict.is_err() && fallback.in_force(db).as_ref() != Some(&before) {
+        fallback.set_in_force(db).to(Some(before));
+    }
+    (changed, verdict)
+}
+
+#[salsa::tracked]
+fn in_force(db: &dyn Db, fallback: Fallback) -> Arc<InForce> {
+    let declared = declared(db, fallback).as_ref().ok();
+    let in_force = declared.or_else(|| fallback.in_force(db).as_ref());
+    Arc::clone(in_force.expect("`open` or `across` has seen to one"))
+}
+
+#[salsa::tracked]
+fn declared(db: &dyn Db, _: Fallback) -> Result<Arc<InForce>, Fault> {
+    let read = |path: &str, when_absent: &str| match Source::at(db, path).text(db) {
+        Ok(text) => Ok(text),
+        Err(Unreadable::Absent) => {
+            let message = format!("there is no `{path}` in {}", db.root());
+            Err(Fault::new(message, when_absent).of_kind(FaultKind::Absent))
+        }
+        Err(reason) => Err(reason.fault().in_file(path)),
+    };
+    let consumer = Consumer::parse(read(
+        CONSUMER_PATH,
+        "run `headwater init` to govern this repository, or name another with `--root`",
+    )?)?;
+    let lock = Lock::parse(read(LOCK_PATH, "run `headwater taxonomy resolve` to write it")?)?;
+    Ok(Arc::new(InForce { consumer, lock }))
+}

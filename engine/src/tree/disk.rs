@@ -1,0 +1,118 @@
+//! Folders and files on disk.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
+
+use camino::Utf8Path;
+
+use super::content::{Content, MAX_TEXT_BYTES, Unreadable};
+use super::listing::{EntryKind, Listing};
+use super::stat::{OpenFolder, Stat};
+use crate::path;
+use crate::snapshot::{Address, Snapshot};
+
+pub(super) fn list(root: &Utf8Path, folder: &Utf8Path) -> Listing {
+    let mut listing = Listing::default();
+    let items = match fs::read_dir(folder) {
+        Ok(items) => items,
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            return listing;
+        }
+        Err(error) => return Listing { error: Some(error.to_string()), ..listing },
+    };
+    for item in items.flatten() {
+        let Ok(file_type) = item.file_type() else { continue };
+        match item.file_name().into_string() {
+            Ok(name) if name == ".git" => listing.is_checkout = true,
+            Ok(name) => {
+                if file_type.is_symlink() {
+                    let target = real_path(root, &folder.join(&name));
+                    listing.link_targets.extend(target.map(|it| (name.as_str().into(), it)));
+                }
+                listing.entries.push((name.into(), classify(file_type, || item.path())));
+            }
+            Err(name) => listing.entries.push((name.to_string_lossy().into(), EntryKind::Special)),
+        }
+    }
+    listing.entries.sort_unstable();
+    listing.link_targets.sort_unstable();
+    listing
+}
+
+pub(super) fn kind(full: &Utf8Path) -> Option<EntryKind> {
+    Some(classify(full.symlink_metadata().ok()?.file_type(), || full.into()))
+}
+
+/// The kind of a symbolic link that leads here.
+pub(super) fn kind_of_link_to(target: &std::path::Path) -> EntryKind {
+    match fs::metadata(target) {
+        Ok(target) if target.is_file() => EntryKind::LinkToFile,
+        Ok(target) if target.is_dir() => EntryKind::LinkToFolder,
+        Ok(_) => EntryKind::Special,
+        Err(_) => EntryKind::DanglingLink,
+    }
+}
+
+fn classify(file_type: fs::FileType, path: impl FnOnce() -> std::path::PathBuf) -> EntryKind {
+    if file_type.is_file() {
+        EntryKind::File
+    } else if file_type.is_dir() {
+        EntryKind::Folder
+    } else if file_type.is_symlink() {
+        kind_of_link_to(&path())
+    } else {
+        EntryKind::Special
+    }
+}
+
+/// The path from the root with no symbolic link in it, if it exists and lies below the root.
+fn real_path(root: &Utf8Path, full: &Utf8Path) -> Option<String> {
+    let (root, real) = (root.canonicalize_utf8().ok()?, full.canonicalize_utf8().ok()?);
+    Some(real.strip_prefix(root).ok()?.iter().collect::<Vec<_>>().join("/"))
+}
+
+/// Reads a file, unless its metadata is as it was for the `known` content or for the snapshot.
+pub(super) fn observe(
+    root: &Utf8Path,
+    folder: &OpenFolder,
+    path: &str,
+    snapshot: Option<&Snapshot>,
+    known: Option<&Content>,
+) -> Content {
+    let stat @ Stat { size, stamp, .. } = match folder.stat(root, path) {
+        Ok(stat) => stat,
+        Err(reason) => return Content::unreadable(reason),
+    };
+    let address = Address::of_metadata(path, stamp);
+    let trusted = known.and_then(|it| it.hashes_under(stamp));
+    if let Some(hashes) = trusted.or_else(|| snapshot?.get(address)) {
+        return Content::unread(hashes, stamp);
+    }
+    let is_settled = stat.has_settled();
+    let content = read(&root.join(path), size, path::is_markdown(path));
+    if let Some(hashes) = content.hashes.filter(|_| is_settled) {
+        content.set_stamp(stamp);
+        snapshot.inspect(|it| it.put(address, &hashes));
+    }
+    content
+}
+
+pub(super) fn with_text(full: &Utf8Path) -> Content {
+    Stat::of(full).map_or_else(Content::unreadable, |it| read(full, it.size, true))
+}
+
+pub(super) fn bytes(full: &Utf8Path) -> Result<Vec<u8>, Unreadable> {
+    match Stat::of(full)?.size {
+        0..=MAX_TEXT_BYTES => fs::read(full).map_err(failed),
+        _ => Err(Unreadable::TooLarge),
+    }
+}
+
+fn read(full: &Utf8Path, size: u64, keeps_text: bool) -> Content {
+    let content = File::open(full).and_then(|file| Content::read(file, size, keeps_text));
+    content.unwrap_or_else(|error| Content::unreadable(failed(error)))
+}
+
+fn failed(error: io::Error) -> Unreadable {
+    Unreadable::Io(error.to_string())
+}
