@@ -1,5 +1,6 @@
 //! A scratch copy of a fixture, for the tests of every crate.
 
+#![allow(clippy::disallowed_methods, reason = "a test is no query")]
 #![allow(dead_code, reason = "several test binaries include this file, and each uses a part")]
 
 use std::fs;

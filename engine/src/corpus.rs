@@ -1,9 +1,10 @@
 //! Which files the corpus holds.
 
 use crate::files::{EntryKind, entry_kind, is_ignored, walk};
+use crate::interned::PathKey;
 use crate::taxonomy::Consumer;
 pub use crate::taxonomy::consumer::exclusion;
-use crate::{Db, Name, Source, glob, path};
+use crate::{Db, Source, glob, path};
 
 /// Every Markdown file of the repository under the corpus root that is not excluded, sorted by path.
 #[salsa::tracked(returns(deref))]
@@ -19,11 +20,11 @@ pub fn pages(db: &dyn Db) -> Vec<Source> {
 
 /// The page at a normalized path, without a look at the rest of the corpus.
 pub fn page_at(db: &dyn Db, path: &str) -> Option<Source> {
-    page_at_query(db, Name::new(db, path))
+    page_at_query(db, PathKey::new(db, path))
 }
 
 #[salsa::tracked(returns(copy))]
-fn page_at_query<'db>(db: &'db dyn Db, path: Name<'db>) -> Option<Source> {
+fn page_at_query<'db>(db: &'db dyn Db, path: PathKey<'db>) -> Option<Source> {
     let (path, consumer) = (path.text(db), db.consumer());
     // The walk follows no link, so neither may this.
     let mut folders = path::ancestors(path).skip(1).take_while(|it| it.len() > consumer.root.len());

@@ -3,8 +3,9 @@
 use crate::files::{
     EntryKind, Folder, entry_kind, is_ignored_in_every_clone, is_unavailable, members, walk,
 };
+use crate::interned::PatternKey;
 use crate::taxonomy::consumer::exclusion;
-use crate::{Db, Name, glob, path};
+use crate::{Db, glob, path};
 
 #[derive(Default, PartialEq)]
 pub(crate) struct Matches {
@@ -17,11 +18,11 @@ pub(crate) struct Matches {
 
 /// The repository's files that a glob matches, less what the corpus excludes.
 pub fn glob_matches<'db>(db: &'db dyn Db, pattern: &str) -> &'db [String] {
-    &matches(db, Name::new(db, pattern)).paths
+    &matches(db, PatternKey::new(db, pattern)).paths
 }
 
 #[salsa::tracked]
-pub(crate) fn matches<'db>(db: &'db dyn Db, pattern: Name<'db>) -> Matches {
+pub(crate) fn matches<'db>(db: &'db dyn Db, pattern: PatternKey<'db>) -> Matches {
     let pattern = pattern.text(db);
     let Some(start) = start_of(db, pattern) else {
         let is_partial = is_unavailable(db, glob::literal_prefix(pattern));
@@ -45,11 +46,11 @@ pub(crate) fn matches<'db>(db: &'db dyn Db, pattern: Name<'db>) -> Matches {
 /// Whether a glob matches anything, or may in a build folder or a submodule that this clone lacks.
 /// It stops at the first match.
 pub fn glob_binds(db: &dyn Db, pattern: &str) -> bool {
-    glob_binds_query(db, Name::new(db, pattern))
+    glob_binds_query(db, PatternKey::new(db, pattern))
 }
 
 #[salsa::tracked(returns(copy))]
-fn glob_binds_query<'db>(db: &'db dyn Db, pattern: Name<'db>) -> bool {
+fn glob_binds_query<'db>(db: &'db dyn Db, pattern: PatternKey<'db>) -> bool {
     let pattern = pattern.text(db);
     let accepts = acceptor(db, pattern);
     let mut pending = Vec::from_iter(start_of(db, pattern).map(str::to_owned));
@@ -64,7 +65,7 @@ fn glob_binds_query<'db>(db: &'db dyn Db, pattern: Name<'db>) -> bool {
         }
     }
     // Read as a path, `src/**/*.pyc` is ignored by `*.pyc`, and `build/**` by `build/`.
-    matches(db, Name::new(db, pattern)).is_partial || is_ignored_in_every_clone(db, pattern)
+    matches(db, PatternKey::new(db, pattern)).is_partial || is_ignored_in_every_clone(db, pattern)
 }
 
 /// The folder below which all matches lie, if it exists.

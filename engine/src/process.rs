@@ -1,5 +1,7 @@
 //! Runs somebody else's program under a time limit, and leaves nothing of it behind.
 
+#![expect(clippy::disallowed_methods, reason = "no query runs a program")]
+
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::thread;

@@ -3,9 +3,10 @@
 use sha2::{Digest as _, Sha256};
 
 use crate::files::{EntryKind, Unreadable, entry_kind, is_ignored, is_in_lfs, is_unavailable};
+use crate::interned::PatternKey;
 use crate::matches::{glob_matches, matches};
 use crate::tree::{Form, Hashes};
-use crate::{Db, Digest, Name, Source, glob};
+use crate::{Db, Digest, Source, glob};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Revision {
@@ -88,7 +89,7 @@ fn revision_query<'db>(db: &'db dyn Db, patterns: Patterns<'db>) -> Revision {
         return Revision::Folder(folder.clone());
     }
     let is_partial = |pattern: &String| match glob::has_wildcard(pattern) {
-        true => matches(db, Name::new(db, pattern)).is_partial,
+        true => matches(db, PatternKey::new(db, pattern)).is_partial,
         false => entry_kind(db, pattern).is_none() && is_unavailable(db, pattern),
     };
     if patterns.iter().any(is_partial) {
@@ -129,7 +130,7 @@ fn revision_query<'db>(db: &'db dyn Db, patterns: Patterns<'db>) -> Revision {
 /// The files that some patterns reach and a revision leaves out, because their names are not Unicode.
 pub fn misnamed<'a>(db: &'a dyn Db, patterns: &'a [String]) -> impl Iterator<Item = &'a String> {
     let globs = patterns.iter().filter(|it| glob::has_wildcard(it));
-    globs.flat_map(move |it| &matches(db, Name::new(db, it)).misnamed)
+    globs.flat_map(move |it| &matches(db, PatternKey::new(db, it)).misnamed)
 }
 
 fn portable_digest(db: &dyn Db, path: &str, hashes: Hashes) -> Digest {

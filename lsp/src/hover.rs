@@ -51,7 +51,7 @@ fn governors(view: &View, path: &str) -> Vec<Pointer> {
 }
 
 fn name(pointer: &Pointer) -> &str {
-    pointer.name.as_ref().or(pointer.id.as_ref()).unwrap_or(&pointer.path)
+    pointer.name.as_deref().or(pointer.id.as_deref()).unwrap_or(&pointer.path)
 }
 
 fn card(view: &View, pointer: &Pointer) -> String {

@@ -258,7 +258,7 @@ fn examines(db: &dyn Db, page: Source) -> Examines {
     for half in outgoing(db, page).filter(|it| it.entry(db).key(db.taxonomy()) == "examines") {
         match half.target(db) {
             Target::Node(node) => examines.documents.push(Examined {
-                id: outline(db, *node).id.clone().unwrap_or_default(),
+                id: outline(db, *node).id.clone().map(String::from).unwrap_or_default(),
                 path: node.path(db).to_owned(),
             }),
             Target::Anchor(anchor) => examines.anchors.extend_from_slice(&anchor.patterns),

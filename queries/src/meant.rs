@@ -2,8 +2,9 @@
 
 use headwater_engine::corpus::pages;
 use headwater_engine::graph::nearest_id;
+use headwater_engine::interned::FileNameKey;
 use headwater_engine::page::{Class, outline};
-use headwater_engine::{Db, Name, Source, path, suggest};
+use headwater_engine::{Db, Source, path, suggest};
 use rustc_hash::FxHashMap;
 
 /// The identifier that somebody typed, perhaps without its leading zeros. It reads every outline, so
@@ -36,11 +37,11 @@ fn broken_ids(db: &dyn Db) -> FxHashMap<String, Source> {
 
 /// The one page that has the file name of a missing path, as after a move.
 pub(crate) fn namesake<'db>(db: &'db dyn Db, path: &str) -> Option<&'db str> {
-    Some(page_named(db, Name::new(db, path::file_name(path)))?.path(db))
+    Some(page_named(db, FileNameKey::new(db, path::file_name(path)))?.path(db))
 }
 
 #[salsa::tracked(returns(copy))]
-fn page_named<'db>(db: &'db dyn Db, name: Name<'db>) -> Option<Source> {
+fn page_named<'db>(db: &'db dyn Db, name: FileNameKey<'db>) -> Option<Source> {
     *pages_by_name(db).get(name.text(db))?
 }
 

@@ -2,14 +2,14 @@
 
 use headwater_engine::page::{outline, role_value};
 use headwater_engine::taxonomy::{Role, Stage};
-use headwater_engine::{Db, Source};
+use headwater_engine::{Db, Id, Source};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Pointer {
     pub path: String,
     pub kind: String,
-    pub id: Option<String>,
+    pub id: Option<Id>,
     pub name: Option<String>,
     pub purpose: Option<String>,
     pub summary: Option<String>,

@@ -13,7 +13,7 @@ pub fn text(it: &Explanation, palette: Palette) -> String {
     let kind = it.kind.as_deref().unwrap_or("none");
     let permitted: Vec<_> = it.permitted.iter().map(|it| it.relation.as_str()).collect();
     let facts = [
-        ("id", it.id.clone()),
+        ("id", it.id.clone().map(String::from)),
         ("name", it.name.clone()),
         ("summary", it.summary.clone()),
         (

@@ -53,6 +53,7 @@ pub fn briefing(slice: &Slice) -> String {
 
 fn member(member: &Member) -> String {
     let Member { path, kind, id, title, summary, state, .. } = member;
+    let id = &id.clone().map(String::from);
     let facts = [("id", id), ("title", title), ("summary", summary), ("state", state)];
     let facts = facts.map(|(key, it)| Some(format!("    {key}: {}\n", one_line(it.as_ref()?))));
     format!("- {} ({kind})\n{}", one_line(path), facts.into_iter().flatten().collect::<String>())

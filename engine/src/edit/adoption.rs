@@ -1,5 +1,7 @@
 //! Adds tasks to the lock's adoption block, which lies outside its digest.
 
+#![expect(clippy::disallowed_methods, reason = "this edits the lock on disk")]
+
 use std::fs;
 
 use camino::Utf8Path;

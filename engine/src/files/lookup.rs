@@ -3,17 +3,18 @@
 use super::Db;
 use super::folder::Folder;
 use super::ignored::{filter, is_ignored, is_in_repository, lacks_files};
+use crate::interned::PathKey;
 use crate::tree::EntryKind;
-use crate::{Name, path, suggest};
+use crate::{path, suggest};
 
 /// What lies at a normalized path, ignored by git or not. Names are compared exactly, whatever the
 /// file system would do. A verdict asks [`is_missing`], which every clone answers alike.
 pub fn entry_kind(db: &dyn Db, path: &str) -> Option<EntryKind> {
-    entry_kind_query(db, Name::new(db, path))
+    entry_kind_query(db, PathKey::new(db, path))
 }
 
 #[salsa::tracked(returns(copy))]
-fn entry_kind_query<'db>(db: &'db dyn Db, path: Name<'db>) -> Option<EntryKind> {
+fn entry_kind_query<'db>(db: &'db dyn Db, path: PathKey<'db>) -> Option<EntryKind> {
     look_up(db, path.text(db))
 }
 
@@ -26,11 +27,11 @@ fn look_up(db: &dyn Db, path: &str) -> Option<EntryKind> {
 
 /// Whether a full clone of the repository would have nothing at a normalized path.
 pub fn is_missing(db: &dyn Db, path: &str) -> bool {
-    is_missing_query(db, Name::new(db, path))
+    is_missing_query(db, PathKey::new(db, path))
 }
 
 #[salsa::tracked(returns(copy))]
-fn is_missing_query<'db>(db: &'db dyn Db, path: Name<'db>) -> bool {
+fn is_missing_query<'db>(db: &'db dyn Db, path: PathKey<'db>) -> bool {
     let path = path.text(db);
     match look_up(db, path) {
         None => !is_unavailable(db, path),
@@ -84,11 +85,11 @@ pub fn follow_links(db: &dyn Db, path: &str) -> Option<String> {
 
 /// The existing path that a missing one most likely means, corrected one segment at a time.
 pub fn nearest_path<'db>(db: &'db dyn Db, path: &str) -> Option<&'db str> {
-    nearest_path_query(db, Name::new(db, path)).as_deref()
+    nearest_path_query(db, PathKey::new(db, path)).as_deref()
 }
 
 #[salsa::tracked]
-fn nearest_path_query<'db>(db: &'db dyn Db, path: Name<'db>) -> Option<String> {
+fn nearest_path_query<'db>(db: &'db dyn Db, path: PathKey<'db>) -> Option<String> {
     path.text(db).split('/').try_fold(String::new(), |corrected, segment| {
         let folder = Folder::at(db, &corrected);
         let is_there = |name: &str| !is_missing(db, &path::join(&corrected, name));

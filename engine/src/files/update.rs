@@ -87,13 +87,18 @@ fn refresh_sources(db: &mut Database, files: &Files, changed: &FxHashSet<&str>) 
         is_file.then(|| (Arc::clone(known.key()), *known))
     };
     let only_edits: Option<Vec<_>> = changed.iter().map(edited).collect();
-    let gone = set_contents(db, files, only_edits.unwrap_or_else(|| at_or_below(&files.sources, changed)));
+    let gone =
+        set_contents(db, files, only_edits.unwrap_or_else(|| at_or_below(&files.sources, changed)));
     // Or else a process that seldom saves would hold the facts of every version.
     files.snapshot().inspect(|it| it.forget(&gone));
 }
 
 /// Returns the contents that it replaced.
-fn set_contents(db: &mut Database, files: &Files, mut sources: Vec<(Arc<str>, Source)>) -> FxHashSet<Owner> {
+fn set_contents(
+    db: &mut Database,
+    files: &Files,
+    mut sources: Vec<(Arc<str>, Source)>,
+) -> FxHashSet<Owner> {
     // Inputs were made folder by folder, so their ids bring siblings together.
     sources.sort_unstable_by_key(|(_, source)| *source);
     let known: Vec<_> = sources.iter().map(|(path, it)| (&**path, Some(it.content(db)))).collect();

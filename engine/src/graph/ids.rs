@@ -4,12 +4,13 @@
 use rustc_hash::FxHashMap;
 
 use crate::corpus::pages;
+use crate::interned::IdKey;
 use crate::page::outline;
-use crate::{Db, Name, Source, suggest};
+use crate::{Db, Id, Source, suggest};
 
 /// The parsed pages that hold each identifier: nodes first, and then by path.
 #[salsa::tracked]
-fn id_index(db: &dyn Db) -> FxHashMap<String, Vec<Source>> {
+fn id_index(db: &dyn Db) -> FxHashMap<Id, Vec<Source>> {
     let pages = pages(db);
     let mut index =
         FxHashMap::<_, Vec<_>>::with_capacity_and_hasher(pages.len(), Default::default());
@@ -25,11 +26,11 @@ fn id_index(db: &dyn Db) -> FxHashMap<String, Vec<Source>> {
 }
 
 pub fn holders<'db>(db: &'db dyn Db, id: &str) -> &'db [Source] {
-    holders_query(db, Name::new(db, id))
+    holders_query(db, IdKey::new(db, id))
 }
 
 #[salsa::tracked(returns(deref))]
-fn holders_query<'db>(db: &'db dyn Db, id: Name<'db>) -> Vec<Source> {
+fn holders_query<'db>(db: &'db dyn Db, id: IdKey<'db>) -> Vec<Source> {
     id_index(db).get(id.text(db)).cloned().unwrap_or_default()
 }
 
@@ -40,7 +41,7 @@ pub fn node(db: &dyn Db, id: &str) -> Option<Source> {
 
 /// Each identifier that has several holders, in order.
 #[salsa::tracked(returns(deref))]
-pub fn shared_ids(db: &dyn Db) -> Vec<String> {
+pub fn shared_ids(db: &dyn Db) -> Vec<Id> {
     let shared = id_index(db).iter().filter(|(_, holders)| holders.len() > 1);
     let mut ids: Vec<_> = shared.map(|(id, _)| id.clone()).collect();
     ids.sort();
@@ -48,10 +49,10 @@ pub fn shared_ids(db: &dyn Db) -> Vec<String> {
 }
 
 pub fn nearest_id<'db>(db: &'db dyn Db, written: &str) -> Option<&'db str> {
-    nearest_id_query(db, Name::new(db, written)).as_deref()
+    nearest_id_query(db, IdKey::new(db, written)).as_deref()
 }
 
 #[salsa::tracked]
-fn nearest_id_query<'db>(db: &'db dyn Db, written: Name<'db>) -> Option<String> {
-    suggest::nearest(written.text(db), id_index(db).keys().map(String::as_str)).map(str::to_owned)
+fn nearest_id_query<'db>(db: &'db dyn Db, written: IdKey<'db>) -> Option<String> {
+    suggest::nearest(written.text(db), id_index(db).keys().map(Id::as_str)).map(str::to_owned)
 }

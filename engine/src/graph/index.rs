@@ -5,8 +5,9 @@ use rustc_hash::FxHashMap;
 
 use super::{Half, Target, node};
 use crate::corpus::pages;
+use crate::interned::PathKey;
 use crate::page::{Entry, outline};
-use crate::{Db, Name, Source, glob, path};
+use crate::{Db, Source, glob, path};
 
 fn all_entries(db: &dyn Db) -> impl Iterator<Item = (Half, &Entry)> {
     pages(db).iter().flat_map(move |&writer| {
@@ -74,11 +75,11 @@ pub fn anchored(db: &dyn Db) -> Vec<Half> {
 
 /// The bound halves with a pattern that matches a normalized path, which need not exist.
 pub fn onto_path<'db>(db: &'db dyn Db, path: &str) -> &'db [Half] {
-    onto_path_query(db, Name::new(db, path))
+    onto_path_query(db, PathKey::new(db, path))
 }
 
 #[salsa::tracked(returns(deref))]
-fn onto_path_query<'db>(db: &'db dyn Db, path: Name<'db>) -> Vec<Half> {
+fn onto_path_query<'db>(db: &'db dyn Db, path: PathKey<'db>) -> Vec<Half> {
     let matches = |patterns: &[String]| patterns.iter().any(|it| glob::matches(it, path.text(db)));
     let halves = pattern_index(db).iter().filter(|(_, it)| matches(it)).map(|(half, _)| *half);
     halves.filter(|it| binds_to_files(db, *it)).collect()

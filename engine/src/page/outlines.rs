@@ -5,7 +5,7 @@ use super::header::is_generated;
 use super::{Entry, FrontMatter, declared_entries, front_matter, role_value};
 use crate::taxonomy::{FacetValue, Placement, Role, Shelf, Stage, Taxonomy};
 use crate::yaml::Node;
-use crate::{Db, Fault, Key, Source};
+use crate::{Db, Fault, Id, Key, Source};
 
 pub const WARRANTS: [&str; 4] = ["accepted", "asserted", "regenerated", "transcribed"];
 
@@ -16,7 +16,7 @@ pub struct Outline {
     pub is_parsed: bool,
     /// Only a typed page, or a generated one, can have a kind.
     pub kind: Option<String>,
-    pub id: Option<String>,
+    pub id: Option<Id>,
     /// Only if it is a value of the state facet.
     pub state: Option<String>,
     pub warrant: Option<String>,
@@ -54,7 +54,7 @@ pub fn outline(db: &dyn Db, page: Source) -> Outline {
             },
             is_parsed: fields.is_some(),
             kind: kind.map(str::to_owned),
-            id: id.map(str::to_owned),
+            id: id.map(Id::new),
             state: state.map(str::to_owned),
             warrant: provenance("warrant").map(str::to_owned),
             claims_evidence: provenance("evidence_basis") == Some("evidenced"),

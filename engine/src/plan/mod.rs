@@ -1,6 +1,9 @@
 //! Changes to several files, which are shown as a patch or written all or not at all.
 
-#![expect(clippy::disallowed_methods, reason = "a plan is held against the disk when it is written")]
+#![expect(
+    clippy::disallowed_methods,
+    reason = "a plan is held against the disk when it is written"
+)]
 
 mod commit;
 mod diff;

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use super::matching::{matches_nothing, matching};
 use crate::files::EntryKind;
-use crate::{Db, Fault, Name, path};
+use crate::interned::{PathKey, PatternKey};
+use crate::{Db, Fault, path};
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct OutsideRoot {
@@ -15,7 +16,8 @@ pub struct OutsideRoot {
 impl OutsideRoot {
     /// Gives the files of a pattern to a regime, and returns what it had to refuse.
     pub fn list(&mut self, db: &dyn Db, regime: &str, pattern: &str, corpus: &str) -> Vec<Fault> {
-        let files = match outside_files(db, Name::new(db, pattern), Name::new(db, corpus)) {
+        let files = match outside_files(db, PatternKey::new(db, pattern), PathKey::new(db, corpus))
+        {
             Ok(files) => files,
             Err(fault) => return vec![fault.clone()],
         };
@@ -31,8 +33,8 @@ impl OutsideRoot {
 #[salsa::tracked]
 fn outside_files<'db>(
     db: &'db dyn Db,
-    pattern: Name<'db>,
-    corpus: Name<'db>,
+    pattern: PatternKey<'db>,
+    corpus: PathKey<'db>,
 ) -> Result<Vec<String>, Fault> {
     let (pattern, corpus) = (pattern.text(db), corpus.text(db));
     let mut link = None;

@@ -221,7 +221,9 @@ impl Tree {
             content.filter(|it| !it.is_absent()).unwrap_or_else(|| match self.in_git(path, cache) {
                 Place::Blob(blob) => self.or_unreadable(blob.observe(cache)),
                 Place::Disk(full) => disk::with_text(&full),
-                Place::Folder(_) | Place::Unavailable | Place::Nowhere => Content::unreadable(Unreadable::Absent),
+                Place::Folder(_) | Place::Unavailable | Place::Nowhere => {
+                    Content::unreadable(Unreadable::Absent)
+                }
             })
         };
         siblings.iter().map(observe).collect()
@@ -241,7 +243,9 @@ impl Tree {
                 copy.filter(|it| it.hashes == expected)
                     .unwrap_or_else(|| self.or_unreadable(blob.content(true)))
             }
-            Place::Folder(_) | Place::Unavailable | Place::Nowhere => Content::unreadable(Unreadable::Absent),
+            Place::Folder(_) | Place::Unavailable | Place::Nowhere => {
+                Content::unreadable(Unreadable::Absent)
+            }
         }
     }
 

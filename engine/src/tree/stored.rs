@@ -210,7 +210,9 @@ impl Stored {
     }
 
     fn submodule(&self, name: &str, commit: ObjectId) -> Result<Option<Box<Stored>>, Fault> {
-        let Some(nested) = self.repository.nested(&path::join(&self.path, name))? else { return Ok(None) };
+        let Some(nested) = self.repository.nested(&path::join(&self.path, name))? else {
+            return Ok(None);
+        };
         Ok(nested.tree_of(commit)?.map(|id| Box::new(Stored::top(nested, Origin::Tree(id)))))
     }
 

@@ -70,7 +70,8 @@ fn reads_the_cache_and_git_wake_nobody() {
     let repo = Repo::library();
     let (watcher, events) = scripted(&repo);
     let (read, write) = (EventKind::Access(AccessKind::Any), EventKind::Modify(ModifyKind::Any));
-    for (kind, path) in [(read, "a.md"), (write, CACHE_PATH), (write, ".git/HEAD"), (write, "b.md")] {
+    for (kind, path) in [(read, "a.md"), (write, CACHE_PATH), (write, ".git/HEAD"), (write, "b.md")]
+    {
         events.take(Ok(Event::new(kind).add_path(repo.root().join(path).into())));
     }
     assert_eq!(next(&watcher), [Change::Path("b.md".to_owned())]);

@@ -138,7 +138,11 @@ fn possible_kinds<'a>(shelf: &'a Shelf, lines: &Lines<'_>) -> &'a [String] {
 fn identifiers(db: &dyn Db, is_wanted: impl Fn(&Pointer) -> bool) -> Vec<Candidate> {
     let pointers = pages(db).iter().filter_map(|&it| pointer_to(db, it).as_ref());
     let candidate = |it: &Pointer| {
-        Some(Candidate { label: it.id.clone()?, icon: Icon::Reference, detail: it.name.clone() })
+        Some(Candidate {
+            label: it.id.clone()?.into(),
+            icon: Icon::Reference,
+            detail: it.name.clone(),
+        })
     };
     pointers.filter(|it| is_wanted(it)).filter_map(candidate).collect()
 }

@@ -85,8 +85,9 @@ pub fn record(
         workspaces.verify(session.probe, session.arm)?;
     }
     publish::rehearse(db, plan)?;
-    let ids =
-        db.answer(|db| pages(db).iter().filter_map(|&it| outline(db, it).id.clone()).collect());
+    let ids = db.answer(|db| {
+        pages(db).iter().filter_map(|&it| outline(db, it).id.clone()).map(String::from).collect()
+    });
 
     let path = folder.join(format!("{}.jsonl", plan.tier));
     let journal = Journal::open(&path, &conditions(plan, &agent, &workspaces), options.restart)?;

@@ -7,7 +7,7 @@ use headwater_engine::graph::outgoing;
 use headwater_engine::page::{outline, role_value};
 use headwater_engine::path::{self, Outside};
 use headwater_engine::taxonomy::{End, Role};
-use headwater_engine::{Db, Digest, Source};
+use headwater_engine::{Db, Digest, Id, Source};
 use indexmap::IndexSet;
 use serde::Serialize;
 
@@ -32,7 +32,7 @@ pub struct Slice {
 pub struct Member {
     pub path: String,
     pub kind: String,
-    pub id: Option<String>,
+    pub id: Option<Id>,
     pub title: Option<String>,
     pub summary: Option<String>,
     pub state: Option<String>,
@@ -42,9 +42,9 @@ pub struct Member {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[non_exhaustive]
 pub struct Edge {
-    pub from: String,
+    pub from: Id,
     pub relation: String,
-    pub to: String,
+    pub to: Id,
 }
 
 /// The typed documents at or below a path.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use headwater_engine::corpus::{holds_file, page_at, pages};
 use headwater_engine::page::outline;
-use headwater_engine::{Db, Digest, Lines, Source, path};
+use headwater_engine::{Db, Digest, Id, Lines, Source, path};
 use rustc_hash::FxHashMap;
 
 use super::{Finding, Rule, Severity};
@@ -33,7 +33,7 @@ struct Known {
 struct Page {
     path: String,
     digest: Option<Digest>,
-    id: Option<String>,
+    id: Option<Id>,
 }
 
 /// What makes two findings the same one. It has no line, and a moved file has its old path.

@@ -1,6 +1,6 @@
 //! What a rule reports.
 
-use headwater_engine::{Fault, Span};
+use headwater_engine::{Fault, Id, Span};
 use jiff::civil::Date;
 
 use super::{Rule, Severity};
@@ -49,7 +49,7 @@ pub(crate) enum Fix {
     AddHalf {
         page: String,
         key: String,
-        target: String,
+        target: Id,
     },
     /// Keys of the front matter with their new values.
     SetFacets(Vec<(String, String)>),

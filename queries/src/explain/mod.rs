@@ -6,11 +6,12 @@ mod lookup;
 mod related;
 
 use headwater_engine::corpus::{exclusion, page_at};
+use headwater_engine::interned::PathKey;
 use headwater_engine::page::{
     Class, FrontMatter, Untyped, classify, front_matter, outline, role_value,
 };
 use headwater_engine::taxonomy::{Placement, Role};
-use headwater_engine::{Database, Db, Fault, Name, Source, suggest};
+use headwater_engine::{Database, Db, Fault, Id, Source, suggest};
 
 use crate::citations::all_citations;
 use crate::reading::read_outlines;
@@ -28,7 +29,7 @@ pub use related::{Governs, Reach, Related};
 #[non_exhaustive]
 pub struct Explanation {
     pub path: String,
-    pub id: Option<String>,
+    pub id: Option<Id>,
     pub kind: Option<String>,
     pub name: Option<String>,
     /// How the kind was decided, or why there is none.
@@ -66,7 +67,7 @@ pub struct Permitted {
 pub fn explain(db: &Database, target: &str) -> Result<Explanation, Fault> {
     read_outlines(db);
     Ok(match target::locate(db, target)? {
-        Located::Corpus(path) => explanation(db, Name::new(db, path)).clone(),
+        Located::Corpus(path) => explanation(db, PathKey::new(db, path)).clone(),
         Located::Code(path) => {
             let governance = Some(code::governance(db, &path));
             Explanation { path, governance, ..Explanation::default() }
@@ -75,7 +76,7 @@ pub fn explain(db: &Database, target: &str) -> Result<Explanation, Fault> {
 }
 
 #[salsa::tracked]
-fn explanation<'db>(db: &'db dyn Db, path: Name<'db>) -> Explanation {
+fn explanation<'db>(db: &'db dyn Db, path: PathKey<'db>) -> Explanation {
     let (path, taxonomy) = (path.text(db).to_owned(), db.taxonomy());
     let Some(page) = page_at(db, &path) else {
         let why = match exclusion(db.consumer(), &path) {
@@ -98,7 +99,7 @@ fn explanation<'db>(db: &'db dyn Db, path: Name<'db>) -> Explanation {
     };
     let Some(kind) = &outline.kind else { return any_page };
 
-    let citing = all_citations(db).filter(|(_, it)| outline.id.as_ref() == Some(&it.id));
+    let citing = all_citations(db).filter(|(_, it)| outline.id.as_deref() == Some(&*it.id));
     let owned = |names: Vec<&str>| names.into_iter().map(str::to_owned).collect();
     let permitted = taxonomy.relations.iter().filter(|(_, it)| taxonomy.admits(&it.from, kind));
     let permitted = permitted.map(|(name, it)| Permitted {

@@ -10,7 +10,7 @@ mod view;
 
 use headwater_engine::page::outline;
 use headwater_engine::taxonomy::{Profile, Projection};
-use headwater_engine::{Db, Digest, Fault};
+use headwater_engine::{Db, Digest, Fault, Id};
 use jiff::civil::Date;
 use serde_json::{Map, Value, json};
 
@@ -95,8 +95,8 @@ fn tombstones(db: &dyn Db, selection: &Selection<'_>) -> Value {
     for (&page, rule) in &selection.withheld {
         by_rule.entry(rule).or_default().push(&outline(db, page).id);
     }
-    let tombstone = |(rule, ids): (&String, Vec<&Option<String>>)| {
-        let digest = |id: &&Option<String>| Some(Digest::of(id.as_ref()?).to_string());
+    let tombstone = |(rule, ids): (&String, Vec<&Option<Id>>)| {
+        let digest = |id: &&Option<Id>| Some(Digest::of(id.as_deref()?).to_string());
         let mut digests: Vec<_> = ids.iter().filter_map(digest).collect();
         digests.sort();
         json!({"rule": rule, "documents": ids.len(), "identifiers": digests})

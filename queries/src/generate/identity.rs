@@ -95,13 +95,13 @@ fn other_halves(db: &dyn Db, halves: &[Half]) -> String {
         if relation.needs_both_halves() {
             let inverse = relation.inverse.as_ref().filter(|_| entry.end == End::From);
             let targets = owed.entry(inverse.unwrap_or(&entry.relation)).or_default();
-            targets.extend(&outline(db, half.writer).id);
+            targets.extend(outline(db, half.writer).id.as_deref());
         }
     }
     let mut block = String::from(if owed.is_empty() { "" } else { "relations:\n" });
     for (key, targets) in owed {
         block += &format!("  {}:\n", scalar(key));
-        block.extend(targets.into_iter().map(|it: &String| format!("    - {}\n", scalar(it))));
+        block.extend(targets.into_iter().map(|it: &str| format!("    - {}\n", scalar(it))));
     }
     block
 }

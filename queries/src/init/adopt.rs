@@ -105,7 +105,7 @@ fn place<'a>(
 
 /// A numbered file keeps its number, even if another has it too: that is a fault for people to see.
 fn mint_identifiers(db: &dyn Db, shelved: &mut [Shelved<'_>]) {
-    let held = pages(db).iter().filter_map(|&it| outline(db, it).id.clone());
+    let held = pages(db).iter().filter_map(|&it| outline(db, it).id.clone().map(String::from));
     let mut taken: BTreeSet<_> = held.chain(claims(db).iter().map(|it| it.id.clone())).collect();
     let mut highest =
         shelved.iter().filter_map(|it| it.record.naming.number()).max().unwrap_or_default();

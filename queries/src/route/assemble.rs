@@ -6,9 +6,10 @@ use std::mem::discriminant;
 
 use headwater_engine::corpus::page_at;
 use headwater_engine::graph::{Half, latest_successors};
+use headwater_engine::interned::TaskKey;
 use headwater_engine::page::outline;
 use headwater_engine::taxonomy::Stage;
-use headwater_engine::{Db, Name, Source};
+use headwater_engine::{Db, Source};
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -25,7 +26,7 @@ use crate::tokens;
 #[salsa::interned]
 pub(super) struct Request<'db> {
     #[returns(copy)]
-    task: Name<'db>,
+    task: TaskKey<'db>,
     #[returns(deref)]
     mentions: Vec<Mention>,
     #[returns(copy)]
@@ -98,7 +99,7 @@ impl Offers {
         let may_be_superseded =
             !matches!(outline.stage(db.taxonomy()), Some(Stage::Live | Stage::Initial));
         let successors = if may_be_superseded { latest_successors(db, page) } else { &[] };
-        let brought = successors.iter().map(|&it| (it, outline.id.clone()));
+        let brought = successors.iter().map(|&it| (it, outline.id.clone().map(String::from)));
         for (page, succeeds) in brought.chain([(page, None)]) {
             let Some(pointer) = pointer_to(db, page).clone() else { continue };
             let offer = Offer { pointer, evidence: evidence.clone(), succeeds };

@@ -11,9 +11,10 @@ mod wanted;
 
 use std::num::NonZeroUsize;
 
+use headwater_engine::Database;
 use headwater_engine::corpus::pages;
+use headwater_engine::interned::TaskKey;
 use headwater_engine::page::outline;
-use headwater_engine::{Database, Name};
 
 pub use purposes::MatchedPurpose;
 
@@ -93,6 +94,6 @@ pub fn route(db: &Database, task: &str, budget: usize) -> Route {
             outline(db, page);
         }
     });
-    let request = assemble::Request::new(db, Name::new(db, task), mentions, budget);
+    let request = assemble::Request::new(db, TaskKey::new(db, task), mentions, budget);
     assemble::assembled(db, request).clone()
 }

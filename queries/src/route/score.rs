@@ -1,7 +1,8 @@
 //! Scores documents against a task by BM25F, on a scale that means the same in any corpus.
 
 use headwater_engine::corpus::pages;
-use headwater_engine::{Db, Name, Source};
+use headwater_engine::interned::TaskKey;
+use headwater_engine::{Db, Source};
 
 use super::terms::{Field, Posting, Terms, terms_of};
 use super::wanted::{Needle, Wanted};
@@ -45,7 +46,7 @@ pub(super) fn documents(db: &dyn Db) -> impl Iterator<Item = (Source, &Terms)> {
 }
 
 #[salsa::tracked]
-pub(super) fn ranking<'db>(db: &'db dyn Db, task: Name<'db>) -> Ranking {
+pub(super) fn ranking<'db>(db: &'db dyn Db, task: TaskKey<'db>) -> Ranking {
     let wanted = Wanted::new(task.text(db));
     let mut corpus = Statistics { holders: vec![0; wanted.needles.len()], ..Statistics::default() };
     let mut hits = Vec::new();

@@ -44,7 +44,9 @@ fn label(node: &Node) -> Vec<String> {
             let findings = [(Severity::Error, "error"), (Severity::Warn, "warning")]
                 .map(|(severity, noun)| (findings(it, severity), noun))
                 .map(|(number, noun)| (number > 0).then(|| count(number, noun)));
-            let details = [it.pointer.id.clone(), it.state.clone()].into_iter().chain(findings);
+            let details = [it.pointer.id.clone().map(String::from), it.state.clone()]
+                .into_iter()
+                .chain(findings);
             one_line(&details.flatten().collect::<Vec<_>>().join(", "))
         }
         Node::Files(_) => String::new(),

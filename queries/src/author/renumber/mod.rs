@@ -12,7 +12,7 @@ use headwater_engine::graph::{holders, shared_ids};
 use headwater_engine::lineage::Lineage;
 use headwater_engine::page::{body, fields, outline};
 use headwater_engine::taxonomy::{IdPattern, Piece, Placement, Role};
-use headwater_engine::{Db, Fault, Source, corpus, path};
+use headwater_engine::{Db, Fault, Id, Source, corpus, path};
 use serde::Serialize;
 
 use super::mv;
@@ -43,7 +43,7 @@ pub struct Renumbered {
 pub fn propose(db: &dyn Db, document: Option<&str>) -> Result<Renumbering, Fault> {
     let lineage = Lineage::open(db.root())?;
     let chosen = document.map(|it| chosen(db, it)).transpose()?;
-    let is_wanted = |id: &&String| chosen.is_none_or(|it| outline(db, it).id.as_ref() == Some(id));
+    let is_wanted = |id: &&Id| chosen.is_none_or(|it| outline(db, it).id.as_ref() == Some(id));
     let (mut all, mut taken) = (Renumbering::default(), BTreeMap::new());
     let markdown = mv::markdown_files(db);
     for id in shared_ids(db).iter().filter(is_wanted) {

@@ -44,7 +44,7 @@ fn stale(db: &dyn Db, Claim { scheme, id, file }: &Claim) -> Option<Finding> {
         return Some(finding(claim, format!("the claim on `{id}` is empty"), remedy));
     }
     if let Some(page) = page_at(db, named)
-        && outline(db, page).id.as_ref() == Some(id)
+        && outline(db, page).id.as_deref() == Some(id.as_str())
     {
         return None;
     }

@@ -2,7 +2,7 @@
 
 use headwater_engine::page::fields;
 use headwater_engine::taxonomy::{End, Stage};
-use headwater_engine::{graph, suggest};
+use headwater_engine::{Id, graph, suggest};
 
 use super::pair::Pair;
 use super::{Finding, Rule, lifecycle, warrants};
@@ -50,7 +50,7 @@ impl Pair<'_> {
         let fix = key.filter(|_| self.named != self.half.writer).map(|key| Fix::AddHalf {
             page: path.to_owned(),
             key: key.clone(),
-            target: writer.to_owned(),
+            target: Id::new(writer),
         });
         let message =
             format!("`{named}` lacks the other half of this `{}` edge", self.entry.relation);

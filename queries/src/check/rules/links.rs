@@ -5,10 +5,11 @@ use headwater_engine::files::{
     Folder, entry_kind, is_ignored_in_every_clone, is_missing, members, nearest_path,
 };
 use headwater_engine::graph::holders;
+use headwater_engine::interned::FragmentKey;
 use headwater_engine::page::{
     Class, FrontMatter, Link, anchors, front_matter, link_path_range, links, outline,
 };
-use headwater_engine::{Db, Name, Source, path, suggest};
+use headwater_engine::{Db, Source, path, suggest};
 
 use super::{Finding, Rule};
 use crate::check::Fix;
@@ -115,7 +116,7 @@ impl Site<'_> {
 
     fn mismatch(&self, target: Source) -> Option<Finding> {
         let (db, text) = (self.db, &self.link.text);
-        let reached = outline(db, target).id.as_ref().filter(|id| *id != text)?;
+        let reached = outline(db, target).id.as_deref().filter(|id| *id != text)?;
         let holder = holders(db, text).first()?;
         let message = format!("the link says `{text}`, but it leads to `{reached}`");
         let remedy = format!("link to `{}`, or change the text", self.way_to(holder.path(db)));
@@ -135,7 +136,7 @@ impl Site<'_> {
         }
         let rule = compat::fragment_rule(is_parsed, anchors, &wanted);
         let place = if target == self.page { "this document" } else { target.path(db) };
-        let near = self.suggests.then(|| nearest_anchor(db, target, Name::new(db, wanted)));
+        let near = self.suggests.then(|| nearest_anchor(db, target, FragmentKey::new(db, wanted)));
         let remedy = match near.and_then(Option::as_ref) {
             Some(near) => format!("did you mean `#{near}`?"),
             None => "name a heading that is there, or remove the fragment".to_owned(),
@@ -145,7 +146,7 @@ impl Site<'_> {
 }
 
 #[salsa::tracked]
-fn nearest_anchor<'db>(db: &'db dyn Db, file: Source, written: Name<'db>) -> Option<String> {
+fn nearest_anchor<'db>(db: &'db dyn Db, file: Source, written: FragmentKey<'db>) -> Option<String> {
     // Comparing every dead fragment with every heading of a huge page would be quadratic.
     const NEIGHBOURS: usize = 200;
     let (names, written) = (&anchors(db, file).rendered, written.text(db));

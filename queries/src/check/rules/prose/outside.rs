@@ -1,7 +1,8 @@
 //! The language rules on files that a regime lists in `outside_root`.
 
+use headwater_engine::interned::RegimeKey;
 use headwater_engine::taxonomy::{LOCK_PATH, OutsideRoot};
-use headwater_engine::{Db, Key, Name, Source};
+use headwater_engine::{Db, Key, Source};
 
 use super::{Finding, Rule, Rules};
 
@@ -9,7 +10,11 @@ pub(in crate::check) fn check(db: &dyn Db, found: &mut Vec<Finding>) {
     let (listed, refused) = listing(db);
     found.extend_from_slice(refused);
     for (path, regime) in &listed.regimes {
-        found.extend_from_slice(findings(db, Source::at(db, path), Name::new(db, regime.as_str())));
+        found.extend_from_slice(findings(
+            db,
+            Source::at(db, path),
+            RegimeKey::new(db, regime.as_str()),
+        ));
     }
 }
 
@@ -29,7 +34,7 @@ fn listing(db: &dyn Db) -> (OutsideRoot, Vec<Finding>) {
 }
 
 #[salsa::tracked(returns(deref))]
-fn findings<'db>(db: &'db dyn Db, file: Source, regime: Name<'db>) -> Vec<Finding> {
+fn findings<'db>(db: &'db dyn Db, file: Source, regime: RegimeKey<'db>) -> Vec<Finding> {
     let regime: &str = regime.text(db);
     // Which regime gets a file depends on other files too, so the key has to name it.
     Key::bytes(db, file).and_path().and_taxonomy().and_text(regime).get_or_compute(|| {
