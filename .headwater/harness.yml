@@ -56,8 +56,8 @@ prove:
       witness_files: [cli/tests/it/orient.rs]
     the-size-alone-proves-a-file-fresh:
       guard: snapshot
-      file: engine/src/files/read.rs
-      find: '&stamp.to_le_bytes()'
-      replace: '&size.to_le_bytes()'
+      file: engine/src/tree/disk.rs
+      find: 'Address::of_metadata(path, stamp)'
+      replace: 'Address::of_metadata(path, size)'
       witness: 'cargo test --workspace --test it an_edit_that_keeps_the_size'
       witness_files: [cli/tests/it/inputs/faults.rs]

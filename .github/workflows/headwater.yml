@@ -34,8 +34,7 @@ jobs:
         run: |
           set --
           if [ "$GITHUB_EVENT_NAME" = pull_request ]; then
-            manifest=$(headwater change HEAD^1 "$RUNNER_TEMP/headwater-change")
-            set -- --change "$manifest"
+            set -- --base HEAD^1
           fi
           headwater check "$@" --format sarif --quiet >"$RUNNER_TEMP/headwater.sarif"
           echo "has_report=true" >>"$GITHUB_OUTPUT"

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anstream::{AutoStream, ColorChoice};
 use camino::{Utf8Path, Utf8PathBuf};
-use headwater_engine::{Database, Db, Fault, Options, Sweep, find_root};
+use headwater_engine::{Database, Db, Fault, Options, Sweep, find_root, plan};
 use headwater_report::{self as report, Palette};
 use jiff::civil::Date;
 
@@ -54,6 +54,18 @@ impl Context {
             Fault::new(format!("cannot open {start}: {error}"), "name the repository with `--root`")
         })?;
         Ok(self.root.is_none().then(|| find_root(&start)).flatten().unwrap_or(start))
+    }
+
+    /// Undoes a write that an earlier run left unfinished, before anything reads its files.
+    pub(crate) fn recover(&self) {
+        match self.root().map(|root| plan::recover(&root)) {
+            Ok(Ok(true)) => {
+                self.note("An earlier command was interrupted, and its changes were undone.")
+            }
+            Ok(Err(fault)) => self.warn(&fault),
+            // The verb says why there is no root, if it needs one.
+            Ok(Ok(false)) | Err(_) => {}
+        }
     }
 
     /// The root, for a verb that opens no database but makes sense only after `init`.

@@ -38,6 +38,7 @@ fn main() -> ExitCode {
         Ok(cli) => cli,
         Err(error) => return explain_usage(error),
     };
+    cli.context.recover();
     cli.verb.run(&cli.context).unwrap_or_else(|Refusal(faults)| {
         faults.iter().for_each(|fault| cli.context.error(fault));
         ExitCode::FAILURE

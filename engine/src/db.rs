@@ -36,6 +36,8 @@ pub struct Options {
     pub(crate) today: Date,
     /// Whether to start from the snapshot in `.headwater/cache/`, and keep what to save there.
     pub(crate) cache: bool,
+    /// Whether the process stays, as a watch does.
+    pub is_resident: bool,
     /// What to read in place of the disk.
     pub tree: Option<Tree>,
     pub manifest: Option<Manifest>,
@@ -47,7 +49,15 @@ pub struct Options {
 
 impl Options {
     pub fn new(today: Date, cache: bool) -> Options {
-        Options { today, cache, tree: None, manifest: None, buffers: Vec::new(), observer: None }
+        Options {
+            today,
+            cache,
+            is_resident: false,
+            tree: None,
+            manifest: None,
+            buffers: Vec::new(),
+            observer: None,
+        }
     }
 }
 
@@ -67,7 +77,11 @@ pub enum Change {
 impl Database {
     /// Reads the consumer declaration and the lock. Everything else is read when a query asks.
     pub fn open(root: &Utf8Path, options: Options) -> Result<Database, Fault> {
-        let snapshot = options.cache.then(|| Snapshot::open(root)).flatten().map(Arc::new);
+        let snapshot = options
+            .cache
+            .then(|| Snapshot::open(root, !options.is_resident))
+            .flatten()
+            .map(Arc::new);
         let tree = options.tree.map_or_else(|| Tree::disk(root), Ok)?;
         let mut db = Database::new(governed(tree, snapshot.as_deref()), snapshot, options.observer);
         for (path, text) in options.buffers {

@@ -6,7 +6,7 @@ use std::fs::{File, TryLockError};
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use crate::Fault;
+use crate::{Fault, Logged};
 
 /// A lock that ends when it is dropped.
 #[must_use]
@@ -21,6 +21,18 @@ impl FileLock {
         let lock = FileLock::open(path)?;
         lock.file.lock().map_err(Fault::cannot("lock", path))?;
         Ok(lock)
+    }
+
+    /// Waits to be the only holder of a folder. On Unix that needs no file, and no right to write.
+    pub fn wait_for_folder(folder: &Utf8Path) -> Result<FileLock, Fault> {
+        let in_a_file = || {
+            let identity = crate::write::identity(folder).map_err(Fault::cannot("open", folder))?;
+            let name = std::env::temp_dir().join(format!("headwater-{identity:x}.lock"));
+            FileLock::wait(Utf8Path::new(&name.to_string_lossy()))
+        };
+        // Windows opens no folder, and NFS locks only what is open for writing.
+        let file = File::open(folder).and_then(|it| it.lock().map(|()| it)).logged();
+        file.map_or_else(in_a_file, |file| Ok(FileLock { path: folder.to_owned(), file }))
     }
 
     /// Fails with `when_held` in place of waiting.

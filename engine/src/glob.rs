@@ -16,6 +16,12 @@ pub fn literal_prefix(pattern: &str) -> &str {
     }
 }
 
+/// What every match ends in.
+pub(crate) fn literal_suffix(pattern: &str) -> &str {
+    let start = pattern.bytes().rposition(|it| matches!(it, b'*' | b'?' | b'/'));
+    &pattern[start.map_or(0, |at| at + 1)..]
+}
+
 /// Of two patterns that match a path, the greater one claims it.
 pub fn specificity(pattern: &str) -> (usize, usize) {
     let segments = pattern.split('/').take_while(|segment| !has_wildcard(segment)).count();
@@ -26,7 +32,8 @@ pub fn matches(pattern: &str, path: &str) -> bool {
     if let Some(folder) = pattern.strip_suffix("/**").filter(|folder| !has_wildcard(folder)) {
         return path == folder || crate::path::is_under(path, folder);
     }
-    sequence_matches(pattern.split('/'), path.split('/'), "**", segment_matches)
+    path.ends_with(literal_suffix(pattern))
+        && sequence_matches(pattern.split('/'), path.split('/'), "**", segment_matches)
 }
 
 /// Whether anything below `folder` can match, so that a walk has to enter it.

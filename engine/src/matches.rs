@@ -3,7 +3,7 @@
 use crate::files::{
     EntryKind, Folder, entry_kind, is_ignored_in_every_clone, is_unavailable, members, walk,
 };
-use crate::interned::PatternKey;
+use crate::interned::{PathKey, PatternKey};
 use crate::taxonomy::consumer::exclusion;
 use crate::{Db, glob, path};
 
@@ -29,7 +29,20 @@ pub(crate) fn matches<'db>(db: &'db dyn Db, pattern: PatternKey<'db>) -> Matches
         return Matches { is_partial, ..Matches::default() };
     };
     let mut found = Matches::default();
-    for (path, kind) in walk(db, start, acceptor(db, pattern)) {
+    let (accepts, below) = (acceptor(db, pattern), pattern[start.len()..].trim_start_matches('/'));
+    let walked = match below.strip_prefix("**/") {
+        // Such globs enter every folder, so all that start here share one walk.
+        Some(_) => {
+            let (all, suffix) =
+                (all_below(db, PathKey::new(db, start)), glob::literal_suffix(pattern));
+            let is_match = |(path, kind): &&(String, _)| {
+                (path.ends_with(suffix) || *kind == EntryKind::Unavailable) && accepts(path, *kind)
+            };
+            all.iter().filter(is_match).cloned().collect()
+        }
+        None => walk(db, start, accepts),
+    };
+    for (path, kind) in walked {
         match kind {
             EntryKind::Folder => {}
             EntryKind::Unavailable => found.is_partial = true,
@@ -43,6 +56,11 @@ pub(crate) fn matches<'db>(db: &'db dyn Db, pattern: PatternKey<'db>) -> Matches
     found
 }
 
+#[salsa::tracked(returns(deref))]
+fn all_below<'db>(db: &'db dyn Db, folder: PathKey<'db>) -> Vec<(String, EntryKind)> {
+    walk(db, folder.text(db), |_, _| true)
+}
+
 /// Whether a glob matches anything, or may in a build folder or a submodule that this clone lacks.
 /// It stops at the first match.
 pub fn glob_binds(db: &dyn Db, pattern: &str) -> bool {
@@ -54,7 +72,10 @@ fn glob_binds_query<'db>(db: &'db dyn Db, pattern: PatternKey<'db>) -> bool {
     let pattern = pattern.text(db);
     let accepts = acceptor(db, pattern);
     let mut pending = Vec::from_iter(start_of(db, pattern).map(str::to_owned));
-    while let Some(parent) = pending.pop() {
+    // A rare match is left to the walk that globs share.
+    const MOST_FOLDERS: usize = 16;
+    for _ in 0..MOST_FOLDERS {
+        let Some(parent) = pending.pop() else { break };
         for (name, kind) in members(db, Folder::at(db, &parent)) {
             let path = path::join(&parent, name);
             match kind {
@@ -65,7 +86,8 @@ fn glob_binds_query<'db>(db: &'db dyn Db, pattern: PatternKey<'db>) -> bool {
         }
     }
     // Read as a path, `src/**/*.pyc` is ignored by `*.pyc`, and `build/**` by `build/`.
-    matches(db, PatternKey::new(db, pattern)).is_partial || is_ignored_in_every_clone(db, pattern)
+    let all = matches(db, PatternKey::new(db, pattern));
+    !all.paths.is_empty() || all.is_partial || is_ignored_in_every_clone(db, pattern)
 }
 
 /// The folder below which all matches lie, if it exists.
@@ -79,6 +101,7 @@ fn acceptor<'a>(db: &'a dyn Db, pattern: &'a str) -> impl Fn(&str, EntryKind) ->
     let consumer = db.consumer();
     move |path, kind| match kind {
         EntryKind::Folder => glob::reaches_into(pattern, path),
+        EntryKind::Unavailable => true,
         _ => glob::matches(pattern, path) && exclusion(consumer, path).is_none(),
     }
 }

@@ -104,7 +104,7 @@ fn revision_query<'db>(db: &'db dyn Db, patterns: Patterns<'db>) -> Revision {
     // The other spellings branch off at the first file in which they differ.
     let (mut exact, mut others, mut is_empty) = (Sha256::new(), None::<[Sha256; 2]>, true);
     for (path, file) in paths.iter().zip(Source::all(db, &paths)) {
-        let Some(hashes) = file.hashes(db) else {
+        let Some(hashes) = file.hashes_at_any_size(db) else {
             match file.text(db) {
                 Err(Unreadable::NotFetched) => return Revision::Unavailable,
                 // It is left out, so that a change to the other files still shows.
@@ -146,8 +146,8 @@ pub fn stamp_ahead(db: &dyn Db, mut files: Vec<(String, Source, Option<String>)>
     let mut hasher = Sha256::new();
     for (path, file, text) in files {
         let edited = text.map(|it| Sha256::new_with_prefix(it.replace("\r\n", "\n")).into());
-        if let Some(digest) =
-            edited.or_else(|| Some(portable_digest(db, file.path(db), file.hashes(db)?)))
+        if let Some(digest) = edited
+            .or_else(|| Some(portable_digest(db, file.path(db), file.hashes_at_any_size(db)?)))
         {
             append(&mut hasher, &path, digest);
         }

@@ -28,6 +28,67 @@ pub fn nearest<'a>(
     best?.1
 }
 
+/// Names to find the nearest of many times, in time that hardly grows with their number.
+///
+/// A slip leaves a name's start or its end alone, so among many names only those that sort beside
+/// it, forwards or backwards, are tried.
+#[derive(PartialEq)]
+pub struct Speller {
+    names: Vec<Box<str>>,
+    /// Each a folded name, and its index. The second list has the names backwards.
+    orders: [Vec<(Vec<u8>, usize)>; 2],
+}
+
+impl Speller {
+    const NEIGHBOURS: usize = 12;
+    const MOST_TRIED_WHOLE: usize = 128;
+
+    pub fn new<'a>(names: impl IntoIterator<Item = &'a str>) -> Speller {
+        let mut names: Vec<Box<str>> = names.into_iter().map(Into::into).collect();
+        names.sort_unstable();
+        let many = if names.len() > Speller::MOST_TRIED_WHOLE { &names[..] } else { &[] };
+        let orders = [false, true].map(|is_backwards| {
+            let mut order: Vec<_> =
+                many.iter().map(|it| sort_key(it, is_backwards)).zip(0..).collect();
+            order.sort_unstable();
+            order
+        });
+        Speller { names, orders }
+    }
+
+    /// As [`nearest`], among the names that `counts` accepts.
+    pub fn nearest(&self, written: &str, counts: impl Fn(&str) -> bool) -> Option<&str> {
+        let beside = self.orders.iter().zip([false, true]).flat_map(|(order, is_backwards)| {
+            let key = sort_key(written, is_backwards);
+            let first =
+                order.partition_point(|(it, _)| *it < key).saturating_sub(Speller::NEIGHBOURS);
+            order[first..].iter().take(2 * Speller::NEIGHBOURS).map(|&(_, index)| index)
+        });
+        let mut tried: Vec<_> = match self.names.len() {
+            all @ 0..=Speller::MOST_TRIED_WHOLE => (0..all).collect(),
+            _ => beside.collect(),
+        };
+        tried.sort_unstable();
+        tried.dedup();
+        // Asking whether a name counts may be slow, so only the nearest is asked about.
+        loop {
+            let name = nearest(written, tried.iter().map(|&it| &*self.names[it]))?;
+            if counts(name) {
+                return Some(name);
+            }
+            tried.retain(|&it| *self.names[it] != *name);
+        }
+    }
+}
+
+fn sort_key(name: &str, is_backwards: bool) -> Vec<u8> {
+    let mut bytes = fold(name).as_bytes().to_vec();
+    if is_backwards {
+        bytes.reverse();
+    }
+    bytes
+}
+
 fn distance_within(a: &str, b: &str, limit: usize) -> Option<usize> {
     // Most candidates are told apart by what is left between their shared ends.
     let shared = |pairs: &mut dyn Iterator<Item = (char, char)>| -> usize {
@@ -77,6 +138,18 @@ pub fn alternatives(names: impl IntoIterator<Item = impl AsRef<str>>) -> String 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_speller_finds_a_slip_at_either_end_among_many() {
+        let names: Vec<_> =
+            (0..5000).map(|it| format!("topic-{it}-notes")).chain(["refunds".into()]).collect();
+        let speller = Speller::new(names.iter().map(String::as_str));
+        for written in ["xefunds", "refundz", "Refnuds"] {
+            assert_eq!(speller.nearest(written, |_| true), Some("refunds"));
+        }
+        assert_eq!(speller.nearest("topic-4321-note", |_| true), Some("topic-4321-notes"));
+        assert_eq!(speller.nearest("refund", |it| it != "refunds"), None);
+    }
 
     #[test]
     fn offers_only_what_is_close() {

@@ -2,11 +2,9 @@
 
 #![expect(clippy::disallowed_methods, reason = "only a verb that writes asks for these")]
 
-use std::fs;
-
 use camino::{Utf8Path, Utf8PathBuf};
 
-use crate::{Fault, FaultKind, FileLock, Logged, git};
+use crate::{Fault, FaultKind, FileLock, Logged, OWN_FOLDER, git};
 
 /// The folders that stand where `root` does in each of git's worktrees, the main one first.
 pub fn checkouts(root: &Utf8Path) -> Result<Vec<Utf8PathBuf>, Fault> {
@@ -37,12 +35,10 @@ pub struct Turn {
 impl Turn {
     /// Waits for the writers that came first, in any worktree.
     pub fn wait(root: &Utf8Path) -> Result<Turn, Fault> {
-        let lock = |folder: Utf8PathBuf| {
-            fs::create_dir_all(&folder).map_err(Fault::cannot("create", &folder))?;
-            FileLock::wait(&folder.join("headwater-turn")).map(|it| Turn { _lock: it })
+        let shared = match git::common_folder(root) {
+            Err(fault) if fault.kind == FaultKind::NoRepository => root.join(OWN_FOLDER),
+            folder => folder?,
         };
-        // A sandbox may let a process write the checkout but not git's own folder.
-        let shared = git::common_folder(root).and_then(lock).logged();
-        shared.map_or_else(|| lock(root.join(".headwater/cache")), Ok)
+        FileLock::wait_for_folder(&shared).map(|it| Turn { _lock: it })
     }
 }

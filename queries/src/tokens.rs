@@ -20,6 +20,10 @@ impl Stem {
 
     /// Stems by the script of the word. Accents do not count, since people often leave them out.
     pub(crate) fn of(folded: &str) -> Stem {
+        // The stemmer is quadratic, and no language has a word this long.
+        if folded.len() > 4 * LONGEST_COMPOUND {
+            return Stem::within(xxh3_64(folded.as_bytes()));
+        }
         let language = match folded.chars().next() {
             Some('\u{370}'..='\u{3ff}') => Algorithm::Greek,
             Some('\u{400}'..='\u{4ff}') => Algorithm::Russian,

@@ -41,9 +41,10 @@ impl Args {
         let owner = self.owner.unwrap_or_default();
         let mut db = cx.open(Options::new(now, true))?;
         let proposal = db.answer(|db| infer(db, check(db).live(), &owner, until));
+        let plan = self.write.then(|| db.answer(|db| append_tasks(db, &proposal.tasks)));
         context::finish(db, Sweep::Whole)?;
-        if self.write {
-            append_tasks(&cx.root()?, &proposal.tasks)?;
+        if let Some(plan) = plan {
+            plan?.commit(&cx.root()?)?;
         }
         let render = if self.json { report::infer::json } else { report::infer::text };
         cx.print(render(&proposal, self.write))?;

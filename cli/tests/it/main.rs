@@ -28,6 +28,7 @@ mod init;
 mod inputs;
 mod install;
 mod install_harness;
+mod interrupted;
 mod json;
 mod kit;
 mod lookup;

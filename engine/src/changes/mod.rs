@@ -118,7 +118,7 @@ fn entries(
 /// A checkout may convert line ends, and put the content in place of a pointer of Git LFS.
 fn is_same(old: (&dyn Db, Source), new: (&dyn Db, Source)) -> bool {
     let spellings = |(db, file): (&dyn Db, Source)| {
-        let hashes = file.hashes(db)?;
+        let hashes = file.hashes_at_any_size(db)?;
         let is_converted = db.tree().is_disk() || matches!(hashes.form, Form::LfsPointer(_));
         Some([hashes.exact, if is_converted { hashes.normal() } else { hashes.exact }])
     };

@@ -1,28 +1,17 @@
 //! Adds tasks to the lock's adoption block, which lies outside its digest.
 
-#![expect(clippy::disallowed_methods, reason = "this edits the lock on disk")]
-
-use std::fs;
-
-use camino::Utf8Path;
-
 use super::data::Data;
 use super::{TextEdit, settings};
+use crate::plan::Plan;
 use crate::taxonomy::{LOCK_PATH, Lock, Task};
-use crate::{Fault, Lines, write, yaml};
+use crate::{Db, Fault, Lines, Source, yaml};
 
-/// Appends the tasks in one atomic write.
-pub fn append_tasks(root: &Utf8Path, tasks: &[Task]) -> Result<(), Fault> {
-    if tasks.is_empty() {
-        return Ok(());
-    }
-    let path = root.join(LOCK_PATH);
-    let failed = |error| {
-        Fault::new(format!("cannot update the lock: {error}"), "check its permissions")
-            .in_file(LOCK_PATH)
-    };
-    let old = fs::read_to_string(&path).map_err(failed)?;
-    write::atomically(&path, with_tasks(&old, tasks)?.as_bytes()).map_err(failed)
+/// Plans to append the tasks to the lock.
+pub fn append_tasks(db: &dyn Db, tasks: &[Task]) -> Result<Plan, Fault> {
+    let old = Source::at(db, LOCK_PATH).text(db).map_err(|it| it.fault().in_file(LOCK_PATH))?;
+    let mut plan = Plan::default();
+    plan.change(LOCK_PATH, Some(old.to_owned()), Some(with_tasks(old, tasks)?));
+    Ok(plan)
 }
 
 /// The text of a lock with more tasks.

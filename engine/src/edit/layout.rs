@@ -154,7 +154,11 @@ impl<'a> Layout<'a> {
         if is_quoted || self.is_bracketed(old) || old.plain().is_some_and(|it| !it.is_empty()) {
             TextEdit::new(self.range(old), spelled)
         } else {
-            TextEdit::new(whole, format!(" {spelled}"))
+            // The header of a block scalar may have a comment after it.
+            let header = &self.text[whole.start..self.line_end(whole.start).min(whole.end)];
+            let comment =
+                header.find(" #").map_or("", |at| &header[header[..at].trim_end().len()..]);
+            TextEdit::new(whole, format!(" {spelled}{comment}"))
         }
     }
 

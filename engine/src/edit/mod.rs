@@ -71,8 +71,13 @@ pub fn set_key(text: &str, key: &str, value: &str) -> Result<TextEdit, Fault> {
 
 /// Adds a bare target after the others under one key of `relations`.
 pub fn add_entry(text: &str, key: &str, target: &str) -> Result<TextEdit, Fault> {
+    add_entries(text, key, &[target])
+}
+
+pub fn add_entries(text: &str, key: &str, targets: &[&str]) -> Result<TextEdit, Fault> {
     let layout = Layout::read(text)?;
-    let list = Data::List(vec![Data::text(target)]);
+    let items = || targets.iter().map(|it| Data::text(it)).collect::<Vec<_>>();
+    let list = Data::List(items());
     let edit = match layout.child(layout.root(), RELATIONS) {
         None => layout.put(layout.root(), RELATIONS, &Data::map([(key, list)])),
         Some(block) if block.node.map().is_none() => {
@@ -81,12 +86,12 @@ pub fn add_entry(text: &str, key: &str, target: &str) -> Result<TextEdit, Fault>
             return Err(Fault::new(message, remedy).at(block.node.span));
         }
         Some(block) => match layout.child(block, key) {
-            Some(entries) => layout.push(entries, &[Data::text(target)]),
+            Some(entries) => layout.push(entries, &items()),
             None => layout.put(block, key, &list),
         },
     };
     let mut meant = Data::of(&layout.fields);
-    meant.slot(RELATIONS).slot(key).push(Data::text(target));
+    items().into_iter().for_each(|it| meant.slot(RELATIONS).slot(key).push(it));
     confirm(text, edit, &meant)
 }
 

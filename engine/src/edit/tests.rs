@@ -17,6 +17,12 @@ fn check(edit: impl Fn(&str) -> Result<TextEdit, Fault>, rows: &[(&str, &str)]) 
 }
 
 #[test]
+fn a_comment_after_the_header_of_a_block_scalar_stays() {
+    let text = "---\na: >-  # why\n  old\nb: 1\n---\n";
+    assert_eq!(set_key(text, "a", "new").unwrap().apply(text), "---\na: new  # why\nb: 1\n---\n");
+}
+
+#[test]
 fn sets_a_key() {
     check(
         |text| set_key(text, "k", "new"),

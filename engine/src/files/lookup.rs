@@ -96,14 +96,11 @@ fn nearest_path_query<'db>(db: &'db dyn Db, path: PathKey<'db>) -> Option<String
         if folder.kind_of(db, segment).is_some() && is_there(segment) {
             return Some(path::join(&corrected, segment));
         }
-        // Finding the nearest is cheap, and few names have to be passed over.
-        let mut names: Vec<_> = folder.entries(db).map(|(name, _)| name).collect();
-        loop {
-            let name = suggest::nearest(segment, names.iter().copied())?;
-            if is_there(name) {
-                return Some(path::join(&corrected, name));
-            }
-            names.retain(|it| *it != name);
-        }
+        Some(path::join(&corrected, speller(db, folder).nearest(segment, is_there)?))
     })
+}
+
+#[salsa::tracked]
+fn speller(db: &dyn Db, folder: Folder) -> suggest::Speller {
+    suggest::Speller::new(folder.entries(db).map(|(name, _)| name))
 }

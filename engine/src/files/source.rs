@@ -67,6 +67,13 @@ impl Source {
         self.content(db).hashes
     }
 
+    /// The same, even for a document past the limit of size, which is read to its end for this.
+    pub(crate) fn hashes_at_any_size(self, db: &dyn Db) -> Option<Hashes> {
+        let is_large = || self.text(db) == Err(&Unreadable::TooLarge);
+        self.hashes(db)
+            .or_else(|| is_large().then(|| db.files().tree().hashes_of_large(self.path(db)))?)
+    }
+
     /// The very bytes that were hashed, as text, with any byte order mark.
     ///
     /// If the hash came from the snapshot, they are read now and checked against it. Should the
@@ -77,6 +84,7 @@ impl Source {
             let now = files.tree().with_text(self.path(db), content.hashes, files.snapshot());
             match now.text.into_inner() {
                 Some(text) if now.hashes == content.hashes => text,
+                Some(Err(Unreadable::TooLarge)) => Err(Unreadable::TooLarge),
                 _ => {
                     files.raced.lock().expect("no panic while held").push(self);
                     Err(Unreadable::Changed)

@@ -24,6 +24,8 @@ pub(super) fn command(folder: &Utf8Path) -> Command {
     let is_in_hook = LOCAL_VARIABLES.iter().any(|it| env::var_os(it).is_some());
     let own = is_in_hook.then(|| Location::around(folder)).flatten();
     let mut git = scratch_command(folder);
+    // A folder of a clone may be dressed up as a bare repository, whose settings can run commands.
+    git.args(["-c", "safe.bareRepository=explicit"]);
     if let Some(own) = own.filter(Location::owns_environment) {
         // A hook gets them relative to the top, and in a linked worktree gets no work tree at all.
         git.env("GIT_INDEX_FILE", own.index_path());

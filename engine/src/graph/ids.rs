@@ -54,5 +54,10 @@ pub fn nearest_id<'db>(db: &'db dyn Db, written: &str) -> Option<&'db str> {
 
 #[salsa::tracked]
 fn nearest_id_query<'db>(db: &'db dyn Db, written: IdKey<'db>) -> Option<String> {
-    suggest::nearest(written.text(db), id_index(db).keys().map(Id::as_str)).map(str::to_owned)
+    speller(db).nearest(written.text(db), |_| true).map(str::to_owned)
+}
+
+#[salsa::tracked]
+fn speller(db: &dyn Db) -> suggest::Speller {
+    suggest::Speller::new(id_index(db).keys().map(Id::as_str))
 }

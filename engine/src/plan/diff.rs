@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashSet;
 use similar::udiff::UnifiedHunkHeader;
-use similar::{Algorithm, capture_diff_slices, group_diff_ops};
+use similar::{Algorithm, DiffOp, capture_diff_slices, group_diff_ops};
 
 use super::{FileChange, Plan, Rename};
 
@@ -31,7 +32,7 @@ fn hunks(from: &str, to: &str, change: &FileChange) -> String {
     let (old, new) = (change.old.as_deref(), change.new.as_deref());
     let mut patch = format!("--- {}\n+++ {}\n", label("a/", from, old), label("b/", to, new));
     let (old, new) = (lines(old), lines(new));
-    let operations = capture_diff_slices(Algorithm::Myers, &old, &new);
+    let operations = operations(&old, &new);
     for hunk in group_diff_ops(operations, CONTEXT_LINES) {
         patch += &format!("{}\n", UnifiedHunkHeader::new(&hunk));
         for line in hunk.iter().flat_map(|it| it.iter_changes(&old, &new)) {
@@ -42,6 +43,35 @@ fn hunks(from: &str, to: &str, change: &FileChange) -> String {
         }
     }
     patch
+}
+
+/// Myers' algorithm is quadratic in the lines that differ. A line that only one side has cannot
+/// match, so it is left out, and that is nearly every line that a plan changes.
+fn operations(old: &[&str], new: &[&str]) -> Vec<DiffOp> {
+    fn shared<'a>(lines: &[&'a str], other: &[&str]) -> (Vec<usize>, Vec<&'a str>) {
+        let other: FxHashSet<_> = other.iter().collect();
+        lines.iter().copied().enumerate().filter(|(_, it)| other.contains(it)).unzip()
+    }
+    let ((old_places, old_shared), (new_places, new_shared)) = (shared(old, new), shared(new, old));
+    let equal = capture_diff_slices(Algorithm::Myers, &old_shared, &new_shared);
+    let equal = equal.into_iter().filter(|it| matches!(it, DiffOp::Equal { .. }));
+    let pairs = equal.flat_map(|it| it.old_range().zip(it.new_range()));
+    let pairs = pairs.map(|(old, new)| (old_places[old], new_places[new]));
+
+    let (mut operations, mut old_index, mut new_index) = (Vec::new(), 0, 0);
+    for (old_at, new_at) in pairs.chain([(old.len(), new.len())]) {
+        let (old_len, new_len) = (old_at - old_index, new_at - new_index);
+        if old_len + new_len > 0 {
+            operations.push(DiffOp::Replace { old_index, old_len, new_index, new_len });
+        }
+        match operations.last_mut() {
+            _ if old_at == old.len() => {}
+            Some(DiffOp::Equal { len, .. }) => *len += 1,
+            _ => operations.push(DiffOp::Equal { old_index: old_at, new_index: new_at, len: 1 }),
+        }
+        (old_index, new_index) = (old_at + 1, new_at + 1);
+    }
+    operations
 }
 
 /// Git ends a line at LF alone, where `similar` would end one at a lone CR too.

@@ -7,16 +7,22 @@
 
 mod commit;
 mod diff;
+mod failpoint;
+mod journal;
 mod rename;
+mod step;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+pub use journal::recover;
 pub use rename::Rename;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Plan {
     files: BTreeMap<String, FileChange>,
     renames: Vec<Rename>,
+    set_aside: Vec<Rename>,
+    executables: BTreeSet<String>,
 }
 
 /// The contents of a file before and after. `None` is no file.
@@ -40,6 +46,22 @@ impl Plan {
         self.renames.push(rename);
     }
 
+    /// Plans a rename that is made first, so that a new file can take the old one's place.
+    pub fn set_aside(&mut self, rename: Rename) {
+        self.set_aside.push(rename);
+    }
+
+    /// Has a file written as an executable, even if its text stays the same.
+    pub fn make_executable(&mut self, path: &str, text: &str) {
+        let same = || FileChange { old: Some(text.to_owned()), new: Some(text.to_owned()) };
+        self.files.entry(path.to_owned()).or_insert_with(same);
+        self.executables.insert(path.to_owned());
+    }
+
+    pub fn file(&self, path: &str) -> Option<&FileChange> {
+        self.files.get(path)
+    }
+
     pub fn renames(&self) -> &[Rename] {
         &self.renames
     }
@@ -50,6 +72,6 @@ impl Plan {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.files.is_empty() && self.renames.is_empty()
+        self.files.is_empty() && self.renames.is_empty() && self.set_aside.is_empty()
     }
 }

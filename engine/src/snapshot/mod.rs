@@ -25,7 +25,7 @@ use address::Part;
 pub(crate) use address::{Address, Owner};
 use segment::Segment;
 
-use crate::Logged;
+use crate::{Logged, write};
 
 pub(crate) const CACHE_PATH: &str = ".headwater/cache";
 
@@ -56,6 +56,7 @@ pub enum Sweep {
 }
 
 pub(crate) struct Snapshot {
+    root: Utf8PathBuf,
     folder: Utf8PathBuf,
     build: u64,
     /// By [`Part`], so that a question about documents never maps what a large glob stored.
@@ -63,16 +64,20 @@ pub(crate) struct Snapshot {
 }
 
 impl Snapshot {
-    /// `None` if this build cannot tell itself from another.
-    pub(crate) fn open(root: &Utf8Path) -> Option<Snapshot> {
+    /// `None` if this build cannot tell itself from another. A process that stays must not map the
+    /// files, since it would crash if somebody cut one short.
+    pub(crate) fn open(root: &Utf8Path, may_map: bool) -> Option<Snapshot> {
         // The version number does not move between development builds, but the executable does.
         let executable = fs::metadata(std::env::current_exe().logged()?).logged()?;
         let identity =
             (env!("CARGO_PKG_VERSION"), executable.len(), executable.modified().logged()?);
-        let build = xxh3_64(format!("{identity:?}").as_bytes());
+        // What came with a clone or an archive was sealed for another folder, and so decides nothing.
+        let build =
+            xxh3_64_with_seed(format!("{identity:?}").as_bytes(), write::identity(root).logged()?);
         let folder = root.join(CACHE_PATH);
-        let segments = ["documents", "code", "objects"].map(|it| Segment::new(&folder, it, build));
-        Some(Snapshot { folder, build, segments })
+        let segments =
+            ["documents", "code", "objects"].map(|it| Segment::new(&folder, it, build, may_map));
+        Some(Snapshot { root: root.to_owned(), folder, build, segments })
     }
 
     pub(crate) fn get<T: Storable>(&self, address: Address) -> Option<T> {
@@ -118,40 +123,46 @@ impl Snapshot {
         const WEEK: Duration = Duration::from_secs(7 * 24 * 60 * 60);
         self.create_folder()?;
         let path = self.kept_path(name);
+        write::destination(&self.root, &format!("{CACHE_PATH}/kept")).map_err(io::Error::other)?;
         for old in fs::read_dir(path.with_file_name("")).into_iter().flatten().flatten() {
-            if old.metadata()?.modified()?.elapsed().is_ok_and(|age| age > WEEK) {
+            let is_ours = old.file_name().to_str().is_some_and(|it| it.ends_with(".kept"));
+            if is_ours && old.metadata()?.modified()?.elapsed().is_ok_and(|age| age > WEEK) {
                 fs::remove_file(old.path()).logged();
             }
         }
         let bytes = to_bytes(value).ok_or(io::ErrorKind::InvalidData)?;
-        crate::write::atomically(&path, &[&self.seal(0, &bytes).to_le_bytes(), &*bytes].concat())
+        write::atomically(&path, &[&self.seal(0, &bytes).to_le_bytes(), &*bytes].concat())
     }
 
     pub(crate) fn recall<T: Storable>(&self, name: &str) -> Option<T> {
-        let bytes = fs::read(self.kept_path(name)).logged()?;
+        let bytes = fs::read(Some(self.kept_path(name)).filter(|it| it.is_file())?).logged()?;
         let (seal, bytes) = bytes.split_first_chunk()?;
         let is_sealed = u64::from_le_bytes(*seal) == self.seal(0, bytes);
         is_sealed.then(|| rkyv::from_bytes::<T, Failure>(bytes).logged())?
     }
 
     fn kept_path(&self, name: &str) -> Utf8PathBuf {
-        self.folder.join(format!("kept/{:016x}", xxh3_64(name.as_bytes())))
+        self.folder.join(format!("kept/{:016x}.kept", xxh3_64(name.as_bytes())))
     }
 
     /// Never waits: another writer is most likely saving the same values.
     fn try_lock(&self) -> Option<fs::File> {
         self.create_folder().logged()?;
-        let lock = fs::File::options().create(true).append(true).open(self.folder.join("writer"));
-        lock.logged().filter(|it| it.try_lock().logged().is_some())
+        let path = write::destination(&self.root, &format!("{CACHE_PATH}/writer")).logged()?;
+        write::open_to_append(&path).logged().filter(|it| it.try_lock().logged().is_some())
     }
 
+    /// Nothing else is written until git is sure to ignore it.
     fn create_folder(&self) -> io::Result<()> {
-        let ignore_file = self.folder.join(".gitignore");
-        if !ignore_file.exists() {
-            fs::create_dir_all(&self.folder)?;
-            fs::write(ignore_file, "*\n")?;
+        const EVERYTHING: &[u8] = b"*\n";
+        let ignore_file = write::destination(&self.root, CACHE_PATH)
+            .map_err(io::Error::other)?
+            .join(".gitignore");
+        let is_whole = |it: fs::Metadata| it.is_file() && it.len() >= EVERYTHING.len() as u64;
+        match ignore_file.symlink_metadata().is_ok_and(is_whole) {
+            true => Ok(()),
+            false => write::atomically(&ignore_file, EVERYTHING),
         }
-        Ok(())
     }
 
     fn seal(&self, version: u64, bytes: &[u8]) -> u64 {

@@ -20,17 +20,19 @@ pub(super) struct Segment {
     recent_path: Utf8PathBuf,
     base_path: Utf8PathBuf,
     build: u64,
+    may_map: bool,
     tables: OnceLock<[Table; 2]>,
     /// Seals and bytes by slot, not saved yet.
     news: Mutex<News>,
 }
 
 impl Segment {
-    pub(super) fn new(folder: &Utf8Path, name: &str, build: u64) -> Segment {
+    pub(super) fn new(folder: &Utf8Path, name: &str, build: u64, may_map: bool) -> Segment {
         Segment {
             recent_path: folder.join(format!("{name}.recent")),
             base_path: folder.join(format!("{name}.base")),
             build,
+            may_map,
             tables: OnceLock::new(),
             news: Mutex::default(),
         }
@@ -77,7 +79,7 @@ impl Segment {
     }
 
     fn open(&self) -> [Table; 2] {
-        [&self.recent_path, &self.base_path].map(|path| Table::open(path, self.build))
+        [&self.recent_path, &self.base_path].map(|path| Table::open(path, self.build, self.may_map))
     }
 
     fn news(&self) -> MutexGuard<'_, News> {

@@ -6,6 +6,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
+use std::ops::Deref;
 
 use camino::Utf8Path;
 use memmap2::Mmap;
@@ -30,20 +31,26 @@ impl Record<'_> {
     }
 }
 
+type Bytes = Box<dyn Deref<Target = [u8]> + Send + Sync>;
+
 #[derive(Default)]
 pub(super) struct Table {
-    map: Option<Mmap>,
+    map: Option<Bytes>,
     buckets: usize,
 }
 
 impl Table {
     /// A file that is missing, cut short or from another build is an empty table.
-    pub(super) fn open(path: &Utf8Path, build: u64) -> Table {
+    pub(super) fn open(path: &Utf8Path, build: u64, may_map: bool) -> Table {
         let attempt = || {
-            let file = File::open(path).ok()?;
-            // SAFETY: a table is only ever replaced by a rename, so these bytes do not change.
-            #[allow(unsafe_code)]
-            let map = unsafe { Mmap::map(&file) }.ok()?;
+            // A link may lead to a device that never ends.
+            path.symlink_metadata().ok().filter(fs::Metadata::is_file)?;
+            let map: Bytes = match may_map {
+                // SAFETY: we replace a table only by a rename, so these bytes do not change.
+                #[allow(unsafe_code)]
+                true => Box::new(unsafe { Mmap::map(&File::open(path).ok()?) }.ok()?),
+                false => Box::new(fs::read(path).ok()?),
+            };
             let [written_by, buckets] = map.as_chunks().0.first_chunk()?.map(u64::from_le_bytes);
             let buckets = usize::try_from(buckets).ok()?;
             let fits = buckets <= (map.len() - HEADER) / size_of::<Bucket>();
@@ -101,7 +108,7 @@ impl Table {
     }
 
     fn bytes(&self) -> &[u8] {
-        self.map.as_deref().unwrap_or_default()
+        self.map.as_ref().map_or(&[], |it| it)
     }
 
     fn buckets(&self) -> &[Bucket] {

@@ -98,9 +98,9 @@ impl Content {
 
     /// Holds no more than a block in memory, unless it keeps the text.
     pub(super) fn read(file: impl Read, size: u64, keeps_text: bool) -> io::Result<Content> {
-        if keeps_text && size <= MAX_TEXT_BYTES {
+        if keeps_text {
             let mut bytes = Vec::with_capacity(size as usize + 1);
-            file.take(MAX_TEXT_BYTES).read_to_end(&mut bytes)?;
+            file.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes)?;
             return Ok(Content::of_bytes(bytes, true));
         }
         let mut reader = BufReader::with_capacity(size.clamp(4 << 10, 1 << 20) as usize, file);
@@ -110,8 +110,7 @@ impl Content {
             let length = chunk.len();
             reader.consume(length);
         }
-        let text = if keeps_text { Err(Unreadable::TooLarge).into() } else { OnceLock::new() };
-        Ok(Content { hashes: Some(hasher.finish()), text, stamp: 0.into() })
+        Ok(Content::unread(hasher.finish(), 0))
     }
 
     pub(super) fn unread(hashes: Hashes, stamp: u64) -> Content {
@@ -120,6 +119,11 @@ impl Content {
 
     pub(super) fn unreadable(reason: Unreadable) -> Content {
         Content { hashes: None, text: Err(reason).into(), stamp: 0.into() }
+    }
+
+    /// Refused by its size alone. Only its metadata tells it from another such file.
+    pub(super) fn too_large(stamp: u64) -> Content {
+        Content { stamp: stamp.into(), ..Content::unreadable(Unreadable::TooLarge) }
     }
 
     pub(super) fn is_absent(&self) -> bool {
@@ -144,7 +148,9 @@ impl Content {
 /// Equal hashes mean equal bytes, whether or not the text is loaded.
 impl PartialEq for Content {
     fn eq(&self, other: &Content) -> bool {
-        self.hashes == other.hashes && (self.hashes.is_some() || self.text == other.text)
+        self.hashes == other.hashes
+            && (self.hashes.is_some()
+                || self.text == other.text && self.stamp.load(Relaxed) == other.stamp.load(Relaxed))
     }
 }
 

@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind};
 
 use camino::Utf8Path;
 
-use super::content::{Content, MAX_TEXT_BYTES, Unreadable};
+use super::content::{Content, Hashes, MAX_TEXT_BYTES, Unreadable};
 use super::listing::{EntryKind, Listing};
 use super::stat::{OpenFolder, Stat};
 use crate::path;
@@ -83,6 +83,9 @@ pub(super) fn observe(
         Ok(stat) => stat,
         Err(reason) => return Content::unreadable(reason),
     };
+    if size > MAX_TEXT_BYTES && path::is_markdown(path) {
+        return Content::too_large(stamp);
+    }
     let address = Address::of_metadata(path, stamp);
     let trusted = known.and_then(|it| it.hashes_under(stamp));
     if let Some(hashes) = trusted.or_else(|| snapshot?.get(address)) {
@@ -98,7 +101,16 @@ pub(super) fn observe(
 }
 
 pub(super) fn with_text(full: &Utf8Path) -> Content {
-    Stat::of(full).map_or_else(Content::unreadable, |it| read(full, it.size, true))
+    match Stat::of(full) {
+        Ok(Stat { size: size @ 0..=MAX_TEXT_BYTES, .. }) => read(full, size, true),
+        Ok(stat) => Content::too_large(stat.stamp),
+        Err(reason) => Content::unreadable(reason),
+    }
+}
+
+/// Reads a file of any size as a stream.
+pub(super) fn hashes(full: &Utf8Path) -> Option<Hashes> {
+    read(full, Stat::of(full).ok()?.size, false).hashes
 }
 
 pub(super) fn bytes(full: &Utf8Path) -> Result<Vec<u8>, Unreadable> {

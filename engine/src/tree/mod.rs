@@ -261,6 +261,11 @@ impl Tree {
         }
     }
 
+    /// The hashes of a document on disk that was too large to be read.
+    pub(crate) fn hashes_of_large(&self, path: &str) -> Option<Hashes> {
+        disk::hashes(&self.root.join(path))
+    }
+
     /// Git's id for a file or for a submodule's commit, if that is known without reading the file.
     pub(crate) fn id(
         &self,

@@ -51,6 +51,10 @@ impl Stat {
     /// A second write within one tick of the file system's clock would get the same stamp, so a
     /// stamp is trusted only once that tick is over.
     pub(super) fn has_settled(&self) -> bool {
+        // Only Unix has a time that no program can set back.
+        if !cfg!(unix) {
+            return false;
+        }
         let counts_whole_seconds = self.changed_at.subsec_nanos() == 0;
         let tick = Duration::from_millis(if counts_whole_seconds { 2_100 } else { 50 });
         SystemTime::UNIX_EPOCH.elapsed().is_ok_and(|now| now.saturating_sub(self.changed_at) > tick)
@@ -93,6 +97,7 @@ mod tests {
     use super::*;
 
     #[test]
+    #[cfg(unix)]
     fn a_stamp_from_this_tick_is_not_trusted() {
         let has_settled = |changed_at| Stat::new(0, changed_at, [0; 3]).has_settled();
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap();

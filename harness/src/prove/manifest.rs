@@ -55,7 +55,7 @@ impl Manifest {
 
     pub(super) fn save(&self, root: &Utf8Path) -> Result<(), Fault> {
         let text = serde_json::to_string_pretty(self).expect("its keys are text") + "\n";
-        let path = root.join(MANIFEST_PATH);
+        let path = write::destination(root, MANIFEST_PATH)?;
         write::atomically(&path, text.as_bytes()).map_err(Fault::cannot("write", &path))
     }
 }

@@ -1,7 +1,7 @@
-//! Writes what a site has planned, with the renames and file modes that a plan cannot hold.
+//! Writes what a site has planned.
 
 use std::collections::BTreeSet;
-use std::{fs, io};
+use std::fs;
 
 use camino::Utf8Path;
 use headwater_engine::Fault;
@@ -16,22 +16,19 @@ impl Site<'_> {
     }
 
     pub fn commit(&self) -> Result<(), Fault> {
-        let failed = |path: &str, error: io::Error| {
-            Fault::new(format!("cannot change this file: {error}"), "check its permissions")
-                .in_file(path)
-        };
-        let rename = |from: &str, to: &str| {
-            fs::rename(self.root.join(from), self.root.join(to)).map_err(|it| failed(from, it))
-        };
-        let moved = self.set_aside.iter().try_for_each(|(from, to)| rename(from, to));
-        if let Err(fault) = moved.and_then(|()| self.plan.commit(self.root)) {
-            self.set_aside.iter().for_each(|(from, to)| _ = rename(to, from));
-            return Err(fault);
-        }
-        self.brought_back.iter().try_for_each(|(from, to)| rename(from, to))?;
+        let mut plan = self.plan.clone();
         for path in &self.executables {
-            make_executable(&self.root.join(path)).map_err(|it| failed(path, it))?;
+            let full = self.root.join(path);
+            match plan.file(path) {
+                None if is_executable(&full) => {}
+                None => plan.make_executable(
+                    path,
+                    &fs::read_to_string(&full).map_err(Fault::cannot("read", &full))?,
+                ),
+                Some(_) => plan.make_executable(path, ""),
+            }
         }
+        plan.commit(self.root)?;
         for (path, _) in self.plan.files().filter(|(_, it)| it.new.is_none()) {
             // Only an empty folder can be removed this way.
             let mut folders = Utf8Path::new(path).ancestors().skip(1);
@@ -48,23 +45,7 @@ pub(super) fn is_executable(path: &Utf8Path) -> bool {
     path.metadata().is_ok_and(|it| it.permissions().mode() & 0o100 != 0)
 }
 
-#[cfg(unix)]
-fn make_executable(path: &Utf8Path) -> io::Result<()> {
-    use std::os::unix::fs::PermissionsExt;
-    if is_executable(path) {
-        return Ok(());
-    }
-    // Whoever may read it may run it.
-    let mode = path.metadata()?.permissions().mode();
-    fs::set_permissions(path, fs::Permissions::from_mode(mode | (mode & 0o444) >> 2))
-}
-
 #[cfg(not(unix))]
 pub(super) fn is_executable(path: &Utf8Path) -> bool {
     path.is_file()
-}
-
-#[cfg(not(unix))]
-fn make_executable(_: &Utf8Path) -> io::Result<()> {
-    Ok(())
 }

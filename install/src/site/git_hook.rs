@@ -3,6 +3,7 @@
 use std::fs;
 
 use camino::Utf8Path;
+use headwater_engine::plan::Rename;
 use headwater_engine::{Fault, git, shell_word};
 use headwater_report::one_line;
 
@@ -35,7 +36,7 @@ impl Site<'_> {
                     Fault::new(message, "delete the one that you do not need").in_file(path)
                 );
             }
-            self.set_aside.push((path.clone(), aside));
+            self.plan.set_aside(Rename::of_file(&path, &aside));
         }
 
         // Git starts a hook at the top of the worktree, where a branch may have no gate.
@@ -63,7 +64,7 @@ impl Site<'_> {
         let new = markers(&git::prefix(self.root)?).take(&old).map_err(|it| it.in_file(&path))?;
         let aside = format!("{path}{ASIDE}");
         if new == WRAPPER && self.root.join(&aside).symlink_metadata().is_ok() {
-            self.brought_back.push((aside, path.clone()));
+            self.plan.rename(Rename::of_file(&aside, &path));
         }
         self.plan.change(&path, Some(old), Some(new).filter(|it| it != WRAPPER));
         Ok(())

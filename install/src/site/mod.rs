@@ -25,15 +25,12 @@ pub struct Site<'a> {
     pub plan: Plan,
     pub(crate) found: Found,
     executables: BTreeSet<String>,
-    /// Hooks of the user's that make room for ours before the plan, and that come back after it.
-    set_aside: Vec<(String, String)>,
-    brought_back: Vec<(String, String)>,
 }
 
 impl<'a> Site<'a> {
     pub(crate) fn new(root: &'a Utf8Path, today: Date) -> Site<'a> {
-        let (plan, found, executables, set_aside, brought_back) = Default::default();
-        Site { root, today, plan, found, executables, set_aside, brought_back }
+        let (plan, found, executables) = Default::default();
+        Site { root, today, plan, found, executables }
     }
 
     /// A file as the plan leaves it.

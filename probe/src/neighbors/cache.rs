@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, HashSet};
 use std::fs;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use headwater_engine::{Digest, Fault, write};
+use headwater_engine::{Digest, Fault, Logged, write};
 
 use super::{Pin, dot};
 
 pub(super) struct Cache {
-    path: Utf8PathBuf,
+    /// `None` if a symbolic link leads it out of the repository.
+    path: Option<Utf8PathBuf>,
     header: String,
     vectors: BTreeMap<String, Vec<f32>>,
     has_news: bool,
@@ -18,13 +19,14 @@ pub(super) struct Cache {
 impl Cache {
     pub(super) fn open(root: &Utf8Path, pin: &Pin) -> Cache {
         let model = pin.digest().to_string();
-        let path = root.join(".headwater/cache/embeddings").join(model.replace("sha256:", ""));
+        let path = format!(".headwater/cache/embeddings/{}", model.replace("sha256:", ""));
+        let path = write::destination(root, &path).logged();
         // The limit shapes a vector, but is no part of the model's digest.
         let header = match pin.max_tokens() {
             256 => format!("headwater-embed-cache 1 {model}\n"),
             limit => format!("headwater-embed-cache 1 {model} {limit}\n"),
         };
-        let text = fs::read_to_string(&path).unwrap_or_default();
+        let text = path.as_ref().and_then(|it| fs::read_to_string(it).logged()).unwrap_or_default();
         let lines = text.strip_prefix(&header).unwrap_or_default().lines();
         Cache { path, vectors: lines.filter_map(parse_line).collect(), header, has_news: false }
     }
@@ -55,7 +57,7 @@ impl Cache {
             let bytes: Vec<u8> = vector.iter().flat_map(|it| it.to_le_bytes()).collect();
             text += &format!("{key}\t{}\n", const_hex::encode(bytes));
         }
-        let _ = write::atomically(&self.path, text.as_bytes());
+        self.path.as_ref().and_then(|it| write::atomically(it, text.as_bytes()).logged());
     }
 }
 

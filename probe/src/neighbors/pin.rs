@@ -124,7 +124,7 @@ fn digest_of(path: &Utf8Path, pinned: &str) -> io::Result<String> {
     let found = Digest::of(fs::read(path)?).to_string();
     if found == pinned {
         // In a read-only folder the file is hashed each time.
-        let _ = fs::write(note, stamp);
+        let _ = headwater_engine::write::atomically(&note, stamp.as_bytes());
     }
     Ok(found)
 }

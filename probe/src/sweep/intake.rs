@@ -1,5 +1,7 @@
 //! Reads back what a sweep returned, and carries only the findings whose citations hold.
 
+use std::collections::HashMap;
+
 use headwater_engine::corpus::page_at;
 use headwater_engine::page::outline;
 use headwater_engine::yaml::{self, Node};
@@ -78,8 +80,12 @@ pub fn intake(db: &dyn Db, text: &str) -> Intake {
     let (findings, refused) = (Vec::new(), Vec::new());
     let mut intake = Intake { slice: slice(db, under), refusal: None, findings, refused };
     let items = file.as_ref().map_err(Fault::clone).and_then(|it| items(db, it));
+    let mut texts = Texts::new();
     for (index, item) in items.iter().copied().flatten().enumerate() {
-        match spelled(item).and_then(|()| item.deserialize()).and_then(|it| verify(db, it)) {
+        match spelled(item)
+            .and_then(|()| item.deserialize())
+            .and_then(|it| verify(db, &mut texts, it))
+        {
             Ok(finding) => intake.findings.push(finding),
             Err(reason) => {
                 intake.refused.push(Refused { number: index + 1, line: item.span.line, reason });
@@ -121,7 +127,11 @@ fn spelled(item: &Node) -> Result<(), Fault> {
     }
 }
 
-fn verify(db: &dyn Db, written: Written) -> Result<Finding, Fault> {
+fn verify<'db>(
+    db: &'db dyn Db,
+    texts: &mut Texts<'db>,
+    written: Written,
+) -> Result<Finding, Fault> {
     let Written { class, message, documents, evidence, proposal } = written;
     let parts = [
         ("message", message.trim().is_empty()),
@@ -137,7 +147,7 @@ fn verify(db: &dyn Db, written: Written) -> Result<Finding, Fault> {
         })
     });
     let pages = pages.collect::<Result<Vec<_>, _>>()?;
-    let evidence = evidence.into_iter().map(|it| locate(db, &pages, it));
+    let evidence = evidence.into_iter().map(|it| locate(db, texts, &pages, it));
     let evidence = evidence.collect::<Result<_, _>>()?;
     let proposal = proposal.map(|it| proposal::verify(db, it)).transpose()?;
     if let (Some(relation), &[a, b]) = (class.implied_relation(), pages.as_slice())
@@ -155,29 +165,52 @@ fn typed_page(db: &dyn Db, written: &str) -> Option<Source> {
     outline(db, page).typed_kind().map(|_| page)
 }
 
-fn locate(db: &dyn Db, pages: &[Source], quotation: Quotation) -> Result<Evidence, Fault> {
+fn locate<'db>(
+    db: &'db dyn Db,
+    texts: &mut Texts<'db>,
+    pages: &[Source],
+    quotation: Quotation,
+) -> Result<Evidence, Fault> {
     let Quotation { path, quote } = quotation;
     let page = typed_page(db, &path).filter(|it| pages.contains(it)).ok_or_else(|| {
         Fault::new(format!("{path} is quoted, but is not under `documents`"), "add it there")
     })?;
     let text = page.text(db).map_err(|it| it.fault())?;
-    let start = find(text, &quote).ok_or_else(|| {
+    let prose = texts.entry(page).or_insert_with(|| Collapsed::new(text));
+    let span = prose.find(&quote).ok_or_else(|| {
         let remedy = "copy the passage exactly, with its letter case and markup";
         Fault::new(format!("{path} does not say \"{}\"", quote.trim()), remedy)
     })?;
-    Ok(Evidence {
-        path: page.path(db).to_owned(),
-        span: Lines::new(text).span(start..start),
-        quote,
-    })
+    Ok(Evidence { path: page.path(db).to_owned(), span, quote })
 }
 
-/// Where a quotation starts, with any run of white space taken for any other.
-fn find(text: &str, quote: &str) -> Option<usize> {
-    let collapsed = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let (haystack, needle) = (collapsed(text), collapsed(quote));
-    let at = haystack.find(&needle).filter(|_| !needle.is_empty())?;
-    let visible_before = haystack[..at].chars().filter(|&c| c != ' ').count();
-    let mut visible = text.char_indices().filter(|(_, c)| !c.is_whitespace());
-    visible.nth(visible_before).map(|(offset, _)| offset)
+/// The pages that have been quoted so far.
+type Texts<'db> = HashMap<Source, Collapsed<'db>>;
+
+/// A text with one space for each run of white space.
+struct Collapsed<'a> {
+    text: String,
+    /// Where each word starts here, and in the original.
+    starts: Vec<(usize, usize)>,
+    lines: Lines<'a>,
+}
+
+impl<'a> Collapsed<'a> {
+    fn new(original: &'a str) -> Collapsed<'a> {
+        let (mut text, mut starts) = (String::new(), Vec::new());
+        for word in original.split_whitespace() {
+            starts.push((text.len(), word.as_ptr().addr() - original.as_ptr().addr()));
+            text.extend([word, " "]);
+        }
+        Collapsed { text, starts, lines: Lines::new(original) }
+    }
+
+    /// Where a quotation starts in the original.
+    fn find(&self, quote: &str) -> Option<Span> {
+        let quote = quote.split_whitespace().collect::<Vec<_>>().join(" ");
+        let at = memchr::memmem::find(self.text.as_bytes(), quote.as_bytes())
+            .filter(|_| !quote.is_empty())?;
+        let (word, original) = self.starts[self.starts.partition_point(|it| it.0 <= at) - 1];
+        Some(self.lines.span(original + at - word..original + at - word))
+    }
 }

@@ -116,7 +116,7 @@ pub(super) fn amend(
     on_disk: &str,
     edit: impl FnOnce(&str) -> Result<TextEdit, Fault>,
 ) -> Result<(), Fault> {
-    let planned = plan.files().find(|it| it.0 == path).and_then(|it| it.1.new.as_deref());
+    let planned = plan.file(path).and_then(|it| it.new.as_deref());
     let text = planned.unwrap_or(on_disk);
     let new = edit(text).map_err(|it| it.in_file(path))?.apply(text);
     plan.change(path, Some(on_disk.to_owned()), Some(new));

@@ -2,7 +2,7 @@
 
 use std::ops::Add;
 
-use headwater_engine::{Db, Fault, jsonl};
+use headwater_engine::{Db, Fault, jsonl, write};
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
@@ -90,9 +90,12 @@ pub(super) fn read(db: &dyn Db) -> Result<(Vec<Reading>, Vec<usize>), Fault> {
 }
 
 pub(crate) fn record(db: &dyn Db, reading: &Reading) -> Result<(), Fault> {
-    jsonl::append(&db.root().join(STORE_PATH), reading).map_err(|fault| {
-        let message = format!("the document is written, but its reading is not: {}", fault.message);
-        let remedy = format!("append this line yourself: {}", jsonl::to_line(reading));
-        Fault::new(message, remedy).in_file(STORE_PATH)
-    })
+    write::destination(db.root(), STORE_PATH).and_then(|it| jsonl::append(&it, reading)).map_err(
+        |fault| {
+            let message =
+                format!("the document is written, but its reading is not: {}", fault.message);
+            let remedy = format!("append this line yourself: {}", jsonl::to_line(reading));
+            Fault::new(message, remedy).in_file(STORE_PATH)
+        },
+    )
 }

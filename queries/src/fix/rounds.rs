@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 
 use headwater_engine::edit::{self, TextEdit};
+use headwater_engine::page::VERIFIED_REVISION;
 use headwater_engine::plan::Plan;
 use headwater_engine::{Change, Database, Db, Fault};
+use rustc_hash::FxHashSet;
 
-use super::{contents, path_of, text_edit};
+use super::{contents, path_of, set_attributes, text_edit};
 use crate::check::{Finding, Fix, check};
 use crate::rehearsal::{Rehearsal, rehearse};
 
@@ -105,17 +107,30 @@ fn mend(
     }
 
     let mut text = edit::apply(text, &edits);
-    let mut made: Vec<&Fix> = Vec::new();
+    // Each edit by name parses the front matter, so those of one sort are made together.
+    let (mut stamps, mut halves) = (BTreeMap::new(), BTreeMap::<_, Vec<_>>::new());
+    let (mut others, mut seen) = (Vec::<&Fix>::new(), FxHashSet::default());
     for &(finding, fix) in by_name {
         let is_rival = |it: &&Fix| matches!((it, fix), (Fix::SetFacets(_), Fix::SetFacets(_)));
-        if !made.contains(&fix) {
-            if made.iter().any(is_rival) {
-                continue;
+        match fix {
+            Fix::Stamp { entry, revision } => _ = stamps.insert(*entry as usize, &**revision),
+            Fix::AddHalf { key, target, .. } => {
+                halves
+                    .entry(key)
+                    .or_default()
+                    .extend(seen.insert((key, target)).then_some(&**target));
             }
-            text = text_edit(db, fix, &text)?.apply(&text);
-            made.push(fix);
+            _ if others.contains(&fix) => {}
+            _ if others.iter().any(is_rival) => continue,
+            _ => others.push(fix),
         }
         mended.push(finding.clone());
     }
-    Ok(text)
+    if !stamps.is_empty() {
+        text = set_attributes(db, &text, VERIFIED_REVISION, &Vec::from_iter(stamps))?.apply(&text);
+    }
+    for (key, targets) in halves {
+        text = edit::add_entries(&text, key, &targets)?.apply(&text);
+    }
+    others.into_iter().try_fold(text, |text, fix| Ok(text_edit(db, fix, &text)?.apply(&text)))
 }

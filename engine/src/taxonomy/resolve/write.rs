@@ -2,19 +2,19 @@
 
 use super::old_lock::OldLock;
 use super::{Resolution, source};
+use crate::plan::Plan;
 use crate::taxonomy::lock::REBUILD;
 use crate::taxonomy::{LOCK_PATH, Lock, canonical};
 use crate::yaml::{self, Member, Node};
-use crate::{Db, Digest, Fault, write};
+use crate::{Db, Digest, Fault};
 
 impl Resolution {
     /// Writes the lock unless its content is right already. Returns whether it wrote.
     pub fn write_lock(&self, db: &dyn Db) -> Result<bool, Fault> {
         let Some(text) = self.new_lock(db)? else { return Ok(false) };
-        write::atomically(&db.root().join(LOCK_PATH), text.as_bytes()).map_err(|error| {
-            Fault::new(format!("cannot write the lock: {error}"), "make its folder writable")
-                .in_file(LOCK_PATH)
-        })?;
+        let mut plan = Plan::default();
+        plan.change(LOCK_PATH, source::read(db, LOCK_PATH)?, Some(text));
+        plan.commit(db.root())?;
         Ok(true)
     }
 
