@@ -46,6 +46,16 @@ pub fn typed_in(db: &dyn Db, folder: &str, written: &str) -> String {
     }
 }
 
+/// A path that is absolute or leaves the root, as it is spelled and with symbolic links followed.
+/// A repository in memory has no links, and must tell nothing of those on disk.
+pub(crate) fn readings(db: &dyn Db, written: &str) -> [Option<String>; 2] {
+    if !db.tree().is_empty() {
+        return db.tree().locate(written);
+    }
+    let full = db.root().join(written);
+    [full.strip_prefix(db.root()).ok().map(|it| it.to_string()), None]
+}
+
 /// No query may call this, because an absolute path is resolved on disk.
 pub(crate) fn locate(db: &dyn Db, written: &str) -> Result<Located, Fault> {
     let written = written.trim();
@@ -117,7 +127,7 @@ pub(crate) fn in_corpus(db: &dyn Db, written: &str) -> Result<String, Fault> {
 /// Like [`path::normalize`], but a path may be absolute, or leave the repository and come back.
 pub(crate) fn normalize(db: &dyn Db, written: &str) -> Result<String, Outside> {
     path::normalize(written).or_else(|why| {
-        let [spelled, _] = db.tree().locate(written);
+        let [spelled, _] = readings(db, written);
         spelled.map_or(Err(why), |it| path::normalize(&it))
     })
 }

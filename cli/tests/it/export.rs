@@ -258,3 +258,115 @@ fn the_wording_of_another_engine_is_kept_but_not_another_fact() {
     repo.replace("out/all.json", r#""reason": "mine""#, r#""reason": "yours""#);
     assert_eq!(repo.run(&["export", "--check"]).status, 1);
 }
+
+/// Has the profile `public` write an index of each form, a navigation and an export.
+fn with_projections() -> Repo {
+    let repo = Repo::library();
+    let more = "    - {kind: graph_export, output: out/open.json, profile: public}
+    - {kind: site_nav, output: out/nav.yml, profile: public}
+    - {kind: shelf_index, output: out/index.md, for: [specifications], profile: public}
+    - {kind: shelf_sections, output: out/sections.md, for: [specifications], profile: public}
+";
+    repo.append(".headwater/overlay.yml", PROFILES).append(".headwater/overlay.yml", more);
+    repo.ok(&["taxonomy", "resolve"]);
+    repo
+}
+
+const PROJECTED: [&str; 4] = ["out/open.json", "out/nav.yml", "out/index.md", "out/sections.md"];
+
+#[test]
+fn no_output_of_a_profile_has_a_trace_of_a_random_withheld_document() {
+    const COUNT: usize = 12;
+    for seed in 0..4 {
+        let (repo, mut rng) = (with_projections(), fastrand::Rng::with_seed(seed));
+        let is_withheld: Vec<_> = (0..COUNT).map(|it| it == 0 || (it > 1 && rng.bool())).collect();
+        // All that is a document's own has its mark in it.
+        let mark = |it: usize| format!("zq{}x", char::from(b'a' + it as u8));
+        for (number, &is_withheld) in is_withheld.iter().enumerate() {
+            let mut mention = || {
+                let other = mark(rng.usize(..COUNT));
+                match rng.u8(..7) {
+                    0 => format!("LIB-SPEC-{other}"),
+                    1 => format!("lib-spec-{other}"),
+                    2 => format!("docs/specs/café_{other}.md"),
+                    3 => format!("[this](caf%C3%A9_{other}.md)"),
+                    4 => format!("[this](cafe\u{301}_{other})"),
+                    5 => format!("café\\_{other}.md"),
+                    _ => "nothing".to_owned(),
+                }
+            };
+            let [title, summary, body] = [(); 3].map(|()| mention());
+            let (own, other) = (mark(number), mark(rng.usize(..COUNT)));
+            let tier = if is_withheld { "internal" } else { "open" };
+            let text = format!(
+                "---\nid: LIB-SPEC-{own}\ntitle: 'Loans {own}, after {title}'\n\
+                 summary: 'Overdue loans {own}, see {summary}'\nstatus: active\ntier: {tier}\n\
+                 relations:\n  supersedes: LIB-SPEC-{other}\n  governs: [src/holds.py, src/{own}.py]\n\
+                 ---\n# Merger deal {own}\n\nRead {body}.\n"
+            );
+            repo.write(&format!("docs/specs/café_{own}.md"), text)
+                .write(&format!("src/{own}.py"), "");
+        }
+        repo.ok(&["generate"]);
+        for output in
+            PROJECTED.map(|it| repo.read(it)).into_iter().chain([all_output(&repo, "public")])
+        {
+            for (number, &is_withheld) in is_withheld.iter().enumerate() {
+                let is_shown = output.contains(&mark(number));
+                assert_eq!(is_shown, !is_withheld, "seed {seed}, {}:\n{output}", mark(number));
+            }
+        }
+    }
+}
+
+#[test]
+fn an_unclear_marking_stops_the_profile_and_withdraws_its_files() {
+    let repo = with_projections();
+    let mark = |line| {
+        let text = format!("---\nid: LIB-SPEC-deal\ntitle: Zebra\n{line}\n---\n");
+        repo.write("docs/specs/deal.md", text);
+    };
+    mark("tier: open\ntime: internal");
+    repo.ok(&["generate"]);
+    assert!(PROJECTED.iter().all(|it| repo.read(it).contains("Zebra")));
+    for line in [
+        "Tier: internal",
+        "teir: internal",
+        "tier: internal, board",
+        "tier: {is: internal}",
+        "meta: {tier: internal}",
+    ] {
+        mark(line);
+        repo.refuses(&["export", "--json", "--profile", "public"], "docs/specs/deal.md");
+    }
+    repo.run(&["generate"]);
+    assert!(PROJECTED.iter().all(|it| !repo.root().join(it).exists()));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_view_reads_nothing_from_the_disk() {
+    use headwater_engine::{Database, Options};
+    use headwater_queries::{explain, export::View};
+
+    let repo = with_secrets();
+    std::os::unix::fs::symlink(".", repo.root().join("alias")).unwrap();
+    repo.write(".gitignore", "src/\n!src/holds.py\n");
+    let whole = Database::open(repo.root(), Options::new(jiff::civil::date(2026, 3, 1), false));
+    let whole = whole.unwrap();
+    let [mut first, mut second] = [(); 2].map(|()| View::new(&whole, "public").unwrap().unwrap());
+    let answers = |view: &mut View| {
+        let palette = headwater_report::Palette::new(false);
+        let paths = ["docs/specs/holds.md", "alias/docs/specs/holds.md", "src", "src/xylophone.py"];
+        let targets = paths.into_iter().flat_map(|it| [it.to_owned(), repo.root().join(it).into()]);
+        let answer = |target: String| {
+            explain::explain(view.database(), &target)
+                .map(|it| headwater_report::explain::text(&it, palette))
+        };
+        targets.map(answer).collect::<Vec<_>>()
+    };
+    let with_disk = answers(&mut first);
+    assert!(with_disk[1].is_ok());
+    repo.remove("");
+    assert_eq!(answers(&mut second), with_disk);
+}

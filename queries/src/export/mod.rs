@@ -1,7 +1,7 @@
 //! The corpus for readers who have no checkout: as a file, or as a view to ask questions of.
 
 mod census;
-pub(crate) mod filter;
+mod filter;
 mod graph;
 mod names;
 mod schema;
@@ -38,8 +38,7 @@ pub fn render(db: &dyn Db, projection: &Projection, at: Option<Date>) -> Result<
         }
     };
     let profile = db.taxonomy().profile_of(projection);
-    filter::validate(db, &profile.filter)?;
-    let selection = Selection::new(db, &profile);
+    let selection = Selection::new(db, &profile)?;
     let census = census::Census::new(db, &selection, format);
 
     let mut export = object([

@@ -1,4 +1,5 @@
-//! What a profile lets out. The files and the view both take it from here.
+//! What a profile lets out. This is the one place where a filter is applied: an export reads it,
+//! and all else reads the view that is made from it.
 
 use std::borrow::Cow;
 
@@ -7,9 +8,10 @@ use headwater_engine::graph::{Half, Target, outgoing};
 use headwater_engine::page::{FrontMatter, declared_entries, fields, front_matter, outline};
 use headwater_engine::taxonomy::{Profile, Tombstone};
 use headwater_engine::yaml::{Member, Node, Value};
-use headwater_engine::{Db, Source};
+use headwater_engine::{Db, Fault, Source};
 use indexmap::IndexMap;
 
+use super::filter;
 use super::names::Names;
 
 pub(super) struct Selection<'a> {
@@ -23,7 +25,8 @@ pub(super) struct Selection<'a> {
 }
 
 impl<'a> Selection<'a> {
-    pub(super) fn new(db: &'a dyn Db, profile: &'a Profile) -> Selection<'a> {
+    pub(super) fn new(db: &'a dyn Db, profile: &'a Profile) -> Result<Selection<'a>, Fault> {
+        filter::validate(db, &profile.filter)?;
         let (mut documents, mut withheld) = (Vec::new(), IndexMap::new());
         let mut names = Names::default();
         for &page in pages(db) {
@@ -40,7 +43,7 @@ impl<'a> Selection<'a> {
                 withheld.insert(page, format!("{}.{clause}", profile.name));
             }
         }
-        Selection { db, profile, documents, withheld, names }
+        Ok(Selection { db, profile, documents, withheld, names })
     }
 
     pub(super) fn is_filtered(&self) -> bool {

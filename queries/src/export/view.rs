@@ -7,14 +7,14 @@ use headwater_engine::corpus::{page_at, pages};
 use headwater_engine::files::{EntryKind, entry_kind};
 use headwater_engine::graph::{Resolver, Target};
 use headwater_engine::matches::glob_matches;
-use headwater_engine::page::{front_matter, outline};
+use headwater_engine::page::{Class, front_matter, outline};
 use headwater_engine::revision::reach;
 use headwater_engine::taxonomy::{CONSUMER_PATH, LOCK_PATH};
 use headwater_engine::yaml::{self, Node, Value};
 use headwater_engine::{Database, Db, Fault, Options, Source, Tree, claims, path};
 use rustc_hash::FxHashMap;
 
-use super::{Selection, filter};
+use super::Selection;
 use crate::route::{self, Removed, Route, Silence};
 
 pub struct View {
@@ -32,8 +32,7 @@ impl View {
             return Ok(None);
         }
         whole.warm(pages(db), |db, &page| _ = (outline(db, page), front_matter(db, page)));
-        filter::validate(db, &profile.filter)?;
-        let selection = Selection::new(db, &profile);
+        let selection = Selection::new(db, &profile)?;
 
         let mut files = anchored_files(db, &selection);
         files.extend(selection.kept().map(|it| (it.path(db).to_owned(), page(db, &selection, it))));
@@ -106,6 +105,8 @@ fn anchored_files(db: &dyn Db, selection: &Selection<'_>) -> BTreeMap<String, St
 fn page(db: &dyn Db, selection: &Selection<'_>, page: Source) -> String {
     let text = page.text(db).unwrap_or_default();
     let body = text.get(front_matter(db, page).body_start(text)..).unwrap_or_default();
+    // What was generated from the whole corpus may hold the title of any document.
+    let body = if outline(db, page).class == Class::Generated { "" } else { body };
     let lines = body.split_inclusive('\n').filter(|it| !selection.names.is_withheld_in(it));
     format!("---\n{}\n---\n{}", flow(&selection.fields(page)), String::from_iter(lines))
 }

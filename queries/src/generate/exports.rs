@@ -35,8 +35,9 @@ pub fn plan_exports(
                 ensure_suits(projection, &path)?;
                 generated.produce(db, path, &text)?;
             }
-            Err(why) => generated.declined.push(why.in_file(path)),
+            Err(why) => generated.decline(db, projection, path, why),
         }
     }
+    generated.withdraw(db);
     Ok(generated)
 }

@@ -1,20 +1,19 @@
 //! `shelf_index` and `shelf_sections`: a shelf as a list, or with a heading for each document.
 
 use headwater_engine::corpus::page_at;
-use headwater_engine::page::{fields, outline, role_value};
+use headwater_engine::page::{outline, role_value};
 use headwater_engine::taxonomy::{Projection, Role, Stage};
 use headwater_engine::{Db, Fault, Source, path};
 use rustc_hash::FxHashSet;
 
-use super::{Output, existing, identity, marker, output_path, shelves};
+use super::{Output, existing, identity, is_filtered, marker, output_path, shelves};
 use crate::compat::{Wording, kept_summary};
-use crate::export::filter;
 use crate::markdown;
 
 const PLACEHOLDER: &str = "{shelf}";
 const OPENING: &str = "Read these in order: what governs or replaces a document comes before it.";
 
-pub(super) fn render(db: &dyn Db, projection: &Projection) -> Vec<Output> {
+pub(super) fn render(db: &dyn Db, whole: &dyn Db, projection: &Projection) -> Vec<Output> {
     let all = &db.taxonomy().shelves;
     let chosen: Vec<_> = match &projection.shelves[..] {
         [] => all.iter().collect(),
@@ -29,22 +28,26 @@ pub(super) fn render(db: &dyn Db, projection: &Projection) -> Vec<Output> {
     }
     let outputs = chosen.into_iter().map(|(name, shelf)| {
         let path = output_path(&projection.output.replace(PLACEHOLDER, shelves::directory(shelf)));
-        let text = file(db, projection, name, &path);
+        let text = file(db, whole, projection, name, &path);
         (path, text)
     });
     outputs.collect()
 }
 
-fn file(db: &dyn Db, projection: &Projection, shelf: &str, path: &str) -> Result<String, Fault> {
-    filter::validate(db, &projection.filter)?;
-    let mut listed = shelves::reading_order(db, shelves::documents(db, shelf));
-    listed.retain(|&it| fields(db, it).is_some_and(|it| projection.filter.withholds(it).is_none()));
+fn file(
+    db: &dyn Db,
+    whole: &dyn Db,
+    projection: &Projection,
+    shelf: &str,
+    path: &str,
+) -> Result<String, Fault> {
+    let listed = shelves::reading_order(db, shelves::documents(db, shelf));
     if listed.is_empty() {
         let message = format!("the shelf `{shelf}` has no document to list");
         return Err(Fault::new(message, "add one, or name only the other shelves under `for`"));
     }
 
-    let old = Wording::of(existing(db, path).unwrap_or_default());
+    let old = Wording::of(existing(whole, path).unwrap_or_default());
     let title = db.taxonomy().shelves[shelf].title.as_deref().unwrap_or(shelf);
     let mut body = format!("{}\n\n{}\n", heading(&old, "#", title), old.opening.unwrap_or(OPENING));
     let mut headings = FxHashSet::default();
@@ -55,7 +58,10 @@ fn file(db: &dyn Db, projection: &Projection, shelf: &str, path: &str) -> Result
         }
     } else {
         for &page in &listed {
-            let name = role_value(db, page, Role::Name).filter(|it| headings.insert(*it));
+            // A filter leaves out a name that tells of a withheld document.
+            let stand_in = || is_filtered(db, projection).then(|| shelves::label(db, page));
+            let name = role_value(db, page, Role::Name).or_else(stand_in);
+            let name = name.filter(|it| headings.insert(*it));
             let name = name.ok_or_else(|| {
                 let message = format!("`{}` has no name of its own for a heading", page.path(db));
                 Fault::new(message, "give it one that no other document on the shelf has")
@@ -74,7 +80,7 @@ fn file(db: &dyn Db, projection: &Projection, shelf: &str, path: &str) -> Result
         None => format!("<!-- {} {} -->\n", marker::KEY, marker::text(&projection.kind)),
         Some(identity) => {
             let shelf = format!("`{shelf}`");
-            let old = page_at(db, path).and_then(|it| role_value(db, it, Role::Scent));
+            let old = page_at(whole, path).and_then(|it| role_value(whole, it, Role::Scent));
             let ours = format!("What the {shelf} shelf holds, in reading order.");
             let summary = kept_summary(old, &shelf).unwrap_or(&ours);
             let node =

@@ -19,6 +19,7 @@ use headwater_engine::plan::Plan;
 use headwater_engine::taxonomy::Projection;
 use headwater_engine::{Database, Db, Fault, Source, path};
 
+use crate::export::View;
 use crate::reading::read_outlines;
 use crate::rehearsal::{Rehearsal, rehearse};
 
@@ -43,6 +44,8 @@ pub struct Generated {
     pub orphans: Vec<Fault>,
     /// What the rule files had to leave out.
     pub over_budget: Vec<Fault>,
+    /// The declined files of filtered profiles.
+    unvouched: Vec<String>,
 }
 
 /// An output path with its text, or with the reason that it is declined.
@@ -63,10 +66,11 @@ pub fn plan_rule_files(db: &Database) -> Result<Generated, Fault> {
 fn settle(db: &mut Rehearsal<'_>, grader: Grader) -> Result<Generated, Fault> {
     let mut all = db.answer(plan_rule_files)?;
     for number in 1.. {
-        let Generated { plan, outputs, declined, .. } = db.answer(|db| pass(db, grader))?;
+        let Generated { plan, outputs, declined, unvouched, .. } =
+            db.answer(|db| pass(db, grader))?;
         let Some((first, _)) = plan.files().next() else {
             all.outputs.extend(outputs);
-            all.declined = declined;
+            (all.declined, all.unvouched) = (declined, unvouched);
             break;
         };
         if number == MAX_PASSES {
@@ -81,18 +85,34 @@ fn settle(db: &mut Rehearsal<'_>, grader: Grader) -> Result<Generated, Fault> {
     }
     all.outputs.sort();
     all.orphans = db.answer(|db| orphans::find(db, &all.outputs));
+    db.answer(|db| all.withdraw(db));
     Ok(all)
 }
 
-fn pass(db: &Database, grader: Grader) -> Result<Generated, Fault> {
-    read_outlines(db);
-    let db: &dyn Db = db;
-    let mut generated = Generated::default();
+fn pass(whole: &Database, grader: Grader) -> Result<Generated, Fault> {
+    read_outlines(whole);
+    let db: &dyn Db = whole;
+    let (mut generated, mut views) = (Generated::default(), BTreeMap::new());
     let mut texts = BTreeMap::from([(descriptor::PATH.to_owned(), descriptor::render(db))]);
     for projection in db.taxonomy().projections.iter().filter(|it| it.is_committed()) {
-        for (path, text) in render(db, projection, grader) {
+        let profile = projection.profile_name();
+        let outputs = match projection.kind.as_str() {
+            // It also counts what is withheld, which a view does not know.
+            "graph_export" => {
+                vec![(output_path(&projection.output), crate::export::render(db, projection, None))]
+            }
+            _ => match views.entry(profile).or_insert_with(|| View::new(whole, profile)) {
+                Ok(Some(view)) => render(view.database(), db, projection, grader),
+                Ok(None) => render(db, db, projection, grader),
+                Err(why) => {
+                    let outputs = render(db, db, projection, grader).into_iter();
+                    outputs.map(|(path, _)| (path, Err(why.clone()))).collect()
+                }
+            },
+        };
+        for (path, text) in outputs {
             match text {
-                Err(why) => generated.declined.push(why.in_file(path)),
+                Err(why) => generated.decline(db, projection, path, why),
                 Ok(_) if texts.contains_key(&path) => {
                     let remedy = "give each an `output` of its own";
                     return Err(Fault::new("two projections write this file", remedy).in_file(path));
@@ -110,12 +130,12 @@ fn pass(db: &Database, grader: Grader) -> Result<Generated, Fault> {
     Ok(generated)
 }
 
-fn render(db: &dyn Db, projection: &Projection, grader: Grader) -> Vec<Output> {
+/// `db` has the documents that the profile lets out. `whole` is only for the files generated before.
+fn render(db: &dyn Db, whole: &dyn Db, projection: &Projection, grader: Grader) -> Vec<Output> {
     let text = match projection.kind.as_str() {
-        "shelf_index" | "shelf_sections" => return index::render(db, projection),
+        "shelf_index" | "shelf_sections" => return index::render(db, whole, projection),
         results::KIND => return results::render(db, projection, grader),
-        "site_nav" => nav::render(db, projection),
-        "graph_export" => crate::export::render(db, projection, None),
+        "site_nav" => nav::render(db, whole, projection),
         "agent_rules" => Err(Fault::new(
             "each host has its own place for rule files",
             "name the hosts under `rule_files` in the settings",
@@ -148,7 +168,28 @@ fn existing<'db>(db: &'db dyn Db, path: &str) -> Option<&'db str> {
     Source::at(db, path).text(db).ok()
 }
 
+fn is_filtered(db: &dyn Db, projection: &Projection) -> bool {
+    !db.taxonomy().profile_of(projection).filter.is_empty()
+}
+
 impl Generated {
+    fn decline(&mut self, db: &dyn Db, projection: &Projection, path: String, why: Fault) {
+        let old_kind = existing(db, &path).and_then(marker::kind);
+        if is_filtered(db, projection) && old_kind == Some(&projection.kind) {
+            self.unvouched.push(path.clone());
+        }
+        self.declined.push(why.in_file(path));
+    }
+
+    /// Removes what a filtered profile can no longer produce, since the old text may tell of a
+    /// document that has been withheld since.
+    fn withdraw(&mut self, db: &dyn Db) {
+        for path in self.unvouched.iter().filter(|it| !self.outputs.contains(it)) {
+            self.plan.change(path, existing(db, path).map(str::to_owned), None);
+            self.orphans.retain(|it| it.path.as_deref() != Some(path));
+        }
+    }
+
     /// Plans a file. It keeps the notice and the line ends that it has.
     fn produce(&mut self, db: &dyn Db, path: String, text: &str) -> Result<(), Fault> {
         let old = existing(db, &path).filter(|it| marker::kind(it).is_some());

@@ -8,12 +8,16 @@ use headwater_engine::{Db, Fault, Source, path};
 
 use super::{marker, shelves};
 
-pub(super) fn render(db: &dyn Db, projection: &Projection) -> Result<String, Fault> {
+pub(super) fn render(
+    db: &dyn Db,
+    whole: &dyn Db,
+    projection: &Projection,
+) -> Result<String, Fault> {
     let (all, sections) = (&db.taxonomy().shelves, &projection.sections);
     let is_chosen =
         |name: &String| projection.shelves.is_empty() || projection.shelves.contains(name);
     let list = |names: &mut dyn Iterator<Item = &String>| -> Vec<String> {
-        names.filter(|it| is_chosen(it)).flat_map(|it| shelf(db, it)).collect()
+        names.filter(|it| is_chosen(it)).flat_map(|it| shelf(db, whole, it)).collect()
     };
     let is_loose = |name: &&String| !sections.iter().flat_map(members).any(|it| it == *name);
     let mut lines = list(&mut all.keys().filter(is_loose));
@@ -44,19 +48,25 @@ fn members(section: &NavSection) -> impl Iterator<Item = &String> {
     section.shelves.iter().chain(section.groups.iter().flat_map(|it| &it.shelves))
 }
 
-fn shelf(db: &dyn Db, name: &str) -> Vec<String> {
+fn shelf(db: &dyn Db, whole: &dyn Db, name: &str) -> Vec<String> {
     let documents = shelves::documents(db, name);
     let Some(shelf) = db.taxonomy().shelves.get(name).filter(|_| !documents.is_empty()) else {
         return Vec::new();
     };
     let title = shelf.title.as_deref().unwrap_or(name);
+    // An index with no kind is no document, so no filter has judged it.
+    let is_index = |page: Source| {
+        let outline = outline(whole, page);
+        outline.class == Class::Generated
+            && (outline.kind.is_none() || page_at(db, page.path(whole)).is_some())
+    };
     let index = (["README.md", "index.md"].into_iter())
-        .filter_map(|it| page_at(db, &path::join(shelves::directory(shelf), it)))
-        .find(|&it| outline(db, it).class == Class::Generated);
-    let line =
-        |label, page: Source| format!("- {}: {}", quote(label), quote(on_site(db, page.path(db))));
-    let others = documents.iter().filter(|&&it| Some(it) != index);
-    let others = others.map(|&it| line(shelves::label(db, it), it));
+        .map(|it| path::join(shelves::directory(shelf), it))
+        .find(|it| page_at(whole, it).is_some_and(is_index));
+    let index = index.as_deref();
+    let line = |label, path: &str| format!("- {}: {}", quote(label), quote(on_site(db, path)));
+    let others = documents.iter().filter(|it| Some(it.path(db)) != index);
+    let others = others.map(|&it| line(shelves::label(db, it), it.path(db)));
     group(title, index.map(|it| line(title, it)).into_iter().chain(others).collect())
 }
 
