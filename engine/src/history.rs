@@ -46,7 +46,7 @@ impl DocumentLog {
             &["--literal-pathspecs", "log", "--no-show-signature", "--format=%x00%h %p"][..],
             &["--no-color", "--no-ext-diff", "--no-textconv", "--text", "--unified=0"],
             // Git shows no diff of a merge unless it is asked to.
-            &["--follow", "--topo-order", "-m", "--patch", "--", document],
+            &["--root", "--follow", "--topo-order", "-m", "--patch", "--", document],
         ];
         let log = git::text(root, &args.concat())?;
         let commit = |entry: &str| {

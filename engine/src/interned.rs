@@ -44,10 +44,3 @@ pub struct RegimeKey<'db> {
     #[returns(deref)]
     pub text: String,
 }
-
-/// What someone is about to do, in their own words.
-#[salsa::interned(debug, revisions = usize::MAX)]
-pub struct TaskKey<'db> {
-    #[returns(deref)]
-    pub text: String,
-}

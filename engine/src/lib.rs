@@ -28,6 +28,7 @@ pub mod page;
 pub mod path;
 pub mod plan;
 pub mod process;
+pub mod resident;
 pub mod revision;
 pub mod settings;
 mod shell;

@@ -1,17 +1,18 @@
 //! Tells a resident database what changed on disk.
 //!
-//! Only the folders that hold an input are watched, each on its own. A build folder that no query
-//! has looked into therefore costs nothing, however large or busy it is.
+//! Only the folders that hold an input are followed. A build folder that no query has looked into
+//! therefore wakes nobody, however large or busy it is.
 
 #![expect(clippy::disallowed_methods, reason = "this tells the inputs of the disk")]
 
 mod batch;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 use std::{fs, thread};
 
 use camino::Utf8Path;
@@ -27,6 +28,30 @@ use batch::Signal;
 /// The path under which any change to git's own files is reported.
 const GIT: &str = ".git";
 
+/// How a system's watches have to be used.
+#[derive(Clone, Copy)]
+struct System {
+    /// Whether one watch covers all below the root. Windows cannot rename a folder above a watch,
+    /// and macOS restarts its stream for each one.
+    is_recursive: bool,
+    /// How often to start over, where events and watches get lost without a word.
+    audit: Option<Duration>,
+}
+
+const THIS_SYSTEM: System = System {
+    is_recursive: cfg!(any(windows, target_os = "macos")),
+    audit: if cfg!(windows) { Some(Duration::from_secs(10)) } else { None },
+};
+
+/// What the events are sifted by.
+#[derive(Default)]
+struct Interest {
+    /// Git's own folders, of whose files only a few matter.
+    of_git: Vec<PathBuf>,
+    /// The folders to follow, where a watch covers others too.
+    folders: Option<BTreeSet<PathBuf>>,
+}
+
 /// Give each batch from [`Watcher::changes`] to [`Database::apply`], answer, and then call
 /// [`Watcher::sync`].
 ///
@@ -34,6 +59,7 @@ const GIT: &str = ".git";
 /// [`Database::save`] after each batch keeps the snapshot fresh.
 pub struct Watcher {
     root: PathBuf,
+    system: System,
     /// `None` while polling.
     backend: Option<Box<dyn notify::Watcher + Send>>,
     /// Why polling began, until `sync` has said so.
@@ -42,8 +68,7 @@ pub struct Watcher {
     watched: BTreeSet<PathBuf>,
     /// Where something came or went. A watch at or below one may be on a folder that has left.
     replaced: Receiver<PathBuf>,
-    /// Git's own folders, of whose files only a few matter.
-    of_git: Arc<Mutex<Vec<PathBuf>>>,
+    interest: Arc<Mutex<Interest>>,
     signals: Sender<Signal>,
     changes: Receiver<Vec<Change>>,
 }
@@ -51,13 +76,14 @@ pub struct Watcher {
 impl Watcher {
     /// Watches nothing until the first [`Watcher::sync`].
     pub fn new(root: &Utf8Path) -> Watcher {
-        Watcher::with_backend(root, |events| {
+        Watcher::with_backend(root, THIS_SYSTEM, |events| {
             Ok(Box::new(notify::recommended_watcher(move |it| events.take(it))?))
         })
     }
 
     fn with_backend(
         root: &Utf8Path,
+        system: System,
         start: impl FnOnce(Events) -> notify::Result<Box<dyn notify::Watcher + Send>>,
     ) -> Watcher {
         let root = root.canonicalize().unwrap_or_else(|_| root.into());
@@ -65,24 +91,29 @@ impl Watcher {
         let (outbox, changes) = bounded(1);
         let (replace, replaced) = unbounded();
         thread::spawn(move || batch::run(&inbox, &outbox));
-        let of_git = Arc::default();
+        let interest = Arc::default();
         let events = Events {
             root: root.clone(),
-            of_git: Arc::clone(&of_git),
+            interest: Arc::clone(&interest),
             signals: signals.clone(),
             replace,
         };
+        if let Some(period) = system.audit {
+            let events = events.clone();
+            thread::spawn(move || events.audit(period));
+        }
         let (backend, failure) = match start(events) {
             Ok(backend) => (Some(backend), None),
             Err(error) => (None, Some(error)),
         };
         Watcher {
             root,
+            system,
             backend,
             failure,
             watched: BTreeSet::new(),
             replaced,
-            of_git,
+            interest,
             signals,
             changes,
         }
@@ -109,38 +140,48 @@ impl Watcher {
         let Some(backend) = &mut self.backend else { return Ok(()) };
         let replaced: BTreeSet<_> = self.replaced.try_iter().collect();
         let is_stale = |folder: &PathBuf| folder.ancestors().any(|it| replaced.contains(it));
-        for folder in self.watched.extract_if(.., is_stale) {
-            let _ = backend.unwatch(&folder);
-        }
+        let mut unwanted: Vec<_> = self.watched.extract_if(.., is_stale).collect();
 
         let (mut folders, links) = db.files().places(db);
         // The index and git's ignore files decide which files count.
         let tree = db.files().tree();
         let of_git = tree.repository().map(|it| it.folders()).into_iter().flatten();
         let of_git: Vec<_> = of_git.filter_map(|it| it.canonicalize().ok()).collect();
-        of_git.clone_into(&mut self.of_git.lock().expect("no panic while held"));
         folders.extend(["", path::parent(LOCK_PATH)].map(str::to_owned));
         let folders = folders.iter().map(|it| self.root.join(it));
         let link_targets = links.iter().filter_map(|it| folder_behind(&self.root.join(it)));
         let wanted: BTreeSet<_> = folders
             .chain(link_targets)
-            .chain(of_git)
+            .chain(of_git.iter().cloned())
             .filter_map(|it| if self.watched.contains(&it) { Some(it) } else { nearest_real(&it) })
             .collect();
-        for folder in self.watched.extract_if(.., |it| !wanted.contains(it)) {
-            let _ = backend.unwatch(&folder);
+        let is_recursive = self.system.is_recursive;
+        *self.interest.lock().expect("no panic while held") =
+            Interest { of_git: of_git.clone(), folders: is_recursive.then(|| wanted.clone()) };
+
+        // `None` for a folder that the root's watch covers.
+        let mode = |folder: &Path| match is_recursive && folder.starts_with(&self.root) {
+            true => (folder == self.root).then_some(RecursiveMode::Recursive),
+            false => Some(RecursiveMode::NonRecursive),
+        };
+        unwanted.extend(self.watched.extract_if(.., |it| !wanted.contains(it)));
+        let mut has_restarted = false;
+        for folder in unwanted.iter().filter(|it| mode(it).is_some()) {
+            has_restarted = true;
+            let _ = backend.unwatch(folder);
         }
         for folder in wanted {
             if self.watched.contains(&folder) {
                 continue;
             }
-            match backend.watch(&folder, RecursiveMode::NonRecursive) {
+            match mode(&folder).map_or(Ok(()), |mode| backend.watch(&folder, mode)) {
                 Ok(()) => {
+                    has_restarted |= mode(&folder).is_some();
                     // It may have changed between being read and being watched.
-                    let is_of_git =
-                        self.of_git.lock().expect("no panic while held").contains(&folder);
-                    let path =
-                        if is_of_git { GIT.to_owned() } else { from_root(&self.root, &folder) };
+                    let path = match of_git.contains(&folder) {
+                        true => GIT.to_owned(),
+                        false => from_root(&self.root, &folder),
+                    };
                     let _ = self.signals.send(Signal::Path(path));
                     self.watched.insert(folder);
                 }
@@ -148,19 +189,33 @@ impl Watcher {
                 Err(error) => return Err(notify::Error::new(error.kind)),
             }
         }
+        if is_recursive && has_restarted {
+            // While the stream was down, anything may have changed.
+            let _ = self.signals.send(Signal::Path(String::new()));
+        }
         Ok(())
     }
 }
 
 /// Takes the system's events, on the system's thread.
+#[derive(Clone)]
 struct Events {
     root: PathBuf,
-    of_git: Arc<Mutex<Vec<PathBuf>>>,
+    interest: Arc<Mutex<Interest>>,
     signals: Sender<Signal>,
     replace: Sender<PathBuf>,
 }
 
 impl Events {
+    /// Has everything read and watched anew, time and again until the watcher is dropped.
+    fn audit(&self, period: Duration) {
+        thread::sleep(period);
+        while self.replace.send(self.root.clone()).is_ok() {
+            let _ = self.signals.send(Signal::Path(String::new()));
+            thread::sleep(period);
+        }
+    }
+
     fn take(&self, event: notify::Result<Event>) {
         let Some(event) = event.ok().filter(|it| !it.need_rescan()) else {
             // Events were lost, so neither the inputs nor the watches can be trusted.
@@ -177,7 +232,12 @@ impl Events {
     }
 
     fn report(&self, full: &Path, is_replaced: bool) {
-        let of_git = self.of_git.lock().expect("no panic while held");
+        let Interest { of_git, folders } = &*self.interest.lock().expect("no panic while held");
+        let is_followed =
+            |it: &BTreeSet<PathBuf>| full.ancestors().take(2).any(|path| it.contains(path));
+        if full != self.root && !folders.as_ref().is_none_or(is_followed) {
+            return;
+        }
         if of_git.iter().any(|it| full.parent() == Some(it)) {
             if ["index", "exclude", "config", "config.worktree"].iter().any(|it| full.ends_with(it))
             {

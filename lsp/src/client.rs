@@ -1,20 +1,28 @@
 //! What the server says to the editor.
 
+use std::collections::BTreeMap;
+
 use crossbeam_channel::Sender;
 use gen_lsp_types::{MessageType, PublishDiagnosticsParams, ShowMessageParams};
-use lsp_server::{ErrorCode, Message, Notification, RequestId, Response};
+use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response};
 use serde::Serialize;
+use serde_json::Value;
 
 use crate::diagnostics::Diagnostics;
+
+/// The code lenses of each open file.
+pub(crate) type Lenses = BTreeMap<String, Value>;
 
 pub(crate) struct Client {
     outbox: Sender<Message>,
     shown: Diagnostics,
+    lenses: Lenses,
+    requests_sent: i32,
 }
 
 impl Client {
     pub(crate) fn new(outbox: Sender<Message>) -> Client {
-        Client { outbox, shown: Diagnostics::new() }
+        Client { outbox, shown: Diagnostics::new(), lenses: Lenses::new(), requests_sent: 0 }
     }
 
     /// Tells of the files whose findings differ from those that the editor shows.
@@ -27,6 +35,16 @@ impl Client {
             self.notify("textDocument/publishDiagnostics", params);
         }
         self.shown = now;
+    }
+
+    /// Has the editor ask for its code lenses again, if any may differ from what it shows.
+    pub(crate) fn refresh_lenses(&mut self, now: Lenses) {
+        if now.iter().any(|(path, it)| self.lenses.get(path) != Some(it)) {
+            self.requests_sent += 1;
+            let method = "workspace/codeLens/refresh".to_owned();
+            self.send(Request::new(self.requests_sent.into(), method, ()));
+        }
+        self.lenses = now;
     }
 
     pub(crate) fn refuse(&self, id: RequestId, code: ErrorCode, message: &str) {

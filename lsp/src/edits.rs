@@ -1,6 +1,7 @@
 //! Renames, which go through `mv`, and edits in the form that the editor takes.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use gen_lsp_types::{self as lsp, DocumentChange, WorkspaceEdit};
 use headwater_engine::edit::TextEdit;
@@ -10,6 +11,7 @@ use headwater_engine::{Fault, path};
 use headwater_queries::author::mv;
 
 use crate::mention::{self, Form, Mention};
+use crate::offer::Offer;
 use crate::view::{Cursor, View};
 
 pub(crate) fn prepare_rename(
@@ -43,10 +45,14 @@ pub(crate) fn rename(
     };
     let rewrite = mv::propose(view.db(), &mention.path, &path::join(folder, new))?;
     warnings.extend(rewrite.warnings.iter().map(Fault::to_string));
-    workspace_edit(view, &rewrite.edits, &rewrite.renames)
+    let edit = workspace_edit(view, &rewrite.edits, &rewrite.renames)?;
+    let offer = Offer::new(view.db(), &rewrite.edits, &rewrite.renames);
+    *view.workspace.offer.lock().expect("no panic while held") = Some(Arc::new(offer));
+    Ok(edit)
 }
 
-/// The edits that have to go with the renames that the editor is about to make.
+/// The edits that have to go with the renames that the editor is about to make. It makes them
+/// whatever the answer, so a move that `mv` would refuse only goes without edits.
 pub(crate) fn follow(
     view: &View,
     params: &lsp::RenameFilesParams,
@@ -54,7 +60,15 @@ pub(crate) fn follow(
 ) -> Result<WorkspaceEdit, Fault> {
     let path = |uri| view.workspace.path(uri);
     let inside = params.files.iter().filter_map(|it| path(&it.old_uri).zip(path(&it.new_uri)));
-    let rewrite = mv::propose_all(view.db(), &inside.collect::<Vec<_>>())?;
+    let (db, offer) =
+        (view.db(), view.workspace.offer.lock().expect("no panic while held").clone());
+    let is_followed =
+        |from: &str, to: &str| offer.as_ref().is_some_and(|it| it.has_followed(db, from, to));
+    let mut moves: Vec<_> = inside.filter(|(from, to)| !is_followed(from, to)).collect();
+    let rewrite = mv::propose_all(db, &moves).or_else(|_| {
+        moves.retain(|(from, to)| mv::propose(db, from, to).is_ok());
+        mv::propose_all(db, &moves)
+    })?;
     warnings.extend(rewrite.warnings.iter().map(Fault::to_string));
     workspace_edit(view, &rewrite.edits, &[])
 }
@@ -85,9 +99,11 @@ pub(crate) fn workspace_edit(
         edits.iter().map(convert).collect()
     };
     let is_new = |path: &str| entry_kind(view.db(), path).is_none();
-    let needs_operations = !renames.is_empty() || edits.keys().any(|it| is_new(it));
-    if needs_operations && !workspace.takes_file_operations {
-        let message = "this editor does not let a server create or rename files";
+    let (creates, moves) = (edits.keys().any(|it| is_new(it)), !renames.is_empty());
+    let needs_operations = creates || moves;
+    if (creates && !workspace.creates_files) || (moves && !workspace.renames_files) {
+        let verb = if moves && !workspace.renames_files { "rename" } else { "create" };
+        let message = format!("this editor does not let a server {verb} files");
         return Err(Fault::new(message, "run `headwater mv` in a terminal"));
     }
     if !needs_operations && !workspace.takes_versioned_edits {

@@ -8,9 +8,11 @@ mod edits;
 mod hover;
 mod mention;
 mod navigation;
+mod offer;
 mod positions;
 mod requests;
 mod server;
+mod transport;
 mod view;
 mod workers;
 mod workspace;
@@ -18,9 +20,11 @@ mod workspace;
 use camino::Utf8PathBuf;
 use headwater_engine::Fault;
 use jiff::civil::Date;
-use lsp_server::Connection;
+use lsp_server::{ErrorCode, Message, Response};
 
+use client::Client;
 use server::Server;
+pub use transport::{Undecodable, read_message};
 use workspace::Workspace;
 
 /// Which repository to serve.
@@ -32,13 +36,23 @@ pub enum Root {
 
 /// Serves standard input and output until the editor leaves. Says whether it asked to shut down.
 pub fn serve(root: Root, today: fn() -> Date) -> Result<bool, Fault> {
-    let (connection, threads) = Connection::stdio();
-    let (id, params) = connection.initialize_start().map_err(protocol_fault)?;
-    let workspace = Workspace::new(root, &params);
-    connection.initialize_finish(id, requests::introduction(&workspace)).map_err(protocol_fault)?;
-    let is_orderly = Server::new(connection.sender, workspace, today).run(&connection.receiver);
-    threads.join().map_err(protocol_fault)?;
-    Ok(is_orderly)
+    let (inbox, outbox, writer) = transport::stdio();
+    let client = Client::new(outbox);
+    let initialize = inbox.iter().find_map(|message| match message {
+        Message::Request(it) if it.method == "initialize" => Some(it),
+        Message::Request(it) => {
+            client.refuse(it.id, ErrorCode::ServerNotInitialized, "send `initialize` first");
+            None
+        }
+        _ => None,
+    });
+    let is_orderly = initialize.map(move |request| {
+        let workspace = Workspace::new(root, &request.params);
+        client.send(Response::new_ok(request.id, requests::introduction(&workspace)));
+        Server::new(client, workspace, today).run(&inbox)
+    });
+    writer.join().expect("writing does not panic").map_err(protocol_fault)?;
+    is_orderly.ok_or_else(|| protocol_fault("it sent no `initialize`"))
 }
 
 fn protocol_fault(error: impl std::fmt::Display) -> Fault {

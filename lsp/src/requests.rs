@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use crate::client::Lenses;
 use crate::view::View;
 use crate::workspace::Workspace;
 use crate::{completion, diagnostics, edits, hover, navigation};
@@ -14,14 +15,6 @@ pub(crate) struct Reply {
     pub(crate) result: Result<Value, ResponseError>,
     /// What the user has to look at besides.
     pub(crate) warnings: Vec<String>,
-}
-
-impl Reply {
-    /// For a request whose worker panicked.
-    pub(crate) fn bug() -> Reply {
-        let error = error(ErrorCode::InternalError, "a bug in Headwater: see the server's log");
-        Reply { result: Err(error), warnings: Vec::new() }
-    }
 }
 
 /// The result of `initialize`.
@@ -62,6 +55,15 @@ pub(crate) fn answer(view: &View, method: &str, params: Value) -> Reply {
         _ => Err(error(ErrorCode::MethodNotFound, format!("`{method}` is not supported"))),
     };
     Reply { result, warnings }
+}
+
+/// There are none for an editor that cannot be told of a change in them.
+pub(crate) fn open_lenses(view: &View) -> Lenses {
+    let lenses = |path: &String| {
+        let params = json!({ "textDocument": { "uri": view.workspace.uri(path) } });
+        (path.clone(), answer(view, "textDocument/codeLens", params).result.unwrap_or_default())
+    };
+    view.workspace.open.keys().filter(|_| view.workspace.refreshes_lenses).map(lenses).collect()
 }
 
 fn call<P: DeserializeOwned, R: Serialize>(

@@ -4,18 +4,18 @@ use std::mem;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crossbeam_channel::{Receiver, Sender, select_biased};
+use crossbeam_channel::{Receiver, select_biased};
 use gen_lsp_types as lsp;
-use headwater_engine::taxonomy::LOCK_PATH;
+use headwater_engine::resident::{self, Resident};
 use headwater_engine::watch::Watcher;
-use headwater_engine::{Change, Database, Fault, Options};
+use headwater_engine::{Change, Fault};
 use jiff::civil::Date;
 use lsp_server::{ErrorCode, Message, Request, RequestId, Response};
-use salsa::Database as _;
 use serde::Deserialize;
 use serde_json::{Value, from_value};
 
 use crate::client::Client;
+use crate::diagnostics::Diagnostics;
 use crate::view::View;
 use crate::workers::{Done, Finished, Workers};
 use crate::workspace::Workspace;
@@ -31,11 +31,12 @@ pub(crate) struct Server {
     workspace: Arc<Workspace>,
     clock: fn() -> Date,
     today: Date,
-    /// `None` until the lock has been read once.
-    db: Option<Database>,
+    resident: Resident,
     watcher: Watcher,
     /// Whether the user has been told that the lock or the declaration does not read.
     is_broken: bool,
+    /// Why the last check failed, which the user has been told.
+    failure: Option<Fault>,
     /// What the database has yet to learn. A burst of edits goes in as one.
     changes: Vec<Change>,
     is_shut_down: bool,
@@ -47,19 +48,16 @@ struct Cancel {
 }
 
 impl Server {
-    pub(crate) fn new(
-        outbox: Sender<Message>,
-        workspace: Workspace,
-        clock: fn() -> Date,
-    ) -> Server {
+    pub(crate) fn new(client: Client, workspace: Workspace, clock: fn() -> Date) -> Server {
         Server {
-            client: Client::new(outbox),
+            client,
             workers: Workers::new(),
             watcher: Watcher::new(&workspace.root),
+            resident: Resident::new(&workspace.root, clock(), false),
             workspace: Arc::new(workspace),
             clock,
             today: clock(),
-            db: None,
+            failure: None,
             is_broken: false,
             changes: Vec::new(),
             is_shut_down: false,
@@ -73,20 +71,21 @@ impl Server {
             if inbox.is_empty() {
                 self.catch_up();
             }
+            let patience = if self.resident.database().is_some() { TICK } else { RETRY };
             select_biased! {
                 recv(inbox) -> message => match message {
                     Ok(Message::Request(request)) => self.on_request(request),
-                    Ok(Message::Notification(it)) if it.method != "exit" => {
+                    Ok(Message::Notification(it)) => {
                         if let Err(error) = self.on_notification(&it.method, it.params) {
                             self.client.warn(format!("`{}` was ignored: {error}", it.method));
                         }
                     }
                     Ok(Message::Response(_)) => {}
-                    Ok(Message::Notification(_)) | Err(_) => return self.is_shut_down,
+                    Err(_) => return self.is_shut_down,
                 },
                 recv(results) -> it => self.on_finished(it.expect("the workers hold a sender")),
                 recv(disk) -> changes => self.changes.extend(changes.into_iter().flatten()),
-                default(if self.db.is_some() { TICK } else { RETRY }) => {}
+                default(patience) => {}
             }
         }
     }
@@ -101,7 +100,7 @@ impl Server {
         }
         if request.method == "shutdown" {
             self.is_shut_down = true;
-            self.refuse_pending(ErrorCode::RequestCanceled, "the server has shut down");
+            self.refuse_pending(ErrorCode::RequestCanceled, "the server has shut down", |_| true);
             return self.client.send(Response::new_ok(request.id, ()));
         }
         self.catch_up();
@@ -121,8 +120,13 @@ impl Server {
                     return Err(serde::de::Error::custom("it has to carry the whole text"));
                 };
                 let document = params.text_document;
-                self.edit(document.text_document_identifier.uri, document.version, whole.text);
-                self.refuse_pending(ErrorCode::ContentModified, "the text has changed");
+                let uri = document.text_document_identifier.uri;
+                // Other requests start again. This one could move whatever is at its position now.
+                self.refuse_pending(ErrorCode::ContentModified, "the text has changed", |it| {
+                    it.method == "textDocument/rename"
+                        && it.params["textDocument"]["uri"].as_str() == Some(uri.as_ref())
+                });
+                self.edit(uri, document.version, whole.text);
             }
             "textDocument/didClose" => {
                 let document = from_value::<lsp::DidCloseTextDocumentParams>(params)?.text_document;
@@ -146,7 +150,7 @@ impl Server {
         let Some(path) = self.workspace.path(&uri) else { return };
         let text = Arc::make_mut(&mut self.workspace).edit(&path, uri, version, text);
         self.changes.retain(|it| !matches!(it, Change::Buffer(old, _) if *old == path));
-        self.changes.push(Change::Buffer(path, Some(text)));
+        self.changes.push(Change::Buffer(path, text));
     }
 
     /// Brings the database up to date, and starts again whatever that interrupts.
@@ -155,10 +159,10 @@ impl Server {
         if mem::replace(&mut self.today, today) != today {
             self.changes.push(Change::Today(today));
         }
-        if (self.changes.is_empty() && self.db.is_some()) || self.is_shut_down {
+        if (self.changes.is_empty() && self.resident.database().is_some()) || self.is_shut_down {
             return;
         }
-        let outcome = self.apply();
+        let outcome = self.resident.update(mem::take(&mut self.changes));
         if let Err(fault) = &outcome
             && !self.is_broken
         {
@@ -166,22 +170,6 @@ impl Server {
         }
         self.is_broken = outcome.is_err();
         self.restart();
-    }
-
-    fn apply(&mut self) -> Result<(), Fault> {
-        let db = match &mut self.db {
-            Some(db) => db,
-            None => {
-                // Until there is a database, the buffers wait here.
-                self.changes.retain(|it| matches!(it, Change::Buffer(..)));
-                let options = Options::new(self.today, false);
-                self.db.insert(Database::open(&self.workspace.root, options)?)
-            }
-        };
-        // A worker that went on could make an input from the old state behind the update's back.
-        db.trigger_cancellation();
-        let retry = self.is_broken.then(|| Change::Path(LOCK_PATH.to_owned()));
-        db.apply(self.changes.drain(..).chain(retry))
     }
 
     fn restart(&mut self) {
@@ -201,32 +189,60 @@ impl Server {
         }
     }
 
-    fn view(&self) -> Option<View> {
-        Some(View { database: self.db.clone()?, workspace: Arc::clone(&self.workspace) })
+    fn view(&mut self) -> Option<View> {
+        let database = self.resident.database()?.clone();
+        Some(View { database, workspace: Arc::clone(&self.workspace) })
     }
 
     fn on_finished(&mut self, finished: Finished) {
         self.catch_up();
         let is_wanted = self.workers.is_current(&finished) && !self.is_shut_down;
-        let Some(db) = self.db.as_mut().filter(|_| is_wanted) else { return };
+        let Some(db) = self.resident.database().filter(|_| is_wanted) else { return };
         if db.reread_raced() {
             return self.restart();
         }
         if let Some(warning) = self.watcher.sync(db) {
             self.client.warn(warning);
         }
-        match finished.done {
-            Done::Check(diagnostics) => self.client.publish(diagnostics),
-            Done::Request(id, reply) if self.workers.close(&id) => {
+        let is_bug = matches!(finished.done, Done::Bug(_));
+        let verdict = self.resident.vouch(if is_bug { Err(resident::bug()) } else { Ok(()) });
+        match (finished.done, verdict) {
+            (Done::Check(diagnostics, lenses), Ok(())) => {
+                self.failure = None;
+                self.client.publish(diagnostics);
+                self.client.refresh_lenses(lenses);
+            }
+            (Done::Check(..) | Done::Bug(None), Err(fault)) => self.on_failed_check(fault),
+            (Done::Request(id, reply), Ok(())) if self.workers.close(&id) => {
                 reply.warnings.iter().for_each(|it| self.client.warn(it));
                 self.client.send(Response { id, response_result: reply.result });
             }
-            Done::Request(..) => {}
+            (Done::Request(id, _) | Done::Bug(Some(id)), Err(fault)) if self.workers.close(&id) => {
+                self.client.refuse(id, ErrorCode::InternalError, &fault.to_string());
+            }
+            _ => {}
         }
     }
 
-    fn refuse_pending(&mut self, code: ErrorCode, message: &str) {
-        self.workers.close_all().for_each(|id| self.client.refuse(id, code, message));
+    /// The findings that the editor shows are of an earlier state, so they go.
+    fn on_failed_check(&mut self, fault: Fault) {
+        self.client.publish(Diagnostics::new());
+        if self.failure.as_ref() != Some(&fault) {
+            self.client
+                .show(lsp::MessageType::Error, format!("nothing is checked for now: {fault}"));
+        }
+        self.failure = Some(fault);
+    }
+
+    fn refuse_pending(
+        &mut self,
+        code: ErrorCode,
+        message: &str,
+        is_void: impl Fn(&Request) -> bool,
+    ) {
+        for id in self.workers.close_where(is_void) {
+            self.client.refuse(id, code, message);
+        }
     }
 }
 
@@ -245,7 +261,7 @@ mod tests {
     /// The loop takes a waiting message before any result, so with all of them queued ahead, no
     /// answer can overtake what voids it.
     #[test]
-    fn stale_and_cancelled_requests_are_refused() {
+    fn typing_voids_only_a_rename_in_that_file() {
         let repo = repo::Repo::library();
         let workspace = Workspace::new(Root::Given(repo.root().to_owned()), &Value::Null);
         let uri = workspace.uri("docs/specs/loans.md");
@@ -257,15 +273,15 @@ mod tests {
         });
         let ((to_server, inbox), (outbox, from_server)) = (unbounded(), unbounded());
         for message in [
-            symbols(1),
+            json!({ "id": 1, "method": "textDocument/rename", "params": { "textDocument": { "uri": uri } } }),
+            symbols(3),
             json!({ "method": "textDocument/didChange", "params": typed }),
             symbols(2),
             json!({ "method": "$/cancelRequest", "params": { "id": 2 } }),
-            symbols(3),
         ] {
             to_server.send(from_value(message).unwrap()).unwrap();
         }
-        let server = Server::new(outbox, workspace, || jiff::civil::date(2026, 3, 1));
+        let server = Server::new(Client::new(outbox), workspace, || jiff::civil::date(2026, 3, 1));
         std::thread::spawn(move || server.run(&inbox));
 
         let messages =

@@ -2,15 +2,19 @@
 
 use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::{mem, thread};
+use std::thread;
 
 use crossbeam_channel::{Receiver, Sender, unbounded};
 use lsp_server::{Request, RequestId};
 use salsa::{CancellationToken, Cancelled, Database as _};
 
+use crate::client::Lenses;
 use crate::diagnostics::{self, Diagnostics};
 use crate::requests::{self, Reply};
 use crate::view::View;
+
+/// As much as the main thread of any other verb has, since an overflow cannot be caught.
+const STACK_BYTES: usize = 8 << 20;
 
 pub(crate) struct Workers {
     /// Counts the changes to the database. What was computed in an earlier round is void.
@@ -27,8 +31,10 @@ pub(crate) struct Finished {
 }
 
 pub(crate) enum Done {
-    Check(Diagnostics),
+    Check(Diagnostics, Lenses),
     Request(RequestId, Reply),
+    /// A panic, under this request or else under a check.
+    Bug(Option<RequestId>),
 }
 
 impl Workers {
@@ -38,15 +44,19 @@ impl Workers {
     }
 
     pub(crate) fn check(&self, view: View) {
-        self.spawn(view, |view| Done::Check(diagnostics::all(view)), None);
+        self.spawn(
+            view,
+            |view| Done::Check(diagnostics::all(view), requests::open_lenses(view)),
+            None,
+        );
     }
 
     pub(crate) fn answer(&mut self, view: View, request: Request) {
         let Request { id, method, params } = request.clone();
         self.pending.insert(id.clone(), (request, view.database.cancellation_token()));
-        let on_panic = Done::Request(id.clone(), Reply::bug());
+        let request = Some(id.clone());
         let work = move |view: &View| Done::Request(id, requests::answer(view, &method, params));
-        self.spawn(view, work, Some(on_panic));
+        self.spawn(view, work, request);
     }
 
     /// Voids all work so far, and gives back the requests that still need an answer.
@@ -64,30 +74,31 @@ impl Workers {
         self.pending.remove(id).inspect(|(_, token)| token.cancel()).is_some()
     }
 
-    /// Ends the work on every request. The caller has to reply to each.
-    pub(crate) fn close_all(&mut self) -> impl Iterator<Item = RequestId> + use<> {
-        self.pending.values().for_each(|(_, token)| token.cancel());
-        mem::take(&mut self.pending).into_keys()
+    /// Ends the work on some requests. The caller has to reply to each.
+    pub(crate) fn close_where(&mut self, is_void: impl Fn(&Request) -> bool) -> Vec<RequestId> {
+        let closed = self.pending.extract_if(|_, (request, _)| is_void(request));
+        closed.inspect(|(_, (_, token))| token.cancel()).map(|(id, _)| id).collect()
     }
 
     fn spawn(
         &self,
         view: View,
         work: impl FnOnce(&View) -> Done + Send + 'static,
-        on_panic: Option<Done>,
+        request: Option<RequestId>,
     ) {
-        let (round, sender) = (self.round, self.sender.clone());
-        thread::spawn(move || {
+        let (round, sender, bug) = (self.round, self.sender.clone(), Done::Bug(request.clone()));
+        let spawned = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
             let work = AssertUnwindSafe(move || work(&view));
             let done = match catch_unwind(|| Cancelled::catch(work)) {
-                Ok(Ok(done)) => Some(done),
+                Ok(Ok(done)) => done,
                 // Whoever cancelled has answered the request, or started it again.
-                Ok(Err(Cancelled::Local | Cancelled::PendingWrite)) => None,
-                Ok(Err(_)) | Err(_) => on_panic,
+                Ok(Err(Cancelled::Local | Cancelled::PendingWrite)) => return,
+                Ok(Err(_)) | Err(_) => bug,
             };
-            if let Some(done) = done {
-                let _ = sender.send(Finished { round, done });
-            }
+            let _ = sender.send(Finished { round, done });
         });
+        if spawned.is_err() {
+            let _ = self.sender.send(Finished { round, done: Done::Bug(request) });
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! What the editor has told us: what it can do, where the repository is and which files are open.
 
 use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use gen_lsp_types::Uri;
@@ -9,6 +10,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 use serde_json::Value;
 
 use crate::Root;
+use crate::offer::Offer;
 use crate::positions::Encoding;
 
 const RESERVED: &AsciiSet =
@@ -22,8 +24,10 @@ pub(crate) struct Workspace {
     spelled_root: Utf8PathBuf,
     pub(crate) encoding: Encoding,
     pub(crate) takes_versioned_edits: bool,
-    /// Whether an edit may create and rename files.
-    pub(crate) takes_file_operations: bool,
+    pub(crate) creates_files: bool,
+    pub(crate) renames_files: bool,
+    pub(crate) refreshes_lenses: bool,
+    pub(crate) offer: Arc<Mutex<Option<Arc<Offer>>>>,
     pub(crate) open: BTreeMap<String, Document>,
 }
 
@@ -58,9 +62,10 @@ impl Workspace {
             spelled_root,
             encoding: encoding.unwrap_or(Encoding::Utf16),
             takes_versioned_edits: edits["documentChanges"] == true,
-            takes_file_operations: ["create", "rename"]
-                .iter()
-                .all(|name| operations.iter().any(|it| it == name)),
+            creates_files: operations.iter().any(|it| it == "create"),
+            renames_files: operations.iter().any(|it| it == "rename"),
+            refreshes_lenses: capabilities["workspace"]["codeLens"]["refreshSupport"] == true,
+            offer: Arc::default(),
             open: BTreeMap::new(),
         }
     }
@@ -80,21 +85,31 @@ impl Workspace {
             .map_or_else(|| file_uri(&self.spelled_root.join(path)), |it| it.uri.clone())
     }
 
-    /// Records a version of an open file, and gives the text as the editor would save it. Without
-    /// its byte order mark, a governed file would turn suspect just by being opened.
-    pub(crate) fn edit(&mut self, path: &str, uri: Uri, version: i32, text: String) -> String {
-        let hides_mark = match self.open.get(path) {
-            Some(document) => document.hides_mark,
-            None => !text.starts_with(BYTE_ORDER_MARK) && has_mark(&self.root.join(path)),
-        };
+    /// Records a version of an open file, and gives the text as the editor would save it, or `None`
+    /// if the disk knows the bytes better. Else a governed file would turn suspect by being opened.
+    pub(crate) fn edit(
+        &mut self,
+        path: &str,
+        uri: Uri,
+        version: i32,
+        text: String,
+    ) -> Option<String> {
+        let file = self.root.join(path);
+        let saved = file.is_file().then(|| std::fs::read(file).ok()).flatten();
         let counts_mark = text.starts_with(BYTE_ORDER_MARK);
+        let has_mark = saved.as_ref().is_some_and(|it| it.starts_with(BYTE_ORDER_MARK.as_bytes()));
+        let hides_mark = self.open.get(path).map_or(!counts_mark && has_mark, |it| it.hides_mark);
         self.open.insert(path.to_owned(), Document { uri, version, counts_mark, hides_mark });
-        if hides_mark && !counts_mark { format!("{BYTE_ORDER_MARK}{text}") } else { text }
+        let text =
+            if hides_mark && !counts_mark { format!("{BYTE_ORDER_MARK}{text}") } else { text };
+        (!saved.is_some_and(|it| is_rendering_of(&it, &text))).then_some(text)
     }
 }
 
-fn has_mark(file: &Utf8Path) -> bool {
-    file.is_file() && std::fs::read(file).is_ok_and(|it| it.starts_with(BYTE_ORDER_MARK.as_bytes()))
+/// Whether the editor has decoded the file from another encoding, or only ended its last line.
+fn is_rendering_of(saved: &[u8], text: &str) -> bool {
+    let Ok(saved) = str::from_utf8(saved) else { return true };
+    !saved.ends_with('\n') && matches!(text.strip_prefix(saved), Some("\n" | "\r\n"))
 }
 
 fn list(value: &Value) -> &[Value] {
@@ -107,27 +122,47 @@ pub(crate) fn encode(path: &str) -> String {
 }
 
 fn file_path(uri: &str) -> Option<Utf8PathBuf> {
+    spelled_path(uri, cfg!(windows)).map(Utf8PathBuf::from).filter(|it| it.is_absolute())
+}
+
+fn spelled_path(uri: &str, is_windows: bool) -> Option<String> {
+    let rest = percent_decode_str(uri.strip_prefix("file:")?).decode_utf8().ok()?;
+    let (host, path) = match rest.strip_prefix("//") {
+        Some(rest) => rest.split_at(rest.find('/')?),
+        None => ("", &*rest),
+    };
     // RFC 8089 lets the empty host be left out, or be written as `localhost`.
-    let path =
-        ["file://localhost", "file://", "file:"].iter().find_map(|it| uri.strip_prefix(it))?;
-    let path = percent_decode_str(path).decode_utf8().ok()?;
-    // On Windows the slash stands before a drive letter.
-    let path = if cfg!(windows) { path.strip_prefix('/')? } else { &path };
-    Some(Utf8PathBuf::from(path)).filter(|it| it.is_absolute())
+    match (matches!(host, "" | "localhost"), is_windows) {
+        (true, false) => Some(path.to_owned()),
+        // The slash stands before a drive letter.
+        (true, true) => path.strip_prefix('/').map(str::to_owned),
+        // A host is the server of a share.
+        (false, _) => is_windows.then(|| format!("//{host}{path}")),
+    }
 }
 
 fn file_uri(file: &Utf8Path) -> Uri {
     let path = file.as_str().replace(std::path::MAIN_SEPARATOR, "/");
-    format!("file:///{}", encode(path.trim_start_matches('/'))).into()
+    let is_share = cfg!(windows) && path.starts_with("//") && !path.starts_with("//?/");
+    let start = if is_share { "file://" } else { "file:///" };
+    format!("{start}{}", encode(path.trim_start_matches('/'))).into()
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
 mod tests {
+    use super::spelled_path;
+
     #[test]
     fn a_local_file_is_known_by_every_form_of_its_uri() {
         for uri in ["file:///a%20b", "file:/a%20b", "file://localhost/a%20b"] {
-            assert_eq!(super::file_path(uri), Some("/a b".into()), "{uri}");
+            assert_eq!(spelled_path(uri, false).unwrap(), "/a b", "{uri}");
         }
-        assert_eq!(super::file_path("file://elsewhere/a"), None);
+        assert_eq!(spelled_path("file://elsewhere/a", false), None);
+    }
+
+    #[test]
+    fn windows_has_drives_and_shares() {
+        assert_eq!(spelled_path("file:///c%3A/a", true).unwrap(), "c:/a");
+        assert_eq!(spelled_path("file://wsl.localhost/a/b", true).unwrap(), "//wsl.localhost/a/b");
     }
 }

@@ -1,7 +1,8 @@
 //! Which tree a call answers about: the one that was walked at start, or the one on disk now.
 
 use headwater_engine::matches::glob_matches;
-use headwater_engine::{Change, Database, Fault, Options};
+use headwater_engine::resident::{Resident, guarded};
+use headwater_engine::{Change, Database, Db, Fault, Options};
 use headwater_queries::check::{Severity, check};
 use headwater_queries::export::View;
 use headwater_queries::route::{Route, route};
@@ -20,8 +21,7 @@ enum Tree {
     Walked(Database),
     /// The tool of this name changed the tree that was walked.
     Sealed(&'static str),
-    /// There is no database until the declaration and the lock have once been read.
-    Watched(Option<Database>),
+    Watched(Resident),
     /// An export profile. If it has a filter, tools get only its view.
     Profile(Database, Option<View>),
 }
@@ -31,8 +31,8 @@ impl<'a> Session<'a> {
         Ok(Session { opener, today, tree: Tree::Walked(walk(opener, today)?) })
     }
 
-    pub fn watching(opener: Opener<'a>, today: Date) -> Session<'a> {
-        Session { opener, today, tree: Tree::Watched(None) }
+    pub fn watching(opener: Opener<'a>, today: Date, resident: Resident) -> Session<'a> {
+        Session { opener, today, tree: Tree::Watched(resident) }
     }
 
     pub fn over_profile(
@@ -42,6 +42,7 @@ impl<'a> Session<'a> {
     ) -> Result<Session<'a>, Fault> {
         let mut whole = walk(opener, today)?;
         let view = whole.answer(|db| View::new(db, profile))?;
+        <dyn Db>::ensure_readable(&whole)?;
         Ok(Session { opener, today, tree: Tree::Profile(whole, view) })
     }
 
@@ -64,8 +65,26 @@ impl<'a> Session<'a> {
                 format!("this server is sealed, because `{tool}` changed the files that it read"),
                 "start it again, with `--watch` if it should go on after a write",
             )),
-            Tree::Watched(Some(db)) => db.apply([Change::Path(String::new())]).map(|()| db),
-            Tree::Watched(unopened) => Ok(unopened.insert(open(self.opener, self.today)?)),
+            Tree::Watched(resident) => {
+                resident.update(vec![Change::Path(String::new())])?;
+                Ok(resident.database().expect("it has been updated"))
+            }
+        }
+    }
+
+    /// Runs one call. A panic, or a failure of git under a query, takes the place of its answer.
+    pub(crate) fn attempt<T>(
+        &mut self,
+        call: impl FnOnce(&mut Self) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let outcome = guarded(|| call(self));
+        match &mut self.tree {
+            Tree::Watched(resident) => resident.vouch(outcome)?,
+            Tree::Walked(db) | Tree::Profile(db, None) => {
+                <dyn Db>::ensure_readable(db).and(outcome)?
+            }
+            // A view was whole at the start, and git's words could name what it withholds.
+            Tree::Profile(_, Some(_)) | Tree::Sealed(_) => outcome?,
         }
     }
 
@@ -92,7 +111,7 @@ fn walk(opener: Opener<'_>, today: Date) -> Result<Database, Fault> {
     // Inputs are made when first asked for, so ask now for all that a later call could read:
     // each listing, each document, and the code that edges and citations depend on.
     db.answer(|db| (glob_matches(db, "**").len(), check(db).count(Severity::Error)));
-    Ok(db)
+    <dyn Db>::ensure_readable(&db).map(|()| db)
 }
 
 /// With no snapshot, each document's text is held from the moment that it is hashed.

@@ -60,10 +60,12 @@ impl Tool {
 
     /// A refusal is a result and no error of the protocol, so that the model gets to read it.
     pub(crate) fn call(&self, session: &mut Session<'_>, given: &Object) -> Value {
-        let answer = Arguments::new(self.parameters, given).and_then(|it| match self.handler {
-            Handler::Read(read) => Ok(session.database()?.answer(|db| read(db, it))),
-            Handler::Ask(ask) => ask(session, it),
-            Handler::Write(write) => session.write(self.name, |db| write(db, it)),
+        let answer = Arguments::new(self.parameters, given).and_then(|it| {
+            session.attempt(|session| match self.handler {
+                Handler::Read(read) => Ok(session.database()?.answer(|db| read(db, it))),
+                Handler::Ask(ask) => ask(session, it),
+                Handler::Write(write) => session.write(self.name, |db| write(db, it)),
+            })
         });
         let Answer { texts, structured, is_error } = answer
             .unwrap_or_else(|fault| Answer { is_error: true, ..Answer::text(fault.to_string()) });

@@ -10,6 +10,9 @@ pub(crate) struct Args {
     /// Speak over standard input and output, as it does anyway
     #[arg(long)]
     stdio: bool,
+    /// The editor's process. The server needs none, since it ends when its input does
+    #[arg(long = "clientProcessId", value_name = "PID", hide = true)]
+    client_process_id: Option<u32>,
 }
 
 impl Args {

@@ -3,6 +3,8 @@
 use std::io;
 use std::process::ExitCode;
 
+use headwater_engine::Options;
+use headwater_engine::resident::Resident;
 use headwater_mcp::{Server, Session};
 
 use crate::clock::Clock;
@@ -29,7 +31,11 @@ impl Args {
         let open = |options| cx.open(options);
         let session = match &self.profile {
             Some(profile) => Session::over_profile(&open, today, profile)?,
-            None if self.watch => Session::watching(&open, today),
+            None if self.watch => {
+                // This is for its warnings. A failure is told to each call instead.
+                drop(open(Options::new(today, false)));
+                Session::watching(&open, today, Resident::new(&cx.root()?, today, false))
+            }
             None => Session::walked(&open, today)?,
         };
         Server::new(session, self.write).serve(io::stdin().lock(), |reply| cx.print(reply))?;

@@ -3,8 +3,9 @@
 use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
+use camino::Utf8Path;
 use crossbeam_channel::{Receiver, select};
-use headwater_engine::taxonomy::LOCK_PATH;
+use headwater_engine::resident::{Resident, guarded};
 use headwater_engine::watch::Watcher;
 use headwater_engine::{Change, Database, Db, Fault, Sweep};
 use headwater_queries::check::{Finding, check};
@@ -15,26 +16,35 @@ use crate::context::{Context, Outcome, Refusal};
 
 const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
 
-pub(super) fn run(cx: &Context, mut db: Database, style: Style, clock: Clock) -> Outcome {
-    let mut watcher = Watcher::new((&db as &dyn Db).root());
+pub(super) fn run(
+    cx: &Context,
+    root: &Utf8Path,
+    cache: bool,
+    style: Style,
+    clock: Clock,
+) -> Outcome {
+    let mut resident = Resident::new(root, clock.today(), cache);
+    let mut watcher = Watcher::new(root);
     let mut screen = Screen::new(cx, style);
     let reader_gone = reader_gone();
     let mut changes = Vec::new();
     loop {
-        let started = Instant::now();
-        changes.push(Change::Today(clock.today()));
-        if screen.fault.is_some() {
-            // `apply` vouches for the lock and the declaration only when it is asked to read them.
-            changes.push(Change::Path(LOCK_PATH.to_owned()));
-        }
-        match db.apply(changes) {
-            Ok(()) => {
-                screen.show_report(&mut db, started)?;
-                db.save(Sweep::Whole);
+        let (started, today) = (Instant::now(), clock.today());
+        changes.push(Change::Today(today));
+        let checked = resident.update(changes).and_then(|()| recheck(&mut resident, style));
+        // With no database there is nothing to watch, so that is a refusal.
+        let Some(db) = resident.database() else {
+            return Err(Refusal(Vec::from_iter(checked.err())));
+        };
+        match checked {
+            Ok((report, findings)) => {
+                screen.show_report(db, report, findings, started)?;
+                // A cache that is not saved is only slower.
+                let _ = guarded(|| db.save(Sweep::Whole));
             }
             Err(fault) => screen.show_fault(fault)?,
         }
-        if let Some(warning) = watcher.sync(&db) {
+        if let Some(warning) = watcher.sync(db) {
             cx.warn(&warning);
             screen.warning = Some(warning);
         }
@@ -44,11 +54,21 @@ pub(super) fn run(cx: &Context, mut db: Database, style: Style, clock: Clock) ->
                 recv(reader_gone) -> _ => return Err(Refusal(Vec::new())),
                 default(until_next_minute()) => {}
             }
-            if clock.today() != (&db as &dyn Db).today() {
+            if clock.today() != today {
                 break Vec::new();
             }
         };
     }
+}
+
+/// The report as it is printed, and its live findings.
+fn recheck(resident: &mut Resident, style: Style) -> Result<(String, Vec<Finding>), Fault> {
+    let ask = |db: &Database| {
+        let report = check(db);
+        (render(db, report, style), report.live().cloned().collect())
+    };
+    let outcome = guarded(|| resident.database().expect("it has been updated").answer(ask));
+    resident.vouch(outcome)
 }
 
 /// What the user was last told. Nothing is told twice, so output that goes to a file inside the
@@ -73,11 +93,13 @@ impl<'a> Screen<'a> {
         Screen { cx, style, redraws, report, findings: None, fault: None, warning: None }
     }
 
-    fn show_report(&mut self, db: &mut Database, started: Instant) -> Result<(), Refusal> {
-        let (report, findings) = db.answer(|db| {
-            let report = check(db);
-            (render(db, report, self.style), report.live().cloned().collect::<Vec<_>>())
-        });
+    fn show_report(
+        &mut self,
+        db: &dyn Db,
+        report: String,
+        findings: Vec<Finding>,
+        started: Instant,
+    ) -> Result<(), Refusal> {
         let has_recovered = self.fault.take().is_some();
         if !has_recovered && self.findings.is_some() && report == self.report {
             return Ok(());
@@ -90,7 +112,7 @@ impl<'a> Screen<'a> {
         (self.report, self.findings) = (report, Some(findings));
         self.draw(&output)?;
         if self.redraws {
-            let mismatch = (db as &dyn Db).consumer().engine_mismatch();
+            let mismatch = db.consumer().engine_mismatch();
             self.warning.iter().chain(&mismatch).for_each(|it| self.cx.warn(it));
         }
         Ok(())

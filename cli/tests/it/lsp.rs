@@ -1,7 +1,7 @@
 //! `headwater lsp`, driven over its pipes as an editor would.
 
 use std::collections::HashMap;
-use std::io::BufReader;
+use std::io::{BufReader, Write};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
@@ -28,7 +28,7 @@ struct Editor<'a> {
 
 impl Editor<'_> {
     fn start(repo: &Repo) -> Editor<'_> {
-        Editor::start_with(repo, &mut repo.command(&["lsp", "--stdio"]))
+        Editor::start_with(repo, &mut repo.command(&["lsp", "--stdio", "--clientProcessId=1"]))
     }
 
     fn start_with<'a>(repo: &'a Repo, command: &mut Command) -> Editor<'a> {
@@ -43,7 +43,7 @@ impl Editor<'_> {
         let (diagnostics, messages) = Default::default();
         let mut editor = Editor { repo, server, inbox, counter: 0, diagnostics, messages };
         let edits = json!({ "documentChanges": true, "resourceOperations": ["create", "rename"] });
-        let capabilities = json!({ "workspace": { "workspaceEdit": edits } });
+        let capabilities = json!({ "workspace": { "workspaceEdit": edits, "codeLens": { "refreshSupport": true } } });
         let params = json!({ "rootUri": editor.uri(""), "capabilities": capabilities });
         assert_eq!(editor.ask("initialize", params)["capabilities"]["positionEncoding"], "utf-16");
         editor.notify("initialized", json!({}));
@@ -81,7 +81,9 @@ impl Editor<'_> {
     }
 
     fn response(&mut self, id: i32) -> Value {
-        std::iter::repeat_with(|| self.receive()).find(|it| it["id"] == id).unwrap()
+        std::iter::repeat_with(|| self.receive())
+            .find(|it| it["id"] == id && it["method"].is_null())
+            .unwrap()
     }
 
     #[track_caller]
@@ -324,4 +326,96 @@ fn a_missing_or_broken_lock_is_told_once() {
     editor.change(LOANS, &repo.read(LOANS));
     editor.wait_for(GUIDE, "link.target.dead", false);
     assert_eq!(editor.messages.len(), 2);
+}
+
+#[test]
+fn no_bad_message_ends_the_server() {
+    let repo = Repo::library();
+    let mut editor = Editor::start(&repo);
+    let text = repo.read(GUIDE) + "\nHALF [a](gone.md)\n";
+    let frame = |body: &str| format!("Content-Length: {}\r\n\r\n{body}", body.len());
+    let document =
+        json!({ "uri": editor.uri(GUIDE), "languageId": "", "version": 1, "text": text });
+    let open = json!({ "method": "textDocument/didOpen", "params": { "textDocument": document } });
+    for bytes in [
+        frame("{nope"),
+        frame("[]"),
+        "stray words\n".to_owned(),
+        "Content-Length: many\r\n\r\n{}".to_owned(),
+        "Content-Length: 3\r\n\r\n{\"cut\":1}".to_owned(),
+        frame(&open.to_string().replace("HALF", "\\ud83d")),
+    ] {
+        editor.server.stdin.as_mut().unwrap().write_all(bytes.as_bytes()).unwrap();
+        assert!(editor.ask("workspace/symbol", json!({ "query": "loans" })).is_array());
+    }
+    let range = &editor.wait_for(GUIDE, "link.path.unresolved", true)["range"];
+    assert_eq!(range["start"]["character"], 2);
+}
+
+#[test]
+fn a_rename_that_the_editor_announces_is_not_followed_twice() {
+    let repo = Repo::library();
+    let (old, new) = ("docs/specs/a.md", "docs/specs/old/a.md");
+    repo.write(old, "[b](README.md)\n")
+        .write("docs/specs/README.md", "")
+        .write("docs/README.md", "");
+    let mut editor = Editor::start(&repo);
+    editor.open(HOLDS, "[a](a.md)");
+    let position = json!({ "line": 0, "character": 5 });
+    let params = json!({ "textDocument": { "uri": editor.uri(HOLDS) }, "position": position, "newName": new });
+    assert!(editor.ask("textDocument/rename", params).to_string().contains("../README.md"));
+    editor.open(old, "[b](../README.md)\n");
+    let files = json!([{ "oldUri": editor.uri(old), "newUri": editor.uri(new) }]);
+    let edit = editor.ask("workspace/willRenameFiles", json!({ "files": files }));
+    assert_eq!(edit["documentChanges"], json!([]));
+}
+
+#[test]
+fn a_move_that_overwrites_costs_the_others_nothing() {
+    let repo = Repo::library();
+    repo.write("tmp/a.txt", "").write("tmp/b.txt", "");
+    let mut editor = Editor::start(&repo);
+    let files = [("tmp/a.txt", "tmp/b.txt"), (HOLDS, "docs/specs/queues.md")]
+        .map(|(old, new)| json!({ "oldUri": editor.uri(old), "newUri": editor.uri(new) }));
+    let edit = editor.ask("workspace/willRenameFiles", json!({ "files": files }));
+    assert!(edit.to_string().contains("queues.md"), "{edit}");
+}
+
+#[test]
+fn opening_a_governed_file_makes_nothing_suspect() {
+    let repo = Repo::library();
+    repo.write("src/loans/__init__.py", "").write("src/loans/latin.py", b"# caf\xe9\n");
+    repo.ok(&["verify", LOANS]);
+    let mut editor = Editor::start(&repo);
+    editor.open("src/loans/__init__.py", "\n");
+    editor.open("src/loans/latin.py", "# café\n");
+    editor.open(LOANS, &(repo.read(LOANS) + "\n[a](gone.md)\n"));
+    editor.wait_for(LOANS, "link.path.unresolved", true);
+    assert!(!editor.diagnostics[&editor.uri(LOANS)].to_string().contains("suspect"));
+    editor.change("src/loans/__init__.py", "A = 1\n");
+    editor.wait_for(LOANS, "relation.target.suspect", true);
+}
+
+#[test]
+fn lenses_are_refreshed_when_an_edge_goes() {
+    let repo = Repo::library();
+    let mut editor = Editor::start(&repo);
+    editor.open("src/holds.py", &repo.read("src/holds.py"));
+    while editor.receive()["method"] != "workspace/codeLens/refresh" {}
+    repo.replace(HOLDS, "src/holds.py", "src/members.py");
+    while editor.receive()["method"] != "workspace/codeLens/refresh" {}
+}
+
+#[cfg(unix)]
+#[test]
+fn outlives_its_root() {
+    let (repo, next) = (Repo::library(), Repo::library());
+    repo.append(HOLDS, "\n[a](gone.md)\n");
+    next.append(GUIDE, "\n[a](gone.md)\n");
+    let mut editor = Editor::start(&repo);
+    editor.wait_for(HOLDS, "link.path.unresolved", true);
+    repo.remove("");
+    editor.wait_for(HOLDS, "link.path.unresolved", false);
+    std::fs::rename(next.root(), repo.root()).unwrap();
+    editor.wait_for(GUIDE, "link.path.unresolved", true);
 }

@@ -235,3 +235,23 @@ fn watch_follows_edits_writes_and_a_broken_lock() {
     assert_ne!(server.check(), before);
     assert_eq!(server.check(), check(&repo, "text"));
 }
+
+#[cfg(unix)]
+#[test]
+fn watch_outlives_its_root_and_a_damaged_index() {
+    let (repo, next) = (Repo::library(), Repo::library());
+    let mut server = Server::start(&repo, &["--watch"]);
+    server.check();
+    repo.remove("");
+    server.assert_refuses("check", json!({"format": "text"}), "there is no");
+    next.write(".gitignore", "holds.py\n").git(&["init", "-q"]);
+    next.git(&["add", "-f", "."]);
+    std::fs::rename(next.root(), repo.root()).unwrap();
+    assert_eq!(server.check(), check(&repo, "text"));
+
+    let index = std::fs::read(repo.root().join(".git/index")).unwrap();
+    repo.write(".git/index", "damaged ".repeat(20));
+    server.assert_refuses("check", json!({"format": "text"}), "index");
+    repo.write(".git/index", index);
+    assert_eq!(server.check(), check(&repo, "text"));
+}

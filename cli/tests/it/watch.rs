@@ -217,3 +217,23 @@ fn refuses_flags_that_need_an_end() {
         assert_eq!(watch.child.wait().unwrap().code(), Some(1), "{flag}");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn outlives_its_root_and_a_flood_of_files() {
+    let (repo, next) = (Repo::library(), Repo::library());
+    let mut watch = Watch::start(&repo, "--json");
+    watch.change(&repo, "the start");
+    let aside = Repo::empty();
+    fs::rename(repo.root(), aside.root().join("old")).unwrap();
+    read_through(&watch.stderr, "Still watching");
+    aside.remove("old");
+    next.append(HOLDS, "\n[Lost](lost.md)\n").git(&["init", "-q"]);
+    fs::rename(next.root(), repo.root()).unwrap();
+    watch.change(&repo, "a new root");
+
+    (0..3000).for_each(|it| _ = repo.write(&format!("src/loans/{}/{it}.py", it % 30), ""));
+    watch.change(&repo, "a flood");
+    (0..30).for_each(|it| _ = repo.remove(&format!("src/loans/{it}")));
+    watch.change(&repo, "its ebb");
+}

@@ -213,6 +213,10 @@ impl Files {
         self.snapshot.as_deref()
     }
 
+    pub(crate) fn input_count(&self) -> usize {
+        self.folders.len() + self.sources.len()
+    }
+
     /// The folders that hold an input, and the symbolic links in those that were listed.
     pub(crate) fn places(&self, db: &dyn Db) -> (FxHashSet<String>, Vec<String>) {
         let mut folders = FxHashSet::default();

@@ -1,12 +1,10 @@
-use std::time::Duration;
-
 use notify::event::Flag;
 
 use super::*;
 use crate::Options;
 
 #[path = "../../../corpus-fixtures/repo.rs"]
-mod repo;
+pub(crate) mod repo;
 use repo::Repo;
 
 /// A system that has no watch left to give.
@@ -41,7 +39,7 @@ fn next(watcher: &Watcher) -> Vec<Change> {
 /// A watcher whose only events are the ones that the test gives it.
 fn scripted(repo: &Repo) -> (Watcher, Events) {
     let mut events = None;
-    let watcher = Watcher::with_backend(repo.root(), |it| {
+    let watcher = Watcher::with_backend(repo.root(), THIS_SYSTEM, |it| {
         events = Some(it);
         Ok(Box::new(Exhausted))
     });
@@ -87,4 +85,66 @@ fn only_folders_with_inputs_are_watched() {
     assert_eq!(watcher.sync(&db), None);
     let watched: Vec<_> = watcher.watched.iter().map(|it| from_root(&watcher.root, it)).collect();
     assert_eq!(watched, ["", ".headwater", "config", "src", "src/loans"]);
+}
+
+/// A system that notes each watch, and sends no event.
+struct Silent(Sender<(PathBuf, RecursiveMode)>);
+
+impl notify::Watcher for Silent {
+    fn new<F: notify::EventHandler>(_: F, _: notify::Config) -> notify::Result<Silent> {
+        Ok(Silent(unbounded().0))
+    }
+
+    fn watch(&mut self, path: &Path, mode: RecursiveMode) -> notify::Result<()> {
+        self.0.send((path.to_owned(), mode)).unwrap();
+        Ok(())
+    }
+
+    fn unwatch(&mut self, _: &Path) -> notify::Result<()> {
+        Ok(())
+    }
+
+    fn kind() -> notify::WatcherKind {
+        notify::WatcherKind::NullWatcher
+    }
+}
+
+#[test]
+fn a_recursive_system_gets_one_watch_and_its_events_are_sifted() {
+    let (repo, (notes, watches), mut events) = (Repo::library(), unbounded(), None);
+    let system = System { is_recursive: true, audit: None };
+    let mut watcher = Watcher::with_backend(repo.root(), system, |it| {
+        events = Some(it);
+        Ok(Box::new(Silent(notes)))
+    });
+    let (db, events) = (open(&repo), events.unwrap());
+    crate::matches::glob_matches(&db, "src/**");
+    assert_eq!(watcher.sync(&db), None);
+    assert_eq!(
+        Vec::from_iter(watches.try_iter()),
+        [(repo.root().into(), RecursiveMode::Recursive)]
+    );
+
+    for path in ["target/debug/a", "src/loans/a.py"] {
+        events.take(Ok(Event::new(EventKind::Any).add_path(repo.root().join(path).into())));
+    }
+    let has = |batch: &[Change], path: &str| batch.contains(&Change::Path(path.to_owned()));
+    let mut seen = Vec::new();
+    while !has(&seen, "src/loans/a.py") {
+        seen.extend(next(&watcher));
+    }
+    assert!(!has(&seen, "target/debug/a"));
+}
+
+#[test]
+fn a_system_that_loses_events_is_read_and_watched_anew() {
+    let (repo, (notes, watches)) = (Repo::library(), unbounded());
+    let system = System { is_recursive: true, audit: Some(Duration::from_millis(20)) };
+    let mut watcher = Watcher::with_backend(repo.root(), system, |_| Ok(Box::new(Silent(notes))));
+    let db = open(&repo);
+    while watches.len() < 3 {
+        next(&watcher);
+        watcher.sync(&db);
+    }
+    assert!(watches.try_iter().all(|(path, _)| path == repo.root().as_std_path()));
 }

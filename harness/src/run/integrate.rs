@@ -104,7 +104,8 @@ fn regenerate(run: &Run, settings: &Settings, trunk: &dyn Trunk) -> Result<Optio
         return give_up(failure);
     }
     git::text(&scratch.root, &["add", "-A"])?;
-    let files = git::text(&scratch.root, &["diff", "--cached", "--name-only"])?;
+    let files = git::text(&scratch.root, &["diff", "--cached", "--name-only", "-z"])?;
+    let files = files.trim_end_matches('\0');
     if files.is_empty() {
         return Ok(None);
     }
@@ -112,6 +113,6 @@ fn regenerate(run: &Run, settings: &Settings, trunk: &dyn Trunk) -> Result<Optio
     let commit = scratch.head()?;
     match scratch.first_failure([&settings.build, &settings.test])? {
         Some(failure) => give_up(failure),
-        None => Ok(Some(format!("{} in {}", files.replace('\n', ", "), trunk.deliver(&commit)?))),
+        None => Ok(Some(format!("{} in {}", files.replace('\0', ", "), trunk.deliver(&commit)?))),
     }
 }

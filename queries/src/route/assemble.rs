@@ -6,7 +6,6 @@ use std::mem::discriminant;
 
 use headwater_engine::corpus::page_at;
 use headwater_engine::graph::{Half, latest_successors};
-use headwater_engine::interned::TaskKey;
 use headwater_engine::page::outline;
 use headwater_engine::taxonomy::Stage;
 use headwater_engine::{Db, Source};
@@ -23,20 +22,9 @@ use crate::governance::{Ungoverned, edges_onto, governing, in_scope, suspect};
 use crate::pointer::pointer_to;
 use crate::tokens;
 
-#[salsa::interned]
-pub(super) struct Request<'db> {
-    #[returns(copy)]
-    task: TaskKey<'db>,
-    #[returns(deref)]
-    mentions: Vec<Mention>,
-    #[returns(copy)]
-    budget: usize,
-}
-
-#[salsa::tracked]
-pub(super) fn assembled<'db>(db: &'db dyn Db, request: Request<'db>) -> Route {
-    let (task, mentions) = (request.task(db).text(db), request.mentions(db));
-    let (wanted, ranking) = (Wanted::new(task), ranking(db, request.task(db)));
+/// It is no query: a task seldom comes twice, and a server would keep each one for good.
+pub(super) fn assembled(db: &dyn Db, task: &str, mentions: &[Mention], budget: usize) -> Route {
+    let (wanted, ranking) = (Wanted::new(task), ranking(db, task));
     let mut seen = FxHashSet::default();
     let paths = mentions.iter().flat_map(Mention::paths);
     let anchors: Vec<_> =
@@ -46,7 +34,7 @@ pub(super) fn assembled<'db>(db: &'db dyn Db, request: Request<'db>) -> Route {
     for (page, evidence) in by_anchor(db, &anchors).into_iter().chain(by_name(db, task, mentions)) {
         offers.add(db, page, evidence);
     }
-    let room = request.budget(db).max(offers.list.len());
+    let room = budget.max(offers.list.len());
 
     let matched = purposes::matched(db.taxonomy(), task);
     let mut ranked = order::shortlist(db, &ranking.candidates, &matched);

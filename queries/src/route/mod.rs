@@ -13,7 +13,6 @@ use std::num::NonZeroUsize;
 
 use headwater_engine::Database;
 use headwater_engine::corpus::pages;
-use headwater_engine::interned::TaskKey;
 use headwater_engine::page::outline;
 
 pub use purposes::MatchedPurpose;
@@ -94,6 +93,5 @@ pub fn route(db: &Database, task: &str, budget: usize) -> Route {
             outline(db, page);
         }
     });
-    let request = assemble::Request::new(db, TaskKey::new(db, task), mentions, budget);
-    assemble::assembled(db, request).clone()
+    assemble::assembled(db, task, &mentions, budget)
 }

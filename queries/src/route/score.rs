@@ -1,7 +1,6 @@
 //! Scores documents against a task by BM25F, on a scale that means the same in any corpus.
 
 use headwater_engine::corpus::pages;
-use headwater_engine::interned::TaskKey;
 use headwater_engine::{Db, Source};
 
 use super::terms::{Field, Posting, Terms, terms_of};
@@ -45,9 +44,8 @@ pub(super) fn documents(db: &dyn Db) -> impl Iterator<Item = (Source, &Terms)> {
     pages(db).iter().filter_map(move |&page| Some((page, terms_of(db, page).as_ref()?)))
 }
 
-#[salsa::tracked]
-pub(super) fn ranking<'db>(db: &'db dyn Db, task: TaskKey<'db>) -> Ranking {
-    let wanted = Wanted::new(task.text(db));
+pub(super) fn ranking(db: &dyn Db, task: &str) -> Ranking {
+    let wanted = Wanted::new(task);
     let mut corpus = Statistics { holders: vec![0; wanted.needles.len()], ..Statistics::default() };
     let mut hits = Vec::new();
     for (page, terms) in documents(db) {

@@ -72,7 +72,7 @@ impl Args {
         options.manifest = self.change.as_ref().map(|it| Manifest::read(it, &root)).transpose()?;
         let mut db = cx.open(options)?;
         if self.watch {
-            return super::watch::run(cx, db, style, self.clock);
+            return super::watch::run(cx, &root, !self.no_cache, style, self.clock);
         } else if let Some(name) = &self.mark {
             mark(&mut db, name)?;
             context::finish(db, Sweep::Whole)?;

@@ -78,9 +78,12 @@ impl Local<'_> {
     ) -> Result<(), Fault> {
         let (root, file) = (&scratch.root, self.file(number).ok());
         git::text(root, &["merge", "-q", "--squash", "--ff", commit]).map_err(|fault| {
-            match git::text(root, &["diff", "--name-only", "--diff-filter=U"]) {
+            match git::text(root, &["diff", "--name-only", "-z", "--diff-filter=U"]) {
                 Ok(files) if !files.is_empty() => Fault::new(
-                    format!("it conflicts with the trunk in {}", files.replace('\n', ", ")),
+                    format!(
+                        "it conflicts with the trunk in {}",
+                        files.trim_end_matches('\0').replace('\0', ", ")
+                    ),
                     "",
                 ),
                 _ => fault,
