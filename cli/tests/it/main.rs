@@ -12,6 +12,7 @@ mod explain;
 mod export;
 mod fix;
 mod formats;
+mod fuzz;
 mod generate;
 mod graph;
 mod guard;

@@ -3,17 +3,11 @@
 use fastrand::Rng;
 
 use super::FLAWED;
+use crate::fuzz::PIECES;
 use crate::support::Repo;
 
 const SEEDS: u64 = 4;
 const PAGES: usize = 250;
-
-/// Pieces that mean something to YAML, Markdown, HTML, a shell or a rule, and awkward characters.
-const PIECES: &str = "---\n¦\n¦\r\n¦\r¦\n\n¦ ¦  ¦\t¦: ¦- ¦? ¦,¦[¦]¦{¦}¦(¦)¦\"¦'¦“¦’¦\\¦#¦## ¦> ¦|¦>-¦&a ¦*¦!¦`¦~¦_¦\
-    <¦>¦=¦%¦%C3¦.¦. ¦;¦../¦/**¦é¦İ¦ß¦\u{301}¦🚀¦字¦\u{feff}¦\u{85}¦\u{a0}¦\u{2028}¦\0¦\u{1b}¦&amp;¦&#10;¦\
-    [^1]¦[^1]: ¦[a]: ¦](#¦](a.md)¦![¦<a id=¦<!--¦-->¦\n|a|b|\n|-|-|\n¦\n===\n¦\n```sh\n¦\n```\n¦$(¦<<E¦\
-    it's¦don't¦whitelist¦will be¦scripts/a¦SPEC-1¦2026-02-30¦<<<<<<< ¦\nrelations:\n  governs: ¦\
-    <!-- headwater allow=link.path.unresolved scope=block until=2099-01-01 reason=false_positive -->";
 
 const RELATED: &str = "\
 ---
