@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anstream::{AutoStream, ColorChoice};
 use camino::{Utf8Path, Utf8PathBuf};
-use headwater_engine::{Database, Db, Fault, Options, Sweep, find_root, plan};
+use headwater_engine::{Database, Db, Fault, OWN_FOLDER, Options, Sweep, find_root, git, plan};
 use headwater_report::{self as report, Palette};
 use jiff::civil::Date;
 
@@ -36,7 +36,7 @@ pub(crate) fn status(success: bool) -> ExitCode {
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Options of every verb")]
 pub(crate) struct Context {
-    /// The repository [default: the nearest governed folder at or above this one]
+    /// The repository [default: the nearest governed folder, or else the top of the checkout]
     #[arg(long, global = true, value_name = "DIR", value_parser = parse_path)]
     root: Option<Utf8PathBuf>,
     /// Print no colour, as when NO_COLOR is set
@@ -47,8 +47,15 @@ pub(crate) struct Context {
 }
 
 impl Context {
-    /// The absolute path of the repository. Outside any, the working directory.
+    /// The absolute path of the repository: the governed folder, or else the top of the checkout.
     pub(crate) fn root(&self) -> Result<Utf8PathBuf, Fault> {
+        let root = self.nearest_root()?;
+        let is_chosen = self.has_root() || root.join(OWN_FOLDER).is_dir();
+        Ok((!is_chosen).then(|| git::top(&root)).flatten().unwrap_or(root))
+    }
+
+    /// The governed folder, or else the working directory.
+    pub(crate) fn nearest_root(&self) -> Result<Utf8PathBuf, Fault> {
         let start = self.root.as_deref().unwrap_or(".".into());
         let start = start.canonicalize_utf8().map_err(|error| {
             Fault::new(format!("cannot open {start}: {error}"), "name the repository with `--root`")
@@ -71,7 +78,7 @@ impl Context {
     /// The root, for a verb that opens no database but makes sense only after `init`.
     pub(crate) fn governed_root(&self) -> Result<Utf8PathBuf, Fault> {
         let root = self.root()?;
-        match root.join(".headwater").is_dir() {
+        match root.join(OWN_FOLDER).is_dir() {
             true => Ok(root),
             false => {
                 Err(Fault::new(format!("{root} is not governed"), "run `headwater init` first"))

@@ -4,7 +4,7 @@ use crate::files::{EntryKind, entry_kind, is_ignored, walk};
 use crate::interned::PathKey;
 use crate::taxonomy::Consumer;
 pub use crate::taxonomy::consumer::exclusion;
-use crate::{Db, Source, glob, path};
+use crate::{Db, Source, foreign, glob, path};
 
 /// Every Markdown file of the repository under the corpus root that is not excluded, sorted by path.
 #[salsa::tracked(returns(deref))]
@@ -31,7 +31,8 @@ fn page_at_query<'db>(db: &'db dyn Db, path: PathKey<'db>) -> Option<Source> {
     let is_page = path::is_under(path, &consumer.root)
         && why_skipped(consumer, path, entry_kind(db, path)?).is_none()
         && folders.all(|it| entry_kind(db, it) == Some(EntryKind::Folder))
-        && !is_ignored(db, path, false);
+        && !is_ignored(db, path, false)
+        && !(consumer.infers && foreign::why(&path[below_root(consumer)..]).is_some());
     is_page.then(|| Source::at(db, path))
 }
 
@@ -66,6 +67,11 @@ pub fn holds_file(db: &dyn Db, path: &str) -> bool {
         && !is_ignored(db, path, false)
 }
 
+/// Where the part of a path starts that lies below the corpus root.
+fn below_root(consumer: &Consumer) -> usize {
+    consumer.root.len() + usize::from(!consumer.root.is_empty())
+}
+
 fn is_wholly_excluded(consumer: &Consumer, folder: &str) -> bool {
     consumer.exclude.iter().any(|it| it.path.ends_with("/**") && glob::matches(&it.path, folder))
 }
@@ -84,7 +90,15 @@ fn walk_corpus(db: &dyn Db, wanted: impl Fn(&str, EntryKind) -> bool) -> Vec<(St
     if !root_exists(db) {
         return Vec::new();
     }
-    let mut found = walk(db, &db.consumer().root, wanted);
+    let (consumer, start) = (db.consumer(), below_root(db.consumer()));
+    // Where the corpus is the whole repository, its code and its links are not worth a word.
+    let counts = |path: &str, kind| match kind {
+        _ if !consumer.infers => true,
+        EntryKind::Folder => foreign::why_folder(&path[start..]).is_none(),
+        EntryKind::File => path::is_markdown(path) && foreign::why_file(path).is_none(),
+        _ => false,
+    };
+    let mut found = walk(db, &consumer.root, |path, kind| counts(path, kind) && wanted(path, kind));
     found.retain(|(_, kind)| *kind != EntryKind::Unavailable);
     found
 }

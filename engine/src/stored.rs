@@ -2,11 +2,11 @@
 
 use std::any::type_name;
 
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::files::{Reads, within_key};
 use crate::snapshot::{Address, Storable};
-use crate::{Db, Digest, Source};
+use crate::{Db, Source};
 
 /// All that a stored value depends on: a file's bytes, and what the other methods add.
 ///
@@ -19,12 +19,12 @@ pub struct Key<'db> {
     reads: Reads,
     /// A hash of the path and of any other text.
     variant: u64,
-    taxonomy: Digest,
+    taxonomy: u64,
 }
 
 impl<'db> Key<'db> {
     pub fn bytes(db: &'db dyn Db, file: Source) -> Key<'db> {
-        Key { db, file, reads: Reads::default(), variant: 0, taxonomy: Digest::default() }
+        Key { db, file, reads: Reads::default(), variant: 0, taxonomy: 0 }
     }
 
     pub fn and_path(self) -> Key<'db> {
@@ -34,7 +34,8 @@ impl<'db> Key<'db> {
 
     pub fn and_taxonomy(self) -> Key<'db> {
         let reads = Reads { taxonomy: true, ..self.reads };
-        Key { reads, taxonomy: self.db.lock().digest, ..self }
+        let taxonomy = xxh3_64_with_seed(&self.db.lock().digest.0, self.db.infers().into());
+        Key { reads, taxonomy, ..self }
     }
 
     /// For an argument of the query, such as the name of a regime.
@@ -50,9 +51,8 @@ impl<'db> Key<'db> {
         let (Some(snapshot), Some(content)) = (db.files().snapshot(), file.digest(db)) else {
             return compute();
         };
-        let version = xxh3_64(&taxonomy.0);
         let address =
-            Address::of_content(file.path(db), content, type_name::<F>(), variant, version);
+            Address::of_content(file.path(db), content, type_name::<F>(), variant, taxonomy);
         snapshot.get(address).unwrap_or_else(|| {
             let value = compute();
             if file.is_as_hashed(db) {

@@ -5,7 +5,7 @@ use headwater_engine::graph::{Half, successors};
 use headwater_engine::page::outline;
 use headwater_engine::taxonomy::Stage;
 use headwater_engine::yaml::Node;
-use headwater_engine::{Database, Db, Source, parse_day};
+use headwater_engine::{Database, Db, Source, read_day};
 use jiff::civil::Date;
 
 /// On threads, before an index asks for them one by one.
@@ -33,8 +33,5 @@ pub(crate) fn dead_end(db: &dyn Db, page: Source) -> Option<&str> {
 
 /// The day as it is written, whatever time and offset follow it.
 pub(crate) fn day(value: &Node) -> Option<Date> {
-    let (day, time) = value.text()?.trim().split_at_checked("YYYY-MM-DD".len())?;
-    let is_time = |rest: &str| rest.contains(':') && rest.starts_with(|c: char| c.is_ascii_digit());
-    let is_whole = time.is_empty() || time.strip_prefix(['T', 't', ' ']).is_some_and(is_time);
-    parse_day(day).filter(|_| is_whole)
+    read_day(value.text()?)
 }

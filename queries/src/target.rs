@@ -78,7 +78,9 @@ pub(crate) fn locate(db: &dyn Db, written: &str) -> Result<Located, Fault> {
         Err(Fault::new(format!("`{path}` {what}"), offer(nearest, remedy)))
     };
     let root = &db.consumer().root;
-    let in_corpus = path::is_under(&path, root) || path == *root;
+    // A corpus at the root of the repository shares its folders with the code.
+    let may_be_page = !root.is_empty() || path::is_markdown(&path);
+    let in_corpus = may_be_page && (path::is_under(&path, root) || path == *root);
     let folders = path.match_indices('/').map(|(at, _)| &path[..at]);
     let mut folders = folders.filter(|it| !in_corpus || it.len() > root.len());
     if let Some(link) = folders.find(|it| entry_kind(db, it) == Some(EntryKind::LinkToFolder)) {
@@ -90,10 +92,7 @@ pub(crate) fn locate(db: &dyn Db, written: &str) -> Result<Located, Fault> {
             refuse("is ignored by git, and so no document", "commit it with `git add --force`")
         }
         (Some(EntryKind::File), _) if in_corpus => Ok(Located::Corpus(path)),
-        // A corpus at the root of the repository shares its folders with the code.
-        (Some(EntryKind::Folder), _) if in_corpus && !root.is_empty() => {
-            refuse("is a folder", NAME_A_DOCUMENT)
-        }
+        (Some(EntryKind::Folder), _) if in_corpus => refuse("is a folder", NAME_A_DOCUMENT),
         (Some(EntryKind::File | EntryKind::Folder), _) => Ok(Located::Code(path)),
         (Some(EntryKind::Special), _) => refuse("is no regular file", NAME_A_DOCUMENT),
         (Some(_), _) => refuse("is a symbolic link", "name the file that it leads to"),
@@ -101,7 +100,10 @@ pub(crate) fn locate(db: &dyn Db, written: &str) -> Result<Located, Fault> {
             if governing(db, &path).next().is_some() || in_scope(db, &path).is_some() {
                 return Ok(Located::Code(path));
             }
-            let what = format!("does not exist, and is outside the corpus root `{root}`");
+            let what = match &**root {
+                "" => "does not exist".to_owned(),
+                _ => format!("does not exist, and is outside the corpus root `{root}`"),
+            };
             refuse(&what, "name a path that exists, or that a governing glob or a scope matches")
         }
         (None, Some(it)) => {
@@ -119,6 +121,7 @@ pub(crate) fn in_corpus(db: &dyn Db, written: &str) -> Result<String, Fault> {
     };
     let what = match entry_kind(db, &path) {
         Some(EntryKind::Folder) => "a folder".to_owned(),
+        _ if db.consumer().root.is_empty() => "no Markdown file".to_owned(),
         _ => format!("outside the corpus root `{}`", db.consumer().root),
     };
     Err(Fault::new(format!("`{path}` is {what}"), "`headwater explain` says what governs it"))

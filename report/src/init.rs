@@ -17,6 +17,9 @@ pub fn text(adoption: &Adoption, request: &Request<'_>) -> String {
     for (pattern, kind, number) in &adoption.shelves {
         let _ = writeln!(text, "  {number} in {} as {kind}", one_line(pattern));
     }
+    if !adoption.shelves.is_empty() && !request.writes_front_matter {
+        text += "No page was changed. For other guesses, delete .headwater/ and run this with `--kind DIR=KIND` or `--exclude GLOB`.\n";
+    }
 
     let mut by_reason = BTreeMap::<_, Vec<_>>::new();
     adoption.left_out.iter().for_each(|(path, why)| by_reason.entry(why).or_default().push(path));

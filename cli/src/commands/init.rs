@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use camino::Utf8PathBuf;
+use camino::{Utf8Path, Utf8PathBuf};
 use headwater_engine::{Fault, Logged, git};
 use headwater_install::starter;
+use headwater_queries::author::new::parse_pair;
 use headwater_queries::init::{Request, init};
 use headwater_report::{self as report, count};
 
@@ -18,6 +19,15 @@ pub(crate) struct Args {
     /// Look for documents only in this folder
     #[arg(long, value_name = "DIR", value_parser = parse_path)]
     corpus: Option<Utf8PathBuf>,
+    /// Say what the documents in a folder are, such as docs/design=decision
+    #[arg(long, value_name = "DIR=KIND", value_parser = parse_pair)]
+    kind: Vec<(String, String)>,
+    /// Leave out the files that match, such as 'assets/**'
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<String>,
+    /// Write each record's identifier, title, summary and status into its front matter
+    #[arg(long)]
+    front_matter: bool,
     /// Who owns the faults that are there already, for 90 days [default: git's user name]
     #[arg(long, value_name = "NAME", value_parser = parse_owner)]
     owner: Option<String>,
@@ -29,7 +39,7 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
-        let root = cx.root()?;
+        let root = cx.nearest_root()?;
         // A part of a checkout may be governed alone, but not by an accident of where the shell is.
         if !cx.has_root()
             && !root.join(".headwater").is_dir()
@@ -40,18 +50,29 @@ impl Args {
                 "run `headwater init` at the top, or add `--root .` to govern this folder alone";
             return Err(Fault::new(message, remedy).into());
         }
-        let within = self.corpus.as_deref().map(|it| {
+        let folder = |it: &Utf8Path| {
             let folder = cx.locate(it).filter(|it| root.join(it).is_dir());
             folder.ok_or_else(|| {
                 Fault::new(format!("`{it}` is no folder of {root}"), "name one from the root")
             })
-        });
+        };
+        let within = self.corpus.as_deref().map(folder);
+        let kinds = self.kind.iter().map(|(it, kind)| Ok((folder(it.as_ref())?, kind.clone())));
+        let kinds = kinds.collect::<Result<Vec<_>, Fault>>()?;
         let owner =
             self.owner.or_else(|| git::user_name(&root).logged()?).unwrap_or("maintainers".into());
         let within = within.transpose()?.unwrap_or_default();
         let (today, until) = (self.clock.today(), self.clock.end_of_adoption());
-        let request =
-            Request { starter: starter::PACKAGE, within: &within, owner: &owner, today, until };
+        let request = Request {
+            starter: starter::PACKAGE,
+            within: &within,
+            excluded: &self.exclude,
+            kinds: &kinds,
+            writes_front_matter: self.front_matter,
+            owner: &owner,
+            today,
+            until,
+        };
 
         // It draws only on a terminal, and clears itself when it is dropped.
         let spinner = indicatif::ProgressBar::new_spinner();

@@ -134,7 +134,28 @@ pub(crate) enum Verb {
 }
 
 impl Verb {
+    /// Whether the inferred taxonomy will not do, because it writes what only a real one can hold.
+    fn needs_set_up(&self) -> bool {
+        use Verb::*;
+        matches!(
+            self,
+            Capture(_)
+                | Generate(_)
+                | Guard(_)
+                | Infer(_)
+                | Link(_)
+                | New(_)
+                | Probe(_)
+                | Renumber(_)
+                | Supersede(_)
+                | Verify(_)
+        )
+    }
+
     pub(crate) fn run(self, cx: &Context) -> Outcome {
+        if self.needs_set_up() {
+            cx.governed_root()?;
+        }
         match self {
             Verb::Init(args) => args.run(cx),
             Verb::Check(args) => args.run(cx),

@@ -16,11 +16,11 @@ fn repo(files: &[(&str, &str)]) -> Repo {
 /// Runs `init`, and holds it to what it promises of any repository.
 #[track_caller]
 fn init(repo: &Repo) -> Value {
-    let report = repo.json(&["init", "--json", "--now", NOW, "--owner", "ops"]);
+    let report = repo.json(&["init", "--front-matter", "--json", "--now", NOW, "--owner", "ops"]);
     for gate in [&["check", "--strict", "--now", NOW][..], &["taxonomy", "resolve", "--check"]] {
         repo.ok(gate);
     }
-    assert_eq!(repo.json(&["init", "--json", "--now", NOW])["files"], json!([]));
+    assert_eq!(repo.json(&["init", "--front-matter", "--json", "--now", NOW])["files"], json!([]));
     report
 }
 
@@ -120,7 +120,7 @@ fn a_large_repository_is_sorted_onto_shelves() {
         ("services/billing/adr/0001-a.md", record),
         ("services/billing/main.go", ""),
     ]);
-    assert_snapshot!(repo.run(&["init", "--now", NOW, "--owner", "ops"]));
+    assert_snapshot!(repo.run(&["init", "--front-matter", "--now", NOW, "--owner", "ops"]));
     init(&repo);
     assert!(repo.read("services/billing/adr/0001-a.md").contains("id: BILLING_ADR-0001"));
 }
@@ -135,17 +135,17 @@ fn a_later_run_adopts_what_is_new_and_excuses_nothing_else() {
     assert_eq!(init(&repo)["adopted"], json!(["docs/decisions/0001-a.md", "docs/rfcs/0001-b.md"]));
 
     repo.append("docs/decisions/0001-a.md", "[gone](gone.md)\n").write("docs/guides/c.md", "# C\n");
-    assert_eq!(repo.json(&["init", "--json"])["adopted"], json!(["docs/guides/c.md"]));
+    assert_eq!(repo.json(&["init", "--front-matter", "--json"])["adopted"], json!(["docs/guides/c.md"]));
     assert_eq!(repo.run(&["check", "--strict"]).status, 1);
 }
 
 #[test]
 fn a_dry_run_prints_the_patch_that_a_real_one_applies() {
     let [dry, real] = [(); 2].map(|()| repo(&[("adr/0001-a.md", DECIDED)]));
-    let patch = dry.run(&["init", "--dry-run"]).stdout;
+    let patch = dry.run(&["init", "--front-matter", "--dry-run"]).stdout;
     assert!(!dry.root().join(".headwater").exists());
     dry.write("patch", patch).git(&["apply", "patch"]);
-    real.run(&["init"]);
+    real.run(&["init", "--front-matter"]);
     for path in ["adr/0001-a.md", ".headwater/taxonomy.lock", ".headwater/ids/decision/ADR-0001"] {
         assert_eq!(dry.read(path), real.read(path));
     }
@@ -165,8 +165,8 @@ fn a_later_run_holds_what_it_causes_in_older_records() {
 #[test]
 fn a_key_that_cannot_serve_and_a_half_removed_setup_are_named() {
     let repo = repo(&[("adr/0001-a.md", "---\nstatus: on hold\n---\n# A\n")]);
-    assert!(repo.run(&["init"]).stderr.contains("so `state` takes its place"));
-    let output = repo.remove(".headwater/taxonomy.yml").run(&["init"]);
+    assert!(repo.run(&["init", "--front-matter"]).stderr.contains("so `state` takes its place"));
+    let output = repo.remove(".headwater/taxonomy.yml").run(&["init", "--front-matter"]);
     assert!(output.stderr.contains("`.headwater/taxonomy.yml` is missing"), "{output}");
 }
 

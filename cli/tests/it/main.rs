@@ -39,6 +39,7 @@ mod mcp;
 mod mv;
 mod neighbors;
 mod new;
+mod no_set_up;
 mod orient;
 mod probe_grade;
 mod probe_plan;

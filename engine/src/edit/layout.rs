@@ -39,6 +39,10 @@ impl<'a> Layout<'a> {
             FrontMatter::Absent(fault) | FrontMatter::Broken(fault) => return Err(fault),
         };
         let lines = Lines::new(&text[..body_start]);
+        if lines.text(1).trim_end() != "---" {
+            let message = "only front matter in YAML can be edited";
+            return Err(Fault::new(message, "make this change by hand").at(crate::Span::FIRST_LINE));
+        }
         let end = lines.range(lines.line_of(body_start - 1) - 1).end;
         let newline = &text[lines.range(1).end..lines.range(2).start];
         Ok(Layout { text, lines, fields, end, newline })

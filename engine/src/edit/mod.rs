@@ -63,6 +63,9 @@ pub fn apply<'a>(text: &str, edits: impl IntoIterator<Item = &'a TextEdit>) -> S
 
 /// Sets a top-level key to a text. A new key goes last.
 pub fn set_key(text: &str, key: &str, value: &str) -> Result<TextEdit, Fault> {
+    if let Some(opened) = with_empty_block(text) {
+        return Ok(TextEdit::between(text, &set_key(&opened, key, value)?.apply(&opened)));
+    }
     let layout = Layout::read(text)?;
     let mut meant = Data::of(&layout.fields);
     *meant.slot(key) = Data::text(value);
@@ -75,6 +78,9 @@ pub fn add_entry(text: &str, key: &str, target: &str) -> Result<TextEdit, Fault>
 }
 
 pub fn add_entries(text: &str, key: &str, targets: &[&str]) -> Result<TextEdit, Fault> {
+    if let Some(opened) = with_empty_block(text) {
+        return Ok(TextEdit::between(text, &add_entries(&opened, key, targets)?.apply(&opened)));
+    }
     let layout = Layout::read(text)?;
     let items = || targets.iter().map(|it| Data::text(it)).collect::<Vec<_>>();
     let list = Data::List(items());
@@ -134,6 +140,15 @@ fn merge(text: &str, mut edits: Vec<TextEdit>) -> TextEdit {
     let (start, end) =
         (edits.first().map_or(0, |it| it.range.start), edits.last().map_or(0, |it| it.range.end));
     TextEdit::new(start..end, &apply(&text[..end], &edits)[start..])
+}
+
+/// The text under empty front matter, if it has none and nothing that was meant as some.
+fn with_empty_block(text: &str) -> Option<String> {
+    let front_matter = FrontMatter::parse(text);
+    let (mark, body) = text.split_at(front_matter.body_start(text));
+    let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    matches!(front_matter, FrontMatter::Absent(fault) if fault.span.line == 0)
+        .then(|| format!("{mark}---{newline}---{newline}{body}"))
 }
 
 fn confirm(text: &str, edit: TextEdit, meant: &Data) -> Result<TextEdit, Fault> {

@@ -10,7 +10,8 @@ use super::patterns::{Base, Layers, Lines, files_above, verdict};
 use super::source::Source;
 use crate::git::{Index, Repository};
 use crate::path;
-use crate::tree::{EntryKind, OWN_FOLDER};
+use crate::snapshot::OWN_FOLDER;
+use crate::tree::EntryKind;
 
 const FILE_NAME: &str = ".gitignore";
 

@@ -8,8 +8,9 @@ use salsa::Durability;
 
 use super::Db;
 use super::purity::assert_no_key;
+use crate::snapshot::OWN_FOLDER;
 use crate::threads::worth_threads;
-use crate::tree::{Content, Hashes, OWN_FOLDER, Unreadable};
+use crate::tree::{Content, Hashes, Unreadable};
 use crate::{Digest, path};
 
 /// One file. Salsa cannot delete an input, so being absent is one of its states.

@@ -8,7 +8,7 @@ use crate::files::{EntryKind, entry_kind, is_ignored_in_every_clone, is_missing,
 use crate::matches::glob_binds;
 use crate::page::{Entry, outline};
 use crate::path::{self, Outside};
-use crate::taxonomy::Anchor;
+use crate::taxonomy::{Anchor, End, Stage};
 use crate::{Db, Key, Source, glob};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,7 +63,13 @@ pub fn targets(db: &dyn Db, page: Source) -> Vec<Target> {
 fn bind(db: &dyn Db, writer: &str, entry: &Entry) -> Result<Target, Unbound> {
     let taxonomy = db.taxonomy();
     if let Some(id) = entry.identifier(taxonomy) {
-        if let Some(node) = node(db, id) {
+        // A new record may claim to supersede one that says it is in force. Only the two together do.
+        let retires = entry.is_implied
+            && entry.end == End::From
+            && entry.declaration(taxonomy).sets_state().is_some();
+        let agrees =
+            |it: &Source| !retires || outline(db, *it).stage(taxonomy) == Some(Stage::Terminal);
+        if let Some(node) = node(db, id).filter(agrees) {
             return Ok(Target::Node(node));
         }
         if let Some(&page) = holders(db, id).first() {

@@ -33,7 +33,9 @@ fn mention_index(db: &dyn Db) -> FxHashMap<String, Vec<Half>> {
 #[salsa::tracked(returns(deref))]
 pub fn incoming(db: &dyn Db, page: Source) -> Vec<Half> {
     let id = outline(db, page).id.as_deref().filter(|id| node(db, id) == Some(page));
-    id.and_then(|id| mention_index(db).get(id).cloned()).unwrap_or_default()
+    let mut halves = id.and_then(|id| mention_index(db).get(id).cloned()).unwrap_or_default();
+    halves.retain(|it| !it.entry(db).is_implied || it.target(db).node().is_some());
+    halves
 }
 
 /// The halves that one page writes to another.

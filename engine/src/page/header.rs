@@ -1,6 +1,5 @@
 //! Finds and parses the front matter, or says why there is none.
 
-use crate::taxonomy::Role;
 use crate::text::without_bom;
 use crate::yaml::{self, Node};
 use crate::{Db, Fault, Key, Lines, Source, path};
@@ -31,30 +30,37 @@ pub fn fields(db: &dyn Db, file: Source) -> Option<&Node> {
     front_matter(db, file).fields()
 }
 
-/// The text of the facet that plays a role.
-pub fn role_value(db: &dyn Db, file: Source, role: Role) -> Option<&str> {
-    fields(db, file)?.get(db.taxonomy().key_of(role)?)?.text()
-}
-
 impl FrontMatter {
     pub fn parse(text: &str) -> FrontMatter {
         let lines = Lines::new(text);
-        if !is_fence(lines.text(1)) {
-            return FrontMatter::Absent(why_absent(&lines));
-        }
-        let opening = lines.span(lines.range(1));
-        let broken =
-            |message: &str, remedy| FrontMatter::Broken(Fault::new(message, remedy).at(opening));
-        let Some((closing, _)) = lines.iter().skip(1).find(|(_, line)| is_fence(line)) else {
-            return broken("the front matter is never closed", "end it with a line of `---`");
+        let closer = match lines.text(1).trim_end() {
+            fence @ ("---" | "+++") => fence,
+            "{" if lines.text(2).trim_start().starts_with('"') => "}",
+            _ => return FrontMatter::Absent(why_absent(&lines)),
         };
-        let part = lines.range(2).start..lines.range(closing).start;
+        let opening = lines.span(lines.range(1));
+        let broken = |message: &str, remedy: &str| {
+            FrontMatter::Broken(Fault::new(message, remedy).at(opening))
+        };
+        let Some((closing, _)) = lines.iter().skip(1).find(|(_, line)| line.trim_end() == closer)
+        else {
+            return broken(
+                "the front matter is never closed",
+                &format!("end it with a line of `{closer}`"),
+            );
+        };
+        let part = match closer {
+            "}" => lines.range(1).start..lines.range(closing).end,
+            _ => lines.range(2).start..lines.range(closing).start,
+        };
         if part.len() > MAX_BYTES {
             let message =
                 format!("the front matter is larger than the limit of {} MiB", MAX_BYTES >> 20);
             return broken(&message, "move the data into the body or a file of its own");
         }
-        match yaml::parse_part(&lines, part) {
+        // JSON is YAML.
+        let parse = if closer == "+++" { yaml::from_toml } else { yaml::parse_with_aliases };
+        match parse(&lines, part) {
             Ok(fields) if fields.map().is_some() => {
                 FrontMatter::Parsed { fields, body_start: lines.range(closing + 1).start as u32 }
             }
@@ -82,16 +88,8 @@ impl FrontMatter {
     }
 }
 
-fn is_fence(line: &str) -> bool {
-    line.trim_end() == "---"
-}
-
 fn why_absent(lines: &Lines<'_>) -> Fault {
     let at = |line| lines.span(lines.range(line));
-    if lines.text(1).trim_end() == "+++" {
-        let remedy = "rewrite it as YAML between lines of `---`";
-        return Fault::new("the front matter is TOML, which is not read", remedy).at(at(1));
-    }
     let opens_fields = |&(number, line): &(u32, &str)| {
         let mut below = (number + 1..number + 20).map(|it| lines.text(it).trim());
         let first = below.find(|it| !it.is_empty() && !it.starts_with('#')).unwrap_or_default();
@@ -104,8 +102,7 @@ fn why_absent(lines: &Lines<'_>) -> Fault {
             Fault::new("the front matter must come first in the file", remedy).at(at(line))
         }
         None => {
-            let remedy =
-                "start it with its facets between lines of `---`, as `headwater init` does";
+            let remedy = "start it with its facets between lines of `---`, as `headwater init --front-matter` does";
             Fault::new("the file has no front matter", remedy)
         }
     }

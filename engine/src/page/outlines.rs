@@ -2,6 +2,7 @@
 //! prose, or to a facet that the graph does not read, wakes nothing beyond the page itself.
 
 use super::header::is_generated;
+use super::implied;
 use super::{Entry, FrontMatter, declared_entries, front_matter, role_value};
 use crate::taxonomy::{FacetValue, Placement, Role, Shelf, Stage, Taxonomy};
 use crate::yaml::Node;
@@ -12,8 +13,10 @@ pub const WARRANTS: [&str; 4] = ["accepted", "asserted", "regenerated", "transcr
 #[derive(Clone, Debug, PartialEq, Eq, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
 pub struct Outline {
     pub class: Class,
-    /// Whether its front matter loaded.
+    /// Whether its front matter loaded, or it needs none.
     pub is_parsed: bool,
+    /// The identifier follows from its path.
+    pub is_id_implied: bool,
     /// Only a typed page, or a generated one, can have a kind.
     pub kind: Option<String>,
     pub id: Option<Id>,
@@ -39,12 +42,28 @@ pub fn outline(db: &dyn Db, page: Source) -> Outline {
     Key::bytes(db, page).and_path().and_taxonomy().get_or_compute(|| {
         let (taxonomy, front_matter) = (db.taxonomy(), front_matter(db, page));
         let fields = front_matter.fields();
-        let kind = fields.and_then(|it| classify(taxonomy, page.path(db), it).ok());
-        let id = fields.and_then(|it| it.get("id")?.scalar());
+        let (path, empty) = (page.path(db), Node::empty_map());
+        let infers = db.infers() && !matches!(front_matter, FrontMatter::Broken(_));
+        let mut kind =
+            fields.or(infers.then_some(&empty)).and_then(|it| classify(taxonomy, path, it).ok());
+        let written_id = fields.and_then(|it| it.get("id")?.scalar());
+        let written_id = written_id.filter(|it| !infers || implied::is_own_id(taxonomy, kind, it));
+        if infers {
+            kind = implied::kind(db, page, kind, written_id.is_some());
+        }
+        let implied_id = kind.filter(|_| infers).map(|it| implied::implied_id(taxonomy, it, path));
+        let id = written_id.or(implied_id.as_deref());
         let provenance = |key| fields?.get("provenance")?.get(key)?.text();
         let state = role_value(db, page, Role::State).filter(|it| taxonomy.state(it).is_some());
         let declared = fields.filter(|_| kind.is_some() && id.is_some());
         let entries = declared.into_iter().flat_map(|it| declared_entries(taxonomy, it).entries);
+        let mut entries: Vec<_> = entries.map(|(entry, _)| entry).collect();
+        // They come last, so that an index names the same entry here and in the front matter.
+        entries.extend(
+            kind.filter(|_| infers)
+                .map(|it| implied::entries(db, page, it, &entries))
+                .unwrap_or_default(),
+        );
         Outline {
             class: match front_matter {
                 _ if is_generated(db, page) => Class::Generated,
@@ -52,13 +71,14 @@ pub fn outline(db: &dyn Db, page: Source) -> Outline {
                 _ if kind.is_some() => Class::Typed,
                 _ => Class::Untyped,
             },
-            is_parsed: fields.is_some(),
+            is_parsed: fields.is_some() || infers,
+            is_id_implied: written_id.is_none() && id.is_some(),
             kind: kind.map(str::to_owned),
             id: id.map(Id::new),
             state: state.map(str::to_owned),
             warrant: provenance("warrant").map(str::to_owned),
             claims_evidence: provenance("evidence_basis") == Some("evidenced"),
-            entries: entries.map(|(entry, _)| entry).collect(),
+            entries,
         }
     })
 }

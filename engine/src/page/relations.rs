@@ -19,11 +19,26 @@ pub struct Entry {
     pub targets: Vec<String>,
     pub verified_revision: Option<String>,
     pub cue: Option<String>,
+    /// The text of the page states it, and the front matter does not. No rule judges such an entry.
+    pub is_implied: bool,
     /// Whether it is no list and has only scalar attributes.
     is_simple: bool,
 }
 
 impl Entry {
+    pub(super) fn implied(relation: &str, end: End, target: String) -> Entry {
+        let (relation, targets) = (relation.to_owned(), vec![target]);
+        Entry {
+            relation,
+            end,
+            targets,
+            verified_revision: None,
+            cue: None,
+            is_implied: true,
+            is_simple: false,
+        }
+    }
+
     pub fn declaration<'a>(&self, taxonomy: &'a Taxonomy) -> &'a Relation {
         &taxonomy.relations[&self.relation]
     }
@@ -106,6 +121,7 @@ pub fn declared_entries<'a>(taxonomy: &Taxonomy, fields: &'a Node) -> Declared<'
                         .and_then(Node::scalar)
                         .map(Into::into),
                     cue: item.get("cue").and_then(Node::text).map(Into::into),
+                    is_implied: false,
                     is_simple: target_of(item).list().is_none()
                         && item.members().iter().all(|it| it.value.scalar().is_some()),
                 })

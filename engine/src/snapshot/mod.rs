@@ -25,8 +25,10 @@ use address::Part;
 pub(crate) use address::{Address, Owner};
 use segment::Segment;
 
-use crate::{Logged, write};
+use crate::{Logged, git, write};
 
+/// Where Headwater keeps its own files.
+pub const OWN_FOLDER: &str = ".headwater";
 pub(crate) const CACHE_PATH: &str = ".headwater/cache";
 
 /// A value that the snapshot can hold: one that derives rkyv's three traits.
@@ -74,7 +76,11 @@ impl Snapshot {
         // What came with a clone or an archive was sealed for another folder, and so decides nothing.
         let build =
             xxh3_64_with_seed(format!("{identity:?}").as_bytes(), write::identity(root).logged()?);
-        let folder = root.join(CACHE_PATH);
+        let folder = match root.join(OWN_FOLDER).is_dir() {
+            true => root.join(CACHE_PATH),
+            // With no set-up, nothing is written to the working tree.
+            false => git::own_path(root, "headwater-cache").logged()?,
+        };
         let segments =
             ["documents", "code", "objects"].map(|it| Segment::new(&folder, it, build, may_map));
         Some(Snapshot { root: root.to_owned(), folder, build, segments })
@@ -123,7 +129,7 @@ impl Snapshot {
         const WEEK: Duration = Duration::from_secs(7 * 24 * 60 * 60);
         self.create_folder()?;
         let path = self.kept_path(name);
-        write::destination(&self.root, &format!("{CACHE_PATH}/kept")).map_err(io::Error::other)?;
+        self.destination("kept")?;
         for old in fs::read_dir(path.with_file_name("")).into_iter().flatten().flatten() {
             let is_ours = old.file_name().to_str().is_some_and(|it| it.ends_with(".kept"));
             if is_ours && old.metadata()?.modified()?.elapsed().is_ok_and(|age| age > WEEK) {
@@ -148,21 +154,24 @@ impl Snapshot {
     /// Never waits: another writer is most likely saving the same values.
     fn try_lock(&self) -> Option<fs::File> {
         self.create_folder().logged()?;
-        let path = write::destination(&self.root, &format!("{CACHE_PATH}/writer")).logged()?;
+        let path = self.destination("writer").logged()?;
         write::open_to_append(&path).logged().filter(|it| it.try_lock().logged().is_some())
     }
 
     /// Nothing else is written until git is sure to ignore it.
     fn create_folder(&self) -> io::Result<()> {
         const EVERYTHING: &[u8] = b"*\n";
-        let ignore_file = write::destination(&self.root, CACHE_PATH)
-            .map_err(io::Error::other)?
-            .join(".gitignore");
+        let ignore_file = self.destination("")?.join(".gitignore");
         let is_whole = |it: fs::Metadata| it.is_file() && it.len() >= EVERYTHING.len() as u64;
         match ignore_file.symlink_metadata().is_ok_and(is_whole) {
             true => Ok(()),
             false => write::atomically(&ignore_file, EVERYTHING),
         }
+    }
+
+    fn destination(&self, name: &str) -> io::Result<Utf8PathBuf> {
+        let path = self.folder.strip_prefix(&self.root).unwrap_or(&self.folder).join(name);
+        write::destination(&self.root, path.as_str()).map_err(io::Error::other)
     }
 
     fn seal(&self, version: u64, bytes: &[u8]) -> u64 {

@@ -15,6 +15,8 @@ pub struct Consumer {
     /// The folder that holds the documents. It is `""` for the repository itself.
     pub root: String,
     pub exclude: Vec<Exclusion>,
+    /// Whether pages without front matter count, and state for themselves what it would.
+    pub infers: bool,
     pub(super) selection: Selection,
     pub(super) engine: Option<Range>,
     tree: Node,
@@ -48,6 +50,8 @@ struct Corpus {
     root: String,
     #[serde(default)]
     exclude: Vec<Exclusion>,
+    #[serde(default)]
+    infer: bool,
 }
 
 impl Consumer {
@@ -66,7 +70,14 @@ impl Consumer {
                 return Err(placed(fault.at(tree.span_of(&["corpus", "root"]))));
             }
         };
-        Ok(Consumer { root, exclude: corpus.exclude, selection: taxonomy, engine, tree })
+        Ok(Consumer {
+            root,
+            exclude: corpus.exclude,
+            infers: corpus.infer,
+            selection: taxonomy,
+            engine,
+            tree,
+        })
     }
 
     /// The fault to report if the repository's `engine` range leaves this engine out.
@@ -94,7 +105,7 @@ fn stray_key(tree: &Node) -> Option<Fault> {
     const KEYS: [(&[&str], &[&str]); 3] = [
         (&[], &["taxonomy", "corpus", "engine"]),
         (&["taxonomy"], &["package", "version", "bundles", "overlay", "digest"]),
-        (&["corpus"], &["root", "exclude"]),
+        (&["corpus"], &["root", "exclude", "infer"]),
     ];
     let members = |above: &[&str]| tree.find(above).map_or(&[][..], Node::members);
     let mut unknown = KEYS.iter().flat_map(|(above, known)| {

@@ -8,7 +8,10 @@ use super::consumer::{CONSUMER_PATH, Consumer};
 use super::lock::{LOCK_PATH, Lock};
 use super::model::Taxonomy;
 use crate::files::{Reads, Unreadable, assert_in_key, assert_no_key};
-use crate::{Database, Db, Fault, FaultKind, Source};
+use crate::{Database, Db, Digest, Fault, FaultKind, Source, yaml};
+
+/// The name of the package that a repository without one gets.
+const INFERRED: &str = "(inferred)";
 
 #[derive(PartialEq)]
 struct InForce {
@@ -33,12 +36,23 @@ impl dyn Db + '_ {
         &in_force(self, Fallback::get(self)).lock
     }
 
+    /// Whether pages without front matter count, and state for themselves what it would.
+    pub fn infers(&self) -> bool {
+        assert_in_key(Reads { taxonomy: true, path: false });
+        in_force(self, Fallback::get(self)).consumer.infers
+    }
+
+    /// Whether the repository has a taxonomy of its own, and not only the inferred one.
+    pub fn is_governed(&self) -> bool {
+        self.lock().package != INFERRED
+    }
+
     pub fn taxonomy(&self) -> &Taxonomy {
         &self.lock().taxonomy
     }
 }
 
-/// Fails unless the tree has a declaration and a lock that read.
+/// Fails if the tree has a declaration or a lock, and the two do not read.
 pub(crate) fn open(db: &mut Database) -> Result<(), Fault> {
     let fallback = Fallback::builder(None).durability(Durability::HIGH).new(db);
     db.answer(|db| declared(db, fallback).clone()).map(drop)
@@ -68,6 +82,12 @@ fn in_force(db: &dyn Db, fallback: Fallback) -> Arc<InForce> {
 
 #[salsa::tracked]
 fn declared(db: &dyn Db, _: Fallback) -> Result<Arc<InForce>, Fault> {
+    if [CONSUMER_PATH, LOCK_PATH]
+        .iter()
+        .all(|it| Source::at(db, it).text(db) == Err(&Unreadable::Absent))
+    {
+        return Ok(Arc::new(inferred()));
+    }
     let read = |path: &str, when_absent: &str| match Source::at(db, path).text(db) {
         Ok(text) => Ok(text),
         Err(Unreadable::Absent) => {
@@ -78,8 +98,25 @@ fn declared(db: &dyn Db, _: Fallback) -> Result<Arc<InForce>, Fault> {
     };
     let consumer = Consumer::parse(read(
         CONSUMER_PATH,
-        "run `headwater init` to govern this repository, or name another with `--root`",
+        "restore it, or move `.headwater/` away and run `headwater init`",
     )?)?;
     let lock = Lock::parse(read(LOCK_PATH, "run `headwater taxonomy resolve` to write it")?)?;
     Ok(Arc::new(InForce { consumer, lock }))
+}
+
+fn inferred() -> InForce {
+    const DECLARATION: &str =
+        "taxonomy: {package: none, version: '1'}\ncorpus: {root: ., infer: true}";
+    const TAXONOMY: &str = include_str!("inferred.yml");
+    let lock = Lock {
+        taxonomy: yaml::parse(TAXONOMY)
+            .and_then(|it| it.deserialize())
+            .expect("every test reads it"),
+        digest: Digest::of(TAXONOMY),
+        package: INFERRED.to_owned(),
+        version: "1".to_owned(),
+        sources: Vec::new(),
+        adoption: None,
+    };
+    InForce { consumer: Consumer::parse(DECLARATION).expect("every test reads it"), lock }
 }

@@ -22,11 +22,8 @@ use stat::OpenFolder;
 use stored::{Origin, Place, Stored};
 
 use crate::git::{ObjectId, Repository};
-use crate::snapshot::{CACHE_PATH, Snapshot};
+use crate::snapshot::{CACHE_PATH, OWN_FOLDER, Snapshot};
 use crate::{Fault, path};
-
-/// Where Headwater keeps its own files.
-pub const OWN_FOLDER: &str = ".headwater";
 
 /// One version of the files below a root.
 #[derive(Clone)]
@@ -139,7 +136,9 @@ impl Tree {
     /// before `init` can be judged too.
     pub(crate) fn or_own_folder_from_disk(self, needed: &[&str], cache: Option<&Snapshot>) -> Tree {
         let lacks = |path: &&str| matches!(self.place(path, cache), Place::Nowhere);
-        let borrows_own_folder = self.repository.is_some() && needed.iter().any(lacks);
+        let borrows_own_folder = self.repository.is_some()
+            && self.root.join(OWN_FOLDER).is_dir()
+            && needed.iter().any(lacks);
         Tree { borrows_own_folder, ..self }
     }
 

@@ -2,8 +2,10 @@
 
 mod de;
 mod parse;
+mod toml;
 
-pub use parse::{parse, parse_part};
+pub use self::toml::from_toml;
+pub use parse::{parse, parse_part, parse_with_aliases};
 
 use crate::Span;
 
@@ -39,7 +41,7 @@ pub struct Member {
 }
 
 impl Node {
-    pub fn empty_map() -> Node {
+    pub const fn empty_map() -> Node {
         Node { value: Value::Map(Vec::new()), span: Span::WHOLE_FILE }
     }
 

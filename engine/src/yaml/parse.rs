@@ -9,6 +9,8 @@ use super::{Member, Node, Style, Value, quote};
 use crate::{Fault, Lines, Span};
 
 const MAX_DEPTH: usize = 128;
+/// Aliases of aliases grow exponentially.
+const MAX_COPIED_BYTES: usize = 4 << 20;
 
 /// Parses a whole file. One with no content is an empty mapping.
 pub fn parse(text: &str) -> Result<Node, Fault> {
@@ -18,8 +20,17 @@ pub fn parse(text: &str) -> Result<Node, Fault> {
 
 /// Parses some lines of a file, with spans that point into the whole file.
 pub fn parse_part(lines: &Lines<'_>, part: Range<usize>) -> Result<Node, Fault> {
+    read(lines, part, None)
+}
+
+/// As [`parse_part`], with each alias and merge key expanded. The taxonomy's formats forbid those.
+pub fn parse_with_aliases(lines: &Lines<'_>, part: Range<usize>) -> Result<Node, Fault> {
+    read(lines, part, Some(FxHashMap::default()))
+}
+
+fn read(lines: &Lines<'_>, part: Range<usize>, anchors: Option<Anchors>) -> Result<Node, Fault> {
     let parser = Parser::new_from_str(&lines.source()[part.clone()]);
-    let mut reader = Reader { parser, lines, part };
+    let mut reader = Reader { parser, lines, part, anchors, copied: 0 };
     // A marker can parse as a key or as text, so it is looked for either way.
     match reader.conflict_marker() {
         Some(fault) => Err(fault),
@@ -31,7 +42,13 @@ struct Reader<'a> {
     parser: Parser<'a, StrInput<'a>>,
     lines: &'a Lines<'a>,
     part: Range<usize>,
+    /// `None` where aliases are refused.
+    anchors: Option<Anchors>,
+    /// The weight of all that was copied for anchors and aliases.
+    copied: usize,
 }
+
+type Anchors = FxHashMap<usize, Node>;
 
 impl<'a> Reader<'a> {
     fn document(&mut self) -> Result<Node, Fault> {
@@ -68,8 +85,23 @@ impl<'a> Reader<'a> {
         if depth > MAX_DEPTH {
             return Err(too_deep(span));
         }
+        let anchor = match event {
+            Event::Scalar { anchor_id, .. }
+            | Event::SequenceStart { anchor_id, .. }
+            | Event::MappingStart { anchor_id, .. } => anchor_id,
+            _ => 0,
+        };
+        let start = span;
+        let refusal = || unsupported("anchors and aliases (`&name`, `*name`)", start);
         let value = match event {
-            Event::Scalar { anchor_id: 0, tag: None, value, style, .. } => {
+            _ if anchor != 0 && self.anchors.is_none() => return Err(refusal()),
+            Event::Alias { anchor_id, .. } => {
+                let named =
+                    self.anchors.as_ref().and_then(|it| it.get(&anchor_id)).ok_or_else(refusal)?;
+                count_copy(&mut self.copied, named, depth, span)?;
+                named.value.clone()
+            }
+            Event::Scalar { tag: None, value, style, .. } => {
                 let (text, style) = match style {
                     // The parser spells an absent value `~`, though nothing is written.
                     ScalarStyle::Plain { implicit: true, .. } => {
@@ -84,21 +116,27 @@ impl<'a> Reader<'a> {
                 };
                 Value::Scalar { text, style }
             }
-            Event::SequenceStart { anchor_id: 0, tag: None, style, .. } => {
+            Event::SequenceStart { tag: None, style, .. } => {
                 let items = self.children(&mut span, style, depth)?;
                 Value::List(items)
             }
-            Event::MappingStart { anchor_id: 0, tag: None, style, .. } => {
-                Value::Map(members(self.children(&mut span, style, depth)?)?)
-            }
+            Event::MappingStart { tag: None, style, .. } => Value::Map(members(
+                self.children(&mut span, style, depth)?,
+                self.anchors.is_some(),
+            )?),
             Event::Scalar { tag: Some(_), .. }
             | Event::SequenceStart { tag: Some(_), .. }
             | Event::MappingStart { tag: Some(_), .. } => {
                 return Err(unsupported("tags (`!name`)", span));
             }
-            _ => return Err(unsupported("anchors and aliases (`&name`, `*name`)", span)),
+            _ => return Err(refusal()),
         };
-        Ok(Node { value, span })
+        let node = Node { value, span };
+        if let Some(anchors) = self.anchors.as_mut().filter(|_| anchor != 0) {
+            count_copy(&mut self.copied, &node, depth, span)?;
+            anchors.insert(anchor, node.clone());
+        }
+        Ok(node)
     }
 
     /// Reads up to the end of a collection, and stretches its span that far.
@@ -206,7 +244,7 @@ fn with_quotes(value: &str) -> String {
 }
 
 /// Pairs up keys and values.
-fn members(nodes: Vec<Node>) -> Result<Vec<Member>, Fault> {
+fn members(nodes: Vec<Node>, may_merge: bool) -> Result<Vec<Member>, Fault> {
     let mut lines_by_key = FxHashMap::default();
     for key in nodes.iter().step_by(2) {
         let Some(text) = key.scalar() else {
@@ -215,7 +253,7 @@ fn members(nodes: Vec<Node>) -> Result<Vec<Member>, Fault> {
                 Fault::new(format!("{} is used as a key", key.describe()), remedy).at(key.span)
             );
         };
-        if key.plain() == Some("<<") {
+        if key.plain() == Some("<<") && !may_merge {
             return Err(unsupported("merge keys (`<<`)", key.span));
         }
         if let Some(first) = lines_by_key.insert(text, key.span.line) {
@@ -234,7 +272,30 @@ fn members(nodes: Vec<Node>) -> Result<Vec<Member>, Fault> {
             members.push(Member { key: text, key_span: key.span, value });
         }
     }
+    if let Some(at) = members.iter().position(|it| may_merge && it.key == "<<") {
+        // A key of its own wins, and then that of the earlier mapping.
+        let merged = members.remove(at).value;
+        let mut taken: rustc_hash::FxHashSet<_> = members.iter().map(|it| it.key.clone()).collect();
+        let lent = merged.one_or_many().iter().flat_map(Node::members);
+        members.extend(lent.filter(|it| taken.insert(it.key.clone())).cloned());
+    }
     Ok(members)
+}
+
+/// Adds the bytes that a copy of a node takes, and refuses one past the limits.
+fn count_copy(total: &mut usize, node: &Node, depth: usize, at: Span) -> Result<(), Fault> {
+    *total += size_of::<Member>() + node.scalar().map_or(0, str::len);
+    if depth > MAX_DEPTH {
+        return Err(too_deep(at));
+    } else if *total > MAX_COPIED_BYTES {
+        let message =
+            format!("the aliases expand to more than the limit of {} MiB", MAX_COPIED_BYTES >> 20);
+        return Err(Fault::new(message, "write the values out, or use fewer").at(at));
+    }
+    *total += node.members().iter().map(|it| it.key.len()).sum::<usize>();
+    let mut children =
+        node.list().into_iter().flatten().chain(node.members().iter().map(|it| &it.value));
+    children.try_for_each(|it| count_copy(total, it, depth + 1, at))
 }
 
 fn unsupported(feature: &str, span: Span) -> Fault {

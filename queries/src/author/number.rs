@@ -1,13 +1,18 @@
 //! The next free number of a kind. Gaps stay empty, since an old link may still name them.
 
+use std::collections::BTreeSet;
+
 use headwater_engine::claims::claims;
 use headwater_engine::corpus::pages;
 use headwater_engine::page::outline;
 use headwater_engine::taxonomy::Shelf;
-use headwater_engine::{Database, Db, Fault, Logged, Options, glob, path, worktrees};
+use headwater_engine::{
+    Change, Database, Db, Fault, FaultKind, Logged, Options, Sweep, Tree, git, glob, path,
+    worktrees,
+};
 
 /// One more than the highest number that an identifier, a claim or a file name of the kind has, in
-/// any worktree. Hold a [`worktrees::Turn`] until it is written, and call this outside any query.
+/// any worktree or on any branch. Hold a [`worktrees::Turn`] until it is written, and call this outside any query.
 pub(super) fn next_number(db: &dyn Db, kind: &str) -> Result<u64, Fault> {
     let taxonomy = db.taxonomy();
     let pattern = taxonomy.scheme_of(kind).and_then(|(_, scheme)| scheme.id_pattern().ok());
@@ -28,7 +33,38 @@ pub(super) fn next_after(
     let open = |root: &_| Database::open(root, Options::new(db.today(), true)).logged();
     let siblings = worktrees::siblings(db.root())?;
     let elsewhere = siblings.iter().filter_map(|root| highest(&open(root)?));
-    Ok(elsewhere.chain(highest(db)).max().unwrap_or(0).saturating_add(1))
+    let all = elsewhere.chain(on_other_branches(db, &highest)?).chain(highest(db));
+    Ok(all.max().unwrap_or(0).saturating_add(1))
+}
+
+/// The highest on the branches that this one lacks, local or remote.
+fn on_other_branches(
+    db: &dyn Db,
+    highest: impl Fn(&dyn Db) -> Option<u64>,
+) -> Result<Option<u64>, Fault> {
+    // A clone may know thousands, of which few are still alive.
+    const NEWEST: &str = "--count=200";
+    let root = db.root();
+    if git::top(root).is_none() || git::commit(root, "HEAD")?.is_none() {
+        return Ok(None);
+    }
+    let list = [
+        "for-each-ref",
+        "--no-merged=HEAD",
+        "--sort=-committerdate",
+        NEWEST,
+        "--format=%(objectname)",
+    ];
+    let tips = git::text(root, &[&list[..], &["refs/heads", "refs/remotes"]].concat())?;
+    let (mut other, mut found) = (Database::open(root, Options::new(db.today(), true))?, None);
+    for tip in tips.lines().collect::<BTreeSet<_>>() {
+        match other.apply([Change::Tree(Tree::revision(root, tip)?)]) {
+            Err(fault) if fault.kind == FaultKind::Git => return Err(fault),
+            _ => found = found.max(other.answer(|it| highest(it))),
+        }
+    }
+    other.save(Sweep::Partial);
+    Ok(found)
 }
 
 /// The highest number at a placeholder of the shelf's layout. A file with no front matter counts.

@@ -50,7 +50,8 @@ impl<'db> Document<'db> {
     /// The halves that it writes under one key of `relations`.
     pub(super) fn halves(self, key: &str) -> impl Iterator<Item = Half> {
         let db = self.db;
-        graph::outgoing(db, self.page).filter(move |it| it.entry(db).key(db.taxonomy()) == key)
+        graph::outgoing(db, self.page)
+            .filter(move |it| !it.entry(db).is_implied && it.entry(db).key(db.taxonomy()) == key)
     }
 
     pub(super) fn half_to(self, key: &str, other: Document<'_>) -> Option<Half> {

@@ -2,13 +2,13 @@
 
 use headwater_engine::graph::{incoming, outgoing};
 use headwater_engine::page::outline;
+use headwater_engine::page::state_in_body;
 use headwater_engine::plan::Plan;
 use headwater_engine::taxonomy::{End, Family, Role, Stage};
 use headwater_engine::{Database, Db, Fault, suggest};
 use rustc_hash::FxHashSet;
 
 use super::revise::{Document, try_out};
-use crate::init::state_in_body;
 use crate::reading::dead_end;
 
 #[derive(Debug, Default)]

@@ -92,5 +92,5 @@ fn page_standing(db: &dyn Db, page: Source) -> Standing<'_> {
 /// The lock and every page, with the digest of the bytes that were read.
 pub fn read_set(db: &dyn Db) -> impl Iterator<Item = (&str, Digest)> {
     let pages = pages(db).iter().filter_map(move |page| Some((page.path(db), page.digest(db)?)));
-    std::iter::once((LOCK_PATH, db.lock().digest)).chain(pages)
+    db.is_governed().then(|| (LOCK_PATH, db.lock().digest)).into_iter().chain(pages)
 }

@@ -43,7 +43,9 @@ impl<'db> Touched<'db> {
         let is_free = path::is_markdown(path)
             && path::is_under(path, &db.consumer().root)
             && entry_kind(db, path).is_none()
-            && exclusion(db.consumer(), path).is_none();
+            && exclusion(db.consumer(), path).is_none()
+            // Where a page needs no front matter, only a number has to come from `new`.
+            && !(db.infers() && matches!(db.taxonomy().placement(path), Placement::Shelf(_, it) if it.layout.is_none()));
         match db.taxonomy().placement(path) {
             Placement::Shelf(_, shelf) if is_free => {
                 Some(shelf.kind.iter().chain(&shelf.kinds).cloned().collect())

@@ -132,6 +132,11 @@ fn derivation(db: &dyn Db, page: Source) -> Vec<String> {
         discriminator = shelf.discriminator.as_ref().filter(|_| !shelf.homogeneous);
     }
     steps.push(match front_matter(db, page) {
+        _ if let Some(kind) =
+            outline(db, page).typed_kind().filter(|_| outline(db, page).is_id_implied) =>
+        {
+            format!("its path and its text give it the kind `{kind}`")
+        }
         FrontMatter::Absent(fault) | FrontMatter::Broken(fault) => {
             format!("{}: {}", fault.message, fault.remedy)
         }

@@ -4,15 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use headwater_engine::claims::{claim_path, claims, is_claimed};
 use headwater_engine::corpus::{exclusion, page_at, pages};
-use headwater_engine::page::{classify, front_matter, outline};
-use headwater_engine::taxonomy::{Piece, Placement, Role, Shelf};
+use headwater_engine::page::{PAGE, classify, outline, states};
+use headwater_engine::taxonomy::{Piece, Placement, Role, Shelf, Stage};
 use headwater_engine::{Db, Fault, edit, glob, path};
 
 use super::Adoption;
-use super::naming::{self, slug};
 use super::record::Record;
 use super::shelves::{STRAY, is_stray};
 use super::survey::Survey;
+use headwater_engine::naming::{self, slug};
 
 struct Shelved<'a> {
     record: &'a Record,
@@ -23,7 +23,7 @@ struct Shelved<'a> {
     is_new: bool,
 }
 
-pub(super) fn adopt(db: &dyn Db, survey: Survey, is_first_run: bool) -> Adoption {
+pub(super) fn adopt(db: &dyn Db, survey: Survey, is_first_run: bool, writes: bool) -> Adoption {
     let mut adoption = Adoption::default();
     // What an earlier run excluded has been told already.
     let is_news = |path: &str| {
@@ -39,15 +39,21 @@ pub(super) fn adopt(db: &dyn Db, survey: Survey, is_first_run: bool) -> Adoption
     for record in &survey.records {
         match place(db, record, is_first_run) {
             Ok(it) => shelved.push(it),
+            Err(_) if db.infers() => {}
             Err(why) => adoption
                 .left_out
                 .extend(is_news(&record.path).then(|| (record.path.clone(), why.to_owned()))),
         }
     }
     mint_identifiers(db, &mut shelved);
+    if !writes && is_first_run {
+        adoption.adopted = shelved.iter().map(|it| it.record.path.clone()).collect();
+    }
 
     let mut halves = halves(db, &shelved);
-    for (index, it) in shelved.iter().enumerate() {
+    // An ordinary page has nothing to gain from front matter.
+    let needs_it = |it: &Shelved<'_>| writes && !(db.infers() && it.kind == PAGE);
+    for (index, it) in shelved.iter().enumerate().filter(|(_, it)| needs_it(it)) {
         let (path, old) = (&it.record.path, it.record.file.text(db).unwrap_or_default());
         match with_front_matter(db, it, old, halves.remove(&index).unwrap_or_default()) {
             Ok(new) => adoption.plan.change(path, Some(old.to_owned()), Some(new)),
@@ -62,15 +68,12 @@ pub(super) fn adopt(db: &dyn Db, survey: Survey, is_first_run: bool) -> Adoption
         }
     }
     let is_live = |it: &&Shelved<'_>| {
-        it.record
-            .state
-            .as_deref()
-            .is_none_or(|it| super::states::stage(it) == headwater_engine::taxonomy::Stage::Live)
+        it.record.stated.state.as_deref().is_none_or(|it| states::stage(it) == Stage::Live)
     };
     adoption.example = shelved
         .iter()
         .filter(is_live)
-        .find_map(|it| Some((it.id.clone(), it.record.title.clone()?)));
+        .find_map(|it| Some((it.id.clone(), it.record.stated.title.clone()?)));
     adoption.left_out.sort();
     adoption
 }
@@ -98,14 +101,15 @@ fn place<'a>(
         record,
         shelf,
         kind,
-        id: id.and_then(|it| it.scalar()).unwrap_or_default().to_owned(),
+        id: id.and(outline(db, record.file).id.as_deref()).unwrap_or_default().to_owned(),
         is_new,
     })
 }
 
 /// A numbered file keeps its number, even if another has it too: that is a fault for people to see.
 fn mint_identifiers(db: &dyn Db, shelved: &mut [Shelved<'_>]) {
-    let held = pages(db).iter().filter_map(|&it| outline(db, it).id.clone().map(String::from));
+    let written = pages(db).iter().map(|&it| outline(db, it)).filter(|it| !it.is_id_implied);
+    let held = written.filter_map(|it| it.id.clone().map(String::from));
     let mut taken: BTreeSet<_> = held.chain(claims(db).iter().map(|it| it.id.clone())).collect();
     let mut highest =
         shelved.iter().filter_map(|it| it.record.naming.number()).max().unwrap_or_default();
@@ -152,7 +156,7 @@ fn halves<'a>(
     let by_number: BTreeMap<_, _> = shelved.iter().map(number).zip(0..).collect();
     let mut halves = BTreeMap::<usize, BTreeSet<_>>::new();
     for (index, it) in shelved.iter().enumerate().filter(|(_, it)| it.is_new) {
-        for (key, written) in &it.record.edges {
+        for (key, written) in &it.record.stated.edges {
             let linked = written.split('#').next().unwrap_or_default().replace("%20", " ");
             let linked = path::resolve(&it.record.path, &linked).unwrap_or_default();
             let numbered = || by_number.get(&(number(it).0, Some(written.parse().ok()?)));
@@ -163,8 +167,15 @@ fn halves<'a>(
             else {
                 continue;
             };
-            halves.entry(index).or_default().insert((*key, &*shelved[other].id));
-            let back = if name == *key { relation.inverse.as_deref() } else { Some(name) };
+            // A new record may claim to supersede one that says it is in force.
+            let is_retired = |it: &str| states::stage(it) == Stage::Terminal;
+            if key == "supersedes"
+                && !shelved[other].record.stated.state.as_deref().is_some_and(is_retired)
+            {
+                continue;
+            }
+            halves.entry(index).or_default().insert((&**key, &*shelved[other].id));
+            let back = if name == key { relation.inverse.as_deref() } else { Some(name) };
             halves.entry(other).or_default().extend(back.map(|back| (back, &*it.id)));
         }
     }
@@ -182,12 +193,12 @@ fn with_front_matter(
         .key_of(Role::State)
         .map(|key| taxonomy.permitted_values(it.kind, key))
         .unwrap_or_default();
-    let state = values.into_iter().find(|value| Some(slug(value)) == record.state);
+    let state = values.into_iter().find(|value| Some(slug(value)) == record.stated.state);
     let facets = [
-        (Role::Name, record.title.clone()),
-        (Role::Scent, record.summary.clone()),
+        (Role::Name, record.stated.title.clone()),
+        (Role::Scent, record.stated.summary.clone()),
         (Role::State, state.map(str::to_owned)),
-        (Role::Created, record.created.map(|it| it.to_string())),
+        (Role::Created, record.stated.created.clone()),
     ];
     let facets = facets.into_iter().filter_map(|(role, value)| taxonomy.key_of(role).zip(value));
     let wanted = [("id", it.id.clone())].into_iter().chain(facets);
@@ -196,13 +207,6 @@ fn with_front_matter(
     });
 
     let mut text = old.to_owned();
-    if it.is_new && front_matter(db, record.file).fields().is_none() {
-        let line_end = if old.contains("\r\n") { "\r\n" } else { "\n" };
-        text.insert_str(
-            front_matter(db, record.file).body_start(old),
-            &["---", line_end].concat().repeat(2),
-        );
-    }
     for (key, value) in missing {
         text = edit::set_key(&text, key, &value)?.apply(&text);
     }
@@ -210,7 +214,7 @@ fn with_front_matter(
     let is_ours = !it.is_new || record.fields.get("relations").is_none();
     let is_written = |&(key, target): &(&str, &str)| {
         let mut entries = outline(db, record.file).entries.iter();
-        entries.any(|it| it.key(taxonomy) == key && it.targets == [target])
+        entries.any(|it| !it.is_implied && it.key(taxonomy) == key && it.targets == [target])
     };
     for (key, target) in halves.into_iter().filter(|it| is_ours && !is_written(it)) {
         text = edit::add_entry(&text, key, target)?.apply(&text);

@@ -6,9 +6,9 @@ use headwater_engine::Fault;
 use headwater_engine::taxonomy::Role;
 use headwater_engine::yaml::Node;
 
-use super::naming::slug;
 use super::record::Record;
 use crate::reading::day;
+use headwater_engine::naming::slug;
 
 /// For each role, the keys that it may have. The first is the starter's.
 const CANDIDATES: [(Role, &[&str]); 6] = [
@@ -57,7 +57,7 @@ fn can_serve(role: Role, key: &str, records: &[Record]) -> bool {
         Role::Name | Role::Scent => value.text().is_some_and(|it| !it.trim().is_empty()),
         Role::State => value.text().is_some_and(|text| {
             text.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c))
-                && record.state == Some(slug(text))
+                && record.stated.state == Some(slug(text))
                 && *spellings.entry(slug(text)).or_insert(text) == text
         }),
         _ => value.is_null() || day(value).is_some(),
@@ -67,7 +67,7 @@ fn can_serve(role: Role, key: &str, records: &[Record]) -> bool {
 /// Each state that the documents are in, by its normal form, as they spell it under a key.
 pub(super) fn spellings<'a>(records: &'a [Record], key: &str) -> BTreeMap<&'a str, &'a str> {
     let mut found = BTreeMap::new();
-    for (record, state) in records.iter().filter_map(|it| Some((it, it.state.as_deref()?))) {
+    for (record, state) in records.iter().filter_map(|it| Some((it, it.stated.state.as_deref()?))) {
         let spelling = found.entry(state).or_insert(state);
         *spelling = record.fields.get(key).and_then(Node::text).unwrap_or(spelling);
     }

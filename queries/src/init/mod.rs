@@ -1,17 +1,13 @@
 //! `init`: from an ordinary repository to a governed one, as one plan.
 //!
-//! It surveys the Markdown, fits the starter taxonomy to it, adds the front matter that is missing,
+//! It surveys the Markdown, fits the starter taxonomy to it, adds front matter if that is asked for,
 //! and puts the faults that were there before into adoption tasks.
 
 mod adopt;
-mod blocks;
 mod facets;
-mod naming;
 mod overlay;
 mod record;
 mod shelves;
-mod states;
-mod summary;
 mod survey;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -29,8 +25,6 @@ use rustc_hash::FxHashSet;
 
 use crate::check::{Finding, Rule, check, infer};
 
-pub(crate) use record::state_in_body;
-
 pub(crate) const PACKAGE: &str = "starter";
 const MANIFEST_PATH: &str = ".headwater/packages/starter/package.yml";
 const PACKAGE_PATH: &str = ".headwater/packages/starter/taxonomy.yml";
@@ -44,6 +38,11 @@ pub struct Request<'a> {
     pub starter: [&'a str; 2],
     /// The one folder to look in. The empty path is the whole repository.
     pub within: &'a str,
+    /// Globs of files that are no documents.
+    pub excluded: &'a [String],
+    /// Folders, each with the kind of the starter that its documents are.
+    pub kinds: &'a [(String, String)],
+    pub writes_front_matter: bool,
     pub owner: &'a str,
     pub today: Date,
     /// The last day of the adoption tasks.
@@ -87,7 +86,7 @@ pub fn init(
         let package = [MANIFEST_PATH, PACKAGE_PATH].into_iter().zip(request.starter);
         files.extend(package.map(|(path, text)| (path.to_owned(), text.to_owned())));
         files.insert(OVERLAY_PATH.into(), "add: {}\n".into());
-        files.insert(CONSUMER_PATH.into(), overlay::declaration("", &[]));
+        files.insert(CONSUMER_PATH.into(), overlay::declaration(request.within, request.excluded));
         files.insert(LOCK_PATH.into(), lock_for(&files)?);
         if let Some(left) = files.keys().find(|it| exists(it)) {
             let message = format!("`{left}` is here, but `{CONSUMER_PATH}` is missing");
@@ -102,23 +101,17 @@ pub fn init(
         if is_first_run { Pairs::default() } else { check(&db).live().map(pair).collect() };
 
     progress("Reading the documents");
-    let mut survey = survey::survey(&db, request.within);
+    let kinds = shelves::told_kinds(&db, request.kinds).map_err(|fault| vec![fault])?;
+    let survey = survey::survey(&db, request.within);
     let overlay = if is_first_run {
-        let layout = shelves::Layout::fit(&db, &mut survey);
+        let shelves =
+            shelves::find(&Vec::from_iter(&survey.records), <dyn Db>::taxonomy(&db), &kinds, true);
         if !exists(ATTRIBUTES_PATH) {
             files.insert(ATTRIBUTES_PATH.into(), ATTRIBUTES.into());
         }
-        files.insert(CONSUMER_PATH.into(), overlay::declaration(&layout.root, &layout.excluded));
-        files.extend(
-            layout
-                .shelves
-                .is_empty()
-                .then(|| (format!("{}/.gitkeep", layout.root), String::new()))
-                .filter(|_| !exists(&layout.root)),
-        );
-        Some(overlay::first(&db, &layout, &survey.records))
+        Some(overlay::first(&db, request.within, &shelves, &survey.records))
     } else {
-        overlay::extended(&db, &survey)
+        overlay::extended(&db, &survey, &kinds)
     };
     if let Some(overlay) = overlay {
         files.insert(OVERLAY_PATH.into(), overlay);
@@ -126,9 +119,11 @@ pub fn init(
         stage(&mut db, files.iter().map(|(path, text)| (path.as_str(), Some(text))))?;
     }
 
-    progress("Adding front matter");
+    // A repository from before `infer` has no other way to type a page.
+    let writes_front_matter = request.writes_front_matter || !<dyn Db>::infers(&db);
     let displaced = if is_first_run { facets::displaced(&survey.records) } else { Vec::new() };
-    let mut adoption = Adoption { displaced, ..adopt::adopt(&db, survey, is_first_run) };
+    let mut adoption =
+        Adoption { displaced, ..adopt::adopt(&db, survey, is_first_run, writes_front_matter) };
     stage(&mut db, adoption.plan.files().map(|(path, it)| (path, it.new.as_ref())))?;
 
     progress("Checking");
@@ -190,7 +185,8 @@ fn count_shelves(db: &dyn Db, adopted: &[String]) -> Vec<(String, String, usize)
     let mut counts = BTreeMap::<_, usize>::new();
     for path in adopted {
         if let Placement::Shelf(_, shelf) = db.taxonomy().placement(path)
-            && let Some(kind) = &outline(db, Source::at(db, path)).kind
+            && let Some(kind) =
+                outline(db, Source::at(db, path)).kind.as_ref().filter(|it| shelf.carries(it))
         {
             *counts.entry((&shelf.path, kind)).or_default() += 1;
         }

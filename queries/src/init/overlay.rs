@@ -9,23 +9,24 @@ use headwater_engine::{Db, glob, path};
 
 use super::facets::{self, Key};
 use super::record::Record;
-use super::shelves::{self, Layout, Shelf};
+use super::shelves::{self, Kinds, Shelf};
 use super::survey::Survey;
-use super::{OVERLAY_PATH, PACKAGE, states};
+use super::{OVERLAY_PATH, PACKAGE};
+use headwater_engine::page::{PAGE, states};
 
 const SOURCE_FOLDERS: [&str; 11] = [
     "app", "apps", "cmd", "crates", "internal", "lib", "packages", "pkg", "services", "source",
     "src",
 ];
 
-pub(super) fn declaration(root: &str, excluded: &[(String, &str)]) -> String {
+pub(super) fn declaration(root: &str, excluded: &[String]) -> String {
     let root = scalar(if root.is_empty() { "." } else { root });
     let mut text = format!(
-        "taxonomy:\n  package: {PACKAGE}\n  version: 1.0.0\n  overlay: {OVERLAY_PATH}\ncorpus:\n  root: {root}\n"
+        "taxonomy:\n  package: {PACKAGE}\n  version: 1.0.0\n  overlay: {OVERLAY_PATH}\ncorpus:\n  root: {root}\n  infer: true\n"
     );
     text += if excluded.is_empty() { "" } else { "  exclude:\n" };
-    for (path, reason) in excluded {
-        text += &format!("    - path: {}\n      reason: {}\n", scalar(path), scalar(reason));
+    for path in excluded {
+        text += &format!("    - path: {}\n      reason: no document\n", scalar(path));
     }
     text
 }
@@ -38,28 +39,32 @@ struct Overlay {
     added: Vec<String>,
 }
 
-pub(super) fn first(db: &dyn Db, layout: &Layout, records: &[Record]) -> String {
+pub(super) fn first(db: &dyn Db, root: &str, shelves: &[Shelf], records: &[Record]) -> String {
     let (starter, keys, mut overlay) = (db.taxonomy(), facets::keys(records), Overlay::default());
     overlay.fit_facets(starter, &keys, records);
     let created = keys.iter().find(|it| it.role == Role::Created).map_or("date", |it| it.chosen);
-    layout.shelves.iter().for_each(|shelf| overlay.add_shelf(starter, shelf, created));
+    shelves.iter().for_each(|shelf| overlay.add_shelf(starter, shelf, created));
 
     // The kinds that have no documents yet get folders inside the corpus.
-    let manual = if layout.root.is_empty() { "docs" } else { &layout.root };
-    for (name, shelf) in starter
-        .shelves
-        .iter()
-        .filter(|(name, _)| !layout.shelves.iter().any(|it| it.name == **name))
+    let manual = if root.is_empty() { "docs" } else { root };
+    for (name, shelf) in
+        starter.shelves.iter().filter(|(name, _)| !shelves.iter().any(|it| it.name == **name))
     {
         let pattern = shelf.path.replacen("docs", manual, 1);
         if pattern != shelf.path {
             overlay.overridden.push(format!("shelves.{name}.path: {}", scalar(&pattern)));
         }
     }
+    // Every other page counts too, and can govern code.
+    overlay.added.extend([
+        format!("shelves.{PAGE}: {{path: {}, homogeneous: true, kind: {PAGE}}}", quote(&path::join(root, "**"))),
+        format!("identifier_schemes.{PAGE}: {{pattern: \"{{namespace}}-{{slug}}\", namespace: PAGE, allocation: minted-once}}"),
+        format!("kinds.{PAGE}: {{is_a: document, purpose: behavior, identifier: {{scheme: {PAGE}}}}}"),
+    ]);
     let scope = SOURCE_FOLDERS.map(|it| format!("{it}/**"));
     let scope = scope
         .iter()
-        .filter(|it| glob::literal_prefix(it) != layout.root && !glob_matches(db, it).is_empty());
+        .filter(|it| glob::literal_prefix(it) != root && !glob_matches(db, it).is_empty());
     let scope: Vec<_> = scope.map(String::as_str).collect();
     overlay
         .added
@@ -79,7 +84,7 @@ pub(super) fn first(db: &dyn Db, layout: &Layout, records: &[Record]) -> String 
 
 /// The overlay with shelves for folders that have appeared since, if there are any and it ends as
 /// [`first`] left it.
-pub(super) fn extended(db: &dyn Db, survey: &Survey) -> Option<String> {
+pub(super) fn extended(db: &dyn Db, survey: &Survey, kinds: &Kinds) -> Option<String> {
     let (taxonomy, consumer) = (db.taxonomy(), db.consumer());
     let is_new = |it: &&Record| {
         path::is_under(&it.path, &consumer.root)
@@ -96,7 +101,7 @@ pub(super) fn extended(db: &dyn Db, survey: &Survey) -> Option<String> {
         };
         taxonomy.shelves.get(name).is_some_and(|it| it.layout.is_none() && is_empty(it))
     };
-    for shelf in shelves::find(&records, taxonomy, false) {
+    for shelf in shelves::find(&records, taxonomy, kinds, false) {
         // As on a first run, they take the starter's shelf, and so its kind and identifiers.
         if shelf.layout.is_none() && is_vacant(shelf.family) && !moved.contains(&shelf.family) {
             text = with_shelf_at(text, shelf.family, &shelf.pattern)?;
@@ -145,7 +150,7 @@ impl Overlay {
         let lines = if is_own { &mut self.added } else { &mut self.overridden };
         let layout = shelf.layout.as_ref().filter(|_| !pattern.contains("*/"));
         let layout = layout.map(|it| {
-            format!(", layout: {}", quote(&it.replace("{created}", &format!("{{{created}}}"))))
+            format!(", layout: {}", quote(&it.replace("{created", &format!("{{{created}"))))
         });
         let title = starter.shelves.get(name).and_then(|it| it.title.as_deref());
         lines.push(format!(

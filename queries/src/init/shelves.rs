@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use headwater_engine::foreign::MANUALS;
+use headwater_engine::page::PAGE;
 use headwater_engine::taxonomy::{Placement, Taxonomy};
-use headwater_engine::{Db, glob, path};
+use headwater_engine::{Db, Fault, Source, glob, path, suggest};
 
-use super::naming::{self, Naming, slug};
 use super::record::Record;
-use super::survey::Survey;
+use headwater_engine::naming::{self, Naming, slug};
 
 /// The starter's kinds, each with the words that folders of that kind are named by.
 const KINDS: [(&str, &str); 5] = [
@@ -20,7 +21,6 @@ const KINDS: [(&str, &str); 5] = [
     ("runbook", "runbook runbooks playbook playbooks ops operations oncall"),
     ("guide", "guide guides tutorial tutorials howto howtos"),
 ];
-const MANUALS: [&str; 5] = ["doc", "docs", "documentation", "handbook", "manual"];
 
 pub(super) struct Shelf {
     pub(super) folder: String,
@@ -35,43 +35,24 @@ pub(super) struct Shelf {
     pub(super) scheme: Option<(String, Option<usize>)>,
 }
 
-pub(super) struct Layout {
-    pub(super) root: String,
-    pub(super) shelves: Vec<Shelf>,
-    /// Globs, each with the reason.
-    pub(super) excluded: Vec<(String, &'static str)>,
-}
+/// The family of each folder for which somebody has named one.
+pub(super) type Kinds = BTreeMap<String, &'static str>;
 
-impl Layout {
-    /// Also moves the records that fit no shelf to those that are left out.
-    pub(super) fn fit(db: &dyn Db, survey: &mut Survey) -> Layout {
-        let shelves = find(&survey.records.iter().collect::<Vec<_>>(), db.taxonomy(), true);
-        let shelf_of = |path: &str| {
-            shelves
-                .iter()
-                .filter(|it| glob::matches(&it.pattern, path))
-                .max_by_key(|it| glob::specificity(&it.pattern))
+/// From the flag, and from the file in which adr-tools keeps its folder.
+pub(super) fn told_kinds(db: &dyn Db, told: &[(String, String)]) -> Result<Kinds, Fault> {
+    let adr_dir = Source::at(db, ".adr-dir").text(db).ok().and_then(|it| path::normalize(it).ok());
+    let mut kinds = Kinds::from_iter(adr_dir.map(|it| (it, "decision")));
+    for (folder, kind) in told {
+        let families = KINDS.iter().map(|it| it.0).chain([PAGE]);
+        let unknown = || {
+            Fault::new(
+                format!("`{kind}` is no kind of the starter"),
+                suggest::one_of(kind, families.clone()),
+            )
         };
-        survey.records.retain(|record| {
-            let reason = match shelf_of(&record.path) {
-                None => Some("in no folder of documents"),
-                Some(shelf) => is_stray(shelf.layout.as_deref(), record).then_some(STRAY),
-            };
-            survey.left_out.extend(reason.map(|it| (record.path.clone(), it)));
-            reason.is_none()
-        });
-
-        let root = common_root(&shelves);
-        let has_to_be_excluded = |path: &str| {
-            path::is_under(path, &root)
-                && (path.ends_with('/') || shelf_of(path).is_some() || !root.is_empty())
-        };
-        let left_out = survey.left_out.iter().filter(|(path, _)| has_to_be_excluded(path));
-        let excluded = left_out.map(|(path, why)| {
-            (if path.ends_with('/') { format!("{path}**") } else { path.clone() }, *why)
-        });
-        Layout { excluded: excluded.collect(), root, shelves }
+        kinds.insert(folder.clone(), families.clone().find(|it| it == kind).ok_or_else(unknown)?);
     }
+    Ok(kinds)
 }
 
 pub(super) const STRAY: &str = "not named like the records beside it, and it states no status";
@@ -79,25 +60,34 @@ pub(super) const STRAY: &str = "not named like the records beside it, and it sta
 pub(super) fn is_stray(layout: Option<&str>, record: &Record) -> bool {
     layout.is_some()
         && record.naming == Naming::Free
-        && record.state.is_none()
+        && record.stated.state.is_none()
         && record.fields.get("id").is_none()
 }
 
 /// The shelves for some records. With `may_replace`, the first of each family takes the place of
 /// the starter's. Any other gets a kind of its own, since identifiers are numbered by kind.
-pub(super) fn find(records: &[&Record], taxonomy: &Taxonomy, may_replace: bool) -> Vec<Shelf> {
+pub(super) fn find(
+    records: &[&Record],
+    taxonomy: &Taxonomy,
+    kinds: &Kinds,
+    may_replace: bool,
+) -> Vec<Shelf> {
     let mut folders = BTreeMap::<_, Vec<_>>::new();
     for &record in records {
         folders.entry(naming::place(&record.path).0).or_default().push(record);
     }
+    let shelves = folders
+        .into_iter()
+        .filter_map(|(folder, records)| Some((shelf(folder, &records, kinds)?, records)));
+    let mut shelves: Vec<_> = shelves.collect();
+    shelves.sort_by(|a, b| a.0.folder.cmp(&b.0.folder));
     let mut found: Vec<(Shelf, Vec<&Record>)> = Vec::new();
-    for (folder, records) in folders {
-        let Some(shelf) = shelf(folder, &records) else { continue };
+    for (shelf, records) in shelves {
         let is_part_of = |outer: &Shelf| {
             shelf.layout.is_none()
                 && outer.family == shelf.family
                 && outer.pattern.ends_with("**")
-                && path::is_under(folder, &outer.folder)
+                && (shelf.folder == outer.folder || path::is_under(&shelf.folder, &outer.folder))
         };
         match found.iter_mut().find(|(outer, _)| is_part_of(outer)) {
             Some((_, members)) => members.extend(records),
@@ -136,7 +126,7 @@ pub(super) fn find(records: &[&Record], taxonomy: &Taxonomy, may_replace: bool) 
     found.into_iter().map(name_it).collect()
 }
 
-fn shelf(folder: &str, records: &[&Record]) -> Option<Shelf> {
+fn shelf(folder: &str, records: &[&Record], kinds: &Kinds) -> Option<Shelf> {
     let most = |holds: &dyn Fn(&Record) -> bool| {
         2 * records.iter().filter(|it| holds(it)).count() > records.len()
     };
@@ -147,14 +137,24 @@ fn shelf(folder: &str, records: &[&Record]) -> Option<Shelf> {
             .find(|(_, words)| words.split(' ').any(|it| it.eq_ignore_ascii_case(word)))
             .map(|it| it.0)
     });
-    let family = match by_name {
-        Some(family) => family,
-        None if most(&|it| it.has_decision_heading && (model.is_some() || it.state.is_some())) => {
-            "decision"
+    let told = kinds.iter().rfind(|(it, _)| *it == folder || path::is_under(folder, it));
+    let is_manual = |it: &&str| MANUALS.contains(&&*path::file_name(it).to_lowercase());
+    let ancestors =
+        std::iter::successors(Some(folder), |it| (!it.is_empty()).then(|| path::parent(it)));
+    let (folder, family) = match (told, by_name) {
+        (Some((_, &PAGE)), _) => return None,
+        (Some((folder, family)), _) => (&**folder, *family),
+        // What the records say counts for more than what their folder is called.
+        _ if most(&|it| {
+            it.stated.has_decision_heading && (model.is_some() || it.stated.state.is_some())
+        }) =>
+        {
+            (folder, "decision")
         }
-        None if model.is_some() && most(&|it| it.state.is_some()) => "specification",
-        None if folder.split('/').any(|it| MANUALS.contains(&&*it.to_lowercase())) => "guide",
-        None => return None,
+        (_, Some(family)) => (folder, family),
+        _ if model.is_some() && most(&|it| it.stated.state.is_some()) => (folder, "specification"),
+        // The chapters of a manual are one shelf.
+        _ => (ancestors.into_iter().find(is_manual)?, "guide"),
     };
     // The numbers of a guide's chapters give an order, and identify nothing.
     let model = model.filter(|_| matches!(family, "decision" | "specification"));
@@ -193,7 +193,9 @@ fn scheme(
     records: &[&Record],
     usual: &str,
 ) -> Option<(String, Option<usize>, bool)> {
-    let mut ids = records.iter().filter_map(|it| it.fields.get("id")?.scalar()).map(|id| {
+    // An `id` with no capitals in front is the site generator's.
+    let ids = records.iter().filter_map(|it| it.fields.get("id")?.scalar());
+    let mut ids = ids.filter(|it| it.starts_with(char::is_uppercase)).map(|id| {
         let (namespace, rest) = id
             .split_once('-')
             .filter(|(it, _)| !it.is_empty() && !it.contains(char::is_lowercase))?;
@@ -234,32 +236,14 @@ fn first_free(taken: &mut BTreeSet<String>, best: String, next: &str) -> String 
     candidates.find(|it| taken.insert(it.clone())).unwrap_or_default()
 }
 
-/// The folder that holds every shelf, widened to a `docs` above it to leave room for more.
-fn common_root(shelves: &[Shelf]) -> String {
-    let Some(first) = shelves.first() else { return "docs".to_owned() };
-    let ancestors = || {
-        std::iter::successors(Some(&*first.folder), |it| (!it.is_empty()).then(|| path::parent(it)))
-    };
-    let holds_all = |root: &&str| {
-        shelves.iter().all(|it| it.folder == *root || path::is_under(&it.folder, root))
-    };
-    let mut roots = ancestors().filter(holds_all);
-    roots
-        .clone()
-        .find(|it| MANUALS.contains(&path::file_name(it)))
-        .or(roots.next())
-        .unwrap_or_default()
-        .to_owned()
-}
-
 /// Whether a later run should look for a shelf for a record: it is on none, or is one of a series
 /// that has appeared below a shelf of freely named documents.
 pub(super) fn wants_shelf(taxonomy: &Taxonomy, record: &Record) -> bool {
     match taxonomy.placement(&record.path) {
-        Placement::Shelf(_, shelf) => {
+        Placement::Shelf(_, shelf) if !shelf.carries(PAGE) => {
             shelf.layout.is_none()
                 && record.naming != Naming::Free
-                && record.state.is_some()
+                && record.stated.state.is_some()
                 && glob::literal_prefix(&shelf.path) != naming::place(&record.path).0
         }
         _ => true,

@@ -1,24 +1,13 @@
 //! Finds the Markdown of a repository, and tells the documents from the rest.
 
+use headwater_engine::corpus::{exclusion, page_at};
 use headwater_engine::files::{EntryKind, is_ignored, walk};
 use headwater_engine::page::{FrontMatter, front_matter, has_generated_marker};
-use headwater_engine::{Database, Db, Source, path, without_bom};
+use headwater_engine::{Database, Db, Source, foreign, path, without_bom};
 
-use super::naming::{self, Naming};
 use super::record::Record;
+use headwater_engine::naming;
 
-const DEPENDENCIES: [&str; 9] = [
-    "node_modules",
-    "vendor",
-    "third_party",
-    "third-party",
-    "bower_components",
-    "site-packages",
-    "venv",
-    "Pods",
-    "_site",
-];
-const TEST_DATA: [&str; 4] = ["fixtures", "testdata", "test", "tests"];
 const PROJECT_FILES: [&str; 12] = [
     "agents",
     "authors",
@@ -51,11 +40,11 @@ pub(super) fn survey(db: &Database, within: &str) -> Survey {
         if kind != EntryKind::Folder {
             return kind == EntryKind::File && path::is_markdown(name);
         }
-        let reason = match name {
+        let reason = match foreign::why_folder(path.strip_prefix(within).unwrap_or(path)) {
             _ if name.starts_with('.') => return false,
-            _ if DEPENDENCIES.contains(&name) => "a dependency folder",
-            _ if is_ignored(db, path, true) => "git ignores it",
-            _ => return true,
+            Some(reason) => reason,
+            None if is_ignored(db, path, true) => "git ignores it",
+            None => return true,
         };
         survey.left_out.push((format!("{path}/"), reason));
         false
@@ -63,15 +52,17 @@ pub(super) fn survey(db: &Database, within: &str) -> Survey {
     let paths: Vec<_> =
         found.into_iter().filter(|(_, it)| *it == EntryKind::File).map(|it| it.0).collect();
     let files = Source::all(db, &paths);
-    db.warm(&files, |db, &file| _ = headwater_engine::page::body(db, file));
+    db.warm(&files, |db, &file| _ = headwater_engine::page::stated(db, file));
     for (path, file) in paths.into_iter().zip(files) {
         if let Some(reason) = why_no_document(db, file) {
-            survey.left_out.push((path, reason));
+            // Such a file is still a page, though it says nothing of what its folder holds.
+            let is_page = <dyn Db>::infers(db) && page_at(db, &path).is_some();
+            survey.left_out.extend((!is_page).then_some((path, reason)));
         } else if let Some(cause) = why_unreadable(db, file) {
             survey.unreadable.push((path, cause));
         } else {
             let record = Record::read(db, file);
-            match record.title.as_deref().is_some_and(is_placeholder) {
+            match record.stated.title.as_deref().is_some_and(is_placeholder) {
                 true => survey.left_out.push((path, "a template")),
                 false => survey.records.push(record),
             }
@@ -83,28 +74,15 @@ pub(super) fn survey(db: &Database, within: &str) -> Survey {
 fn why_no_document(db: &dyn Db, file: Source) -> Option<&'static str> {
     let path = file.path(db);
     let name = naming::place(path).1;
-    let (slug, naming) = (naming::slug(name), Naming::of(name));
-    let in_folder = |names: &[&str]| {
-        path::parent(path).split('/').any(|it| names.contains(&&*naming::slug(it)))
-    };
-    // A record may be about templates, as `0012-use-a-template` is.
-    let words: Vec<_> = slug
-        .split('-')
-        .filter(|it| !it.chars().all(|c| c.is_ascii_digit() || "xn".contains(c)))
-        .collect();
-    let is_template = words.contains(&"template")
-        && (naming == Naming::Free
-            || words.len() == 1
-            || naming.number() == Some(0)
-            || naming.series().is_some_and(|it| words == [&*it.to_lowercase(), "template"]));
-    if is_template || in_folder(&["template", "templates"]) {
-        Some("a template")
+    let slug = naming::slug(name);
+    if let Some(reason) = foreign::why_file(path) {
+        Some(reason)
     } else if naming::is_front_page(name) || ["summary", "toc", "sidebar"].contains(&&*slug) {
         Some("an index or a front page")
     } else if PROJECT_FILES.contains(&&*slug) && name == name.to_uppercase() {
         Some("a file about the project")
-    } else if in_folder(&TEST_DATA) {
-        Some("test data")
+    } else if exclusion(<dyn Db>::consumer(db), path).is_some() {
+        Some("excluded")
     } else {
         has_generated_marker(db, file).then_some("generated")
     }
@@ -114,9 +92,7 @@ fn why_unreadable(db: &dyn Db, file: Source) -> Option<String> {
     let text = without_bom(file.text(db).unwrap_or_default()).trim_start();
     match front_matter(db, file) {
         FrontMatter::Broken(fault) => Some(fault),
-        FrontMatter::Absent(fault) if text.starts_with("---") || text.starts_with("+++") => {
-            Some(fault)
-        }
+        FrontMatter::Absent(fault) if text.starts_with("---") => Some(fault),
         _ => None,
     }
     .map(|it| format!("{}: {}", it.message, it.remedy))

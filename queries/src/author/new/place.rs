@@ -127,6 +127,9 @@ fn fill(layout: &str, value_of: impl Fn(&str) -> Option<String>) -> Result<Strin
             let message = format!("`{{{key}}}` in the layout `{layout}` has no value");
             Fault::new(message, format!("add `--facet {key}=VALUE`, or correct the layout"))
         })?;
+        // As a number, a date has no dashes.
+        let is_date = width > 0 && headwater_engine::parse_day(&value).is_some();
+        let value = if is_date { value.replace('-', "") } else { value };
         name += &format!("{before}{value:0>width$}");
         rest = after;
     }

@@ -13,6 +13,7 @@ use crate::meant::broken_holder;
 pub(super) fn check_missing(db: &dyn Db, page: Source, found: &mut Vec<Finding>) {
     let (taxonomy, outline) = (db.taxonomy(), outline(db, page));
     if let Some((kind, id)) = outline.kind.as_deref().zip(outline.id.as_deref())
+        && !outline.is_id_implied
         && taxonomy.needs_claim(kind)
         && let Some((scheme, _)) = taxonomy.scheme_of(kind)
         && !is_claimed(db, scheme, id)

@@ -1,4 +1,4 @@
-//! Dates. Only an ISO day is read, because any other spelling would need a guess.
+//! Dates. A spelling that has two readings is not guessed at.
 
 use headwater_engine::taxonomy::{Role, ValueType};
 

@@ -1,12 +1,16 @@
 //! Identifiers that are missing, malformed or shared.
 
 use headwater_engine::graph::{holders, shared_ids};
+use headwater_engine::page::outline;
 use headwater_engine::{Db, Source, Span};
 
 use super::{Document, Finding, Rule, key_span, member_span};
 
 pub(super) fn check(document: &Document<'_>, found: &mut Vec<Finding>) {
     let Document { taxonomy, kind, fields, .. } = *document;
+    if outline(document.db, document.page).is_id_implied {
+        return;
+    }
     let member = fields.member("id");
     let span = member.map_or(Span::FIRST_LINE, member_span);
     let pattern = taxonomy.scheme_of(kind).and_then(|(_, scheme)| scheme.id_pattern().ok());
@@ -47,7 +51,12 @@ pub(super) fn check_shared(db: &dyn Db, found: &mut Vec<Finding>) {
                 remedy,
             )
         };
-        if let [first, later @ ..] = holders(db, id) {
+        // Two paths may give one name, which is nobody's mistake. Two records with one number is.
+        let is_by_name =
+            |&it: &Source| outline(db, it).is_id_implied && !id.ends_with(char::is_numeric);
+        if let [first, later @ ..] = holders(db, id)
+            && !holders(db, id).iter().all(is_by_name)
+        {
             found.extend(later.iter().flat_map(|&it| [finding(it, *first), finding(*first, it)]));
         }
     }

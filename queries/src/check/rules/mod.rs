@@ -26,7 +26,7 @@ mod suspect;
 mod unread;
 mod warrants;
 
-use headwater_engine::page::{fields, outline};
+use headwater_engine::page::{PAGE, fields, outline};
 use headwater_engine::taxonomy::Taxonomy;
 use headwater_engine::yaml::Node;
 use headwater_engine::{Db, Key, Source, Span, graph};
@@ -45,8 +45,15 @@ struct Document<'db> {
 
 impl<'db> Document<'db> {
     fn new(db: &'db dyn Db, page: Source) -> Option<Self> {
+        static NO_FIELDS: Node = Node::empty_map();
         let kind = outline(db, page).typed_kind()?;
-        Some(Document { db, taxonomy: db.taxonomy(), page, kind, fields: fields(db, page)? })
+        Some(Document {
+            db,
+            taxonomy: db.taxonomy(),
+            page,
+            kind,
+            fields: fields(db, page).unwrap_or(&NO_FIELDS),
+        })
     }
 
     fn path(&self) -> &'db str {
@@ -71,7 +78,11 @@ pub(super) fn own_findings(db: &dyn Db, page: Source) -> Vec<Finding> {
         let mut found = Vec::new();
         unread::check_page(db, page, &mut found);
         shelves::check_discriminator(db, page, &mut found);
-        if let Some(document) = Document::new(db, page) {
+        let Some(document) = Document::new(db, page) else { return found };
+        // The other keys of an ordinary page belong to its site, or to nobody.
+        if db.infers() && (document.kind == PAGE || !db.is_governed()) {
+            edges::check_declarations(&document, &mut found);
+        } else {
             facets::check(&document, &mut found);
             keys::check(&document, &mut found);
             dates::check(&document, &mut found);
@@ -93,7 +104,7 @@ pub(super) fn own_findings(db: &dyn Db, page: Source) -> Vec<Finding> {
 #[salsa::tracked(returns(deref))]
 pub(super) fn graph_findings(db: &dyn Db, page: Source) -> Vec<Finding> {
     let mut found = Vec::new();
-    for half in graph::outgoing(db, page) {
+    for half in graph::outgoing(db, page).filter(|it| !it.entry(db).is_implied) {
         edges::check_target(db, half, &mut found);
         if let Some(pair) = pair::Pair::new(db, half) {
             pair.check(&mut found);
@@ -118,14 +129,16 @@ pub(super) fn corpus_findings(db: &dyn Db) -> Vec<Finding> {
     let mut found = Vec::new();
     unread::check_corpus(db, &mut found);
     lock::check(db, &mut found);
-    identifiers::check_shared(db, &mut found);
     claims::check_stale(db, &mut found);
     lifecycle::check_set_twice(db, &mut found);
-    succession::check(db, &mut found);
     configuration::check(db, &mut found);
     history::check(db, &mut found);
     cited::check(db, &mut found);
-    found.extend_from_slice(summary_findings(db));
+    if db.is_governed() {
+        identifiers::check_shared(db, &mut found);
+        succession::check(db, &mut found);
+        found.extend_from_slice(summary_findings(db));
+    }
     prose::check_outside_root(db, &mut found);
     found
 }

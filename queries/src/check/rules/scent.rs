@@ -77,7 +77,12 @@ struct Summary {
 #[salsa::tracked]
 fn summary(db: &dyn Db, page: Source) -> Option<Summary> {
     Key::bytes(db, page).and_path().and_taxonomy().get_or_compute(|| {
-        let (taxonomy, kind) = (db.taxonomy(), outline(db, page).typed_kind()?);
+        let (taxonomy, kind) = (
+            db.taxonomy(),
+            outline(db, page)
+                .typed_kind()
+                .filter(|it| !db.infers() || *it != headwater_engine::page::PAGE)?,
+        );
         let written = fields(db, page)?.get(taxonomy.key_of(Role::Scent)?)?;
         let text = written.text().map(str::trim).filter(|it| !it.is_empty())?;
         let Placement::Shelf(shelf, _) = taxonomy.placement(page.path(db)) else { return None };

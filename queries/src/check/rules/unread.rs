@@ -2,7 +2,7 @@
 
 use headwater_engine::corpus::{self, Skipped};
 use headwater_engine::files::{EntryKind, entry_kind, nearest_path};
-use headwater_engine::page::{Class, FrontMatter, front_matter, outline};
+use headwater_engine::page::{Class, FrontMatter, PAGE, front_matter, outline};
 use headwater_engine::taxonomy::{CONSUMER_PATH, Placement, ValueType};
 use headwater_engine::{Db, Lines, Source, Span, glob, path, yaml};
 
@@ -20,7 +20,10 @@ pub(super) fn check_page(db: &dyn Db, page: Source, found: &mut Vec<Finding>) {
             Some(finding.with_fix(add_quotes(db, page, fault.span)))
         }
         (_, Placement::Unshelved) => None,
-        (FrontMatter::Absent(fault), _) => {
+        (FrontMatter::Absent(fault), _)
+            if !db.infers()
+                || fault.span.line > 0 && outline(db, page).kind.as_deref() != Some(PAGE) =>
+        {
             let mut finding = Finding::from_fault(Rule::DocumentUntyped, path, fault);
             finding.remedy.push_str(", or list it under `corpus.exclude` if it is no document");
             Some(finding)

@@ -33,7 +33,12 @@ fn is_prose(block: &Block) -> bool {
     let is_labelled = block.text.split_once(':').is_some_and(|(label, _)| label.len() <= 20);
     let is_about_record =
         is_labelled || ["Super", "Amend"].iter().any(|it| block.text.starts_with(it));
-    block.text.chars().count() >= 20 && !(block.section.is_empty() && is_about_record)
+    // The syntax of site generators, which Markdown takes for a paragraph.
+    let is_markup =
+        ["import ", "export ", ":::", "!!!", "???", "{", "(", "[!", "--8<--", "<<<", "==="]
+            .iter()
+            .any(|it| block.text.starts_with(it));
+    !is_markup && block.text.chars().count() >= 20 && !(block.section.is_empty() && is_about_record)
 }
 
 fn first_sentence(text: &str) -> String {

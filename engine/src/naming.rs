@@ -1,10 +1,11 @@
 //! What the name of a file says: its number or date, and the scheme that its siblings share.
 
-use headwater_engine::path;
 use jiff::civil::Date;
 
+use crate::path;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Naming {
+pub enum Naming {
     /// `0007-title`, `adr-007-title` or `eip-20`.
     Numbered {
         prefix: String,
@@ -12,12 +13,15 @@ pub(super) enum Naming {
         has_slug: bool,
     },
     /// `2020-10-26-title` or `20201026-title`.
-    Dated(Date),
+    Dated {
+        date: Date,
+        is_compact: bool,
+    },
     Free,
 }
 
 impl Naming {
-    pub(super) fn of(stem: &str) -> Naming {
+    pub fn of(stem: &str) -> Naming {
         let date = |format, length| Date::strptime(format, stem.get(..length)?).ok();
         let date = date("%Y-%m-%d", 10)
             .or(date("%Y%m%d", 8))
@@ -28,7 +32,7 @@ impl Naming {
             rest.split_at(rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len()));
         let letters = prefix.trim_end_matches(['-', '_', ' ']);
         match date {
-            Some(date) => Naming::Dated(date),
+            Some(date) => Naming::Dated { date, is_compact: digits.len() >= 8 },
             None if (1..=9).contains(&digits.len())
                 && letters.len() <= 8
                 && letters.chars().all(|c| c.is_ascii_alphabetic())
@@ -44,15 +48,22 @@ impl Naming {
         }
     }
 
-    pub(super) fn number(&self) -> Option<u64> {
+    pub fn number(&self) -> Option<u64> {
         match self {
             Naming::Numbered { digits, .. } => digits.parse().ok(),
             _ => None,
         }
     }
 
+    pub fn date(&self) -> Option<Date> {
+        match self {
+            Naming::Dated { date, .. } => Some(*date),
+            _ => None,
+        }
+    }
+
     /// The `layout` of a shelf whose files are named like this one. Siblings share it.
-    pub(super) fn layout(&self) -> Option<String> {
+    pub fn layout(&self) -> Option<String> {
         match self {
             Naming::Numbered { prefix, digits, has_slug } => {
                 let padding = if digits.starts_with('0') {
@@ -65,18 +76,19 @@ impl Naming {
                     if *has_slug { "-{slug}" } else { "" }
                 ))
             }
-            Naming::Dated(_) => Some("{created}-{slug}.md".to_owned()),
+            Naming::Dated { is_compact: true, .. } => Some("{created:08d}-{slug}.md".to_owned()),
+            Naming::Dated { .. } => Some("{created}-{slug}.md".to_owned()),
             Naming::Free => None,
         }
     }
 
     /// What two files have in common if they belong to one series.
-    pub(super) fn series(&self) -> Option<String> {
+    pub fn series(&self) -> Option<String> {
         match self {
             Naming::Numbered { prefix, .. } => {
                 Some(prefix.trim_end_matches(['-', '_', ' ']).to_uppercase())
             }
-            Naming::Dated(_) => Some("dated".to_owned()),
+            Naming::Dated { .. } => Some("dated".to_owned()),
             Naming::Free => None,
         }
     }
@@ -84,7 +96,7 @@ impl Naming {
 
 /// The folder of a record's series, and the name that it has there. A record may be a numbered
 /// folder with a `README.md`, though `v2` is a version and no number.
-pub(super) fn place(file: &str) -> (&str, &str) {
+pub fn place(file: &str) -> (&str, &str) {
     let (folder, stem) = (path::parent(file), stem(file));
     if is_front_page(stem)
         && Naming::of(path::file_name(folder)).number().is_some()
@@ -96,17 +108,17 @@ pub(super) fn place(file: &str) -> (&str, &str) {
     }
 }
 
-pub(super) fn stem(file: &str) -> &str {
+pub fn stem(file: &str) -> &str {
     let name = path::file_name(file);
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
-pub(super) fn is_front_page(stem: &str) -> bool {
+pub fn is_front_page(stem: &str) -> bool {
     ["readme", "index", "_index"].iter().any(|it| stem.eq_ignore_ascii_case(it))
 }
 
 /// The runs of letters and digits, in lower case, joined by `-`.
-pub(super) fn slug(text: &str) -> String {
+pub fn slug(text: &str) -> String {
     let words: Vec<_> =
         text.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
     words.join("-").to_lowercase()
@@ -122,7 +134,7 @@ mod tests {
             ("0007-use-queues", Some("{seq:04d}-{slug}.md")),
             ("ADR-012_queues", Some("ADR-{seq:03d}-{slug}.md")),
             ("eip-20", Some("eip-{seq}.md")),
-            ("20201026-queues", Some("{created}-{slug}.md")),
+            ("20201026-queues", Some("{created:08d}-{slug}.md")),
             ("2020-10-26 queues", Some("{created}-{slug}.md")),
             ("2fa-setup", None),
             ("moving-to-java-17", None),

@@ -1,9 +1,16 @@
 //! The body of a document as plain text, block by block.
 
-use headwater_engine::page::events;
-use pulldown_cmark::{Event, Tag, TagEnd};
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use super::naming;
+use crate::naming;
+
+pub(super) struct Page {
+    /// The first heading, if it is of the first level.
+    pub(super) title: Option<String>,
+    /// The slug of each heading.
+    pub(super) headings: Vec<String>,
+    pub(super) blocks: Vec<Block>,
+}
 
 /// A paragraph, list item or table row, as plain text.
 #[derive(Default)]
@@ -23,11 +30,18 @@ impl Block {
     }
 }
 
-pub(super) fn blocks(text: &str, start: usize) -> Vec<Block> {
+pub(super) fn read(text: &str) -> Page {
+    let options = Options::ENABLE_TABLES
+        | Options::ENABLE_STRIKETHROUGH
+        | Options::ENABLE_FOOTNOTES
+        | Options::ENABLE_HEADING_ATTRIBUTES;
+    let (mut title, mut headings) = (None, Vec::new());
+    // The names of a table's columns, if they label the cells below them.
+    let (mut columns, mut column) = (Vec::<String>::new(), 0);
     let (mut blocks, mut open, mut section) = (Vec::new(), Block::default(), String::new());
     // Inside code, an image or struck-out text, and inside anything but a top-level paragraph.
     let (mut hidden, mut nested) = (0, 0);
-    for (event, _) in events(text, start) {
+    for event in Parser::new_ext(text, options) {
         match event {
             Event::Start(Tag::CodeBlock(_) | Tag::Image { .. } | Tag::Strikethrough) => hidden += 1,
             Event::End(TagEnd::CodeBlock | TagEnd::Image | TagEnd::Strikethrough) => hidden -= 1,
@@ -45,14 +59,24 @@ pub(super) fn blocks(text: &str, start: usize) -> Vec<Block> {
             Event::Code(code) => open.text.extend(["`", &code, "`"]),
             Event::SoftBreak | Event::HardBreak => open.text.push('\n'),
             Event::InlineHtml(html) if html.starts_with("<br") => open.text.push('\n'),
-            Event::End(TagEnd::TableCell) => open.text.push('|'),
+            Event::Start(Tag::TableHead) => columns.clear(),
+            Event::Start(Tag::TableRow) => column = 0,
+            Event::Start(Tag::TableCell) => {
+                open.text.extend(columns.get(column).map(|it| format!("{it}: ")))
+            }
+            Event::End(TagEnd::TableCell) => {
+                open.text.push(if columns.is_empty() { '|' } else { '\n' });
+                column += 1;
+            }
+            Event::End(TagEnd::TableHead) if names_columns(&open.text) => {
+                columns = std::mem::take(&mut open).text.split('|').map(str::to_owned).collect();
+            }
             Event::End(TagEnd::Heading(level)) => {
                 let heading = std::mem::take(&mut open);
-                section = if level as u8 == 1 && blocks.is_empty() {
-                    String::new()
-                } else {
-                    naming::slug(&heading.text)
-                };
+                let is_title = level as u8 == 1 && headings.is_empty() && nested == 0;
+                title = title.or(is_title.then(|| heading.text.replace('`', "").trim().to_owned()));
+                headings.push(naming::slug(&heading.text));
+                section = if is_title { String::new() } else { naming::slug(&heading.text) };
                 // As in `## Status: accepted`.
                 blocks
                     .extend((heading.text.contains(':') && !section.is_empty()).then_some(heading));
@@ -71,5 +95,15 @@ pub(super) fn blocks(text: &str, start: usize) -> Vec<Block> {
             _ => {}
         }
     }
-    blocks
+    Page { title, headings, blocks }
+}
+
+/// `| Status | Date |` heads columns, where `| Status | Accepted |` is itself a statement.
+fn names_columns(head: &str) -> bool {
+    let cells: Vec<_> = head.split_terminator('|').map(naming::slug).collect();
+    let is_label = |it: &String| {
+        ["status", "state", "date", "author", "authors", "deciders", "owner", "created", "updated"]
+            .contains(&&**it)
+    };
+    cells.iter().any(|it| it == "status") && (cells.len() != 2 || cells.iter().all(is_label))
 }

@@ -1,8 +1,7 @@
 //! The words that people use for a state, and the stage of life that each one means.
 
-use headwater_engine::taxonomy::Stage;
-
-use super::naming::slug;
+use crate::naming::slug;
+use crate::taxonomy::{Role, Stage, Taxonomy};
 
 const INITIAL: &str = "draft proposed proposal in-review under-review review last-call on-hold idea \
     wip in-progress work-in-progress pending open discussion provisional deferred postponed stagnant";
@@ -30,8 +29,27 @@ pub(super) fn normalize(line: &str) -> Option<String> {
     known.find(opens_with).map(str::to_owned).or(is_a_name.then_some(said))
 }
 
+/// The value that a taxonomy has for a state: the same word or, for a known word, one like it.
+pub(super) fn declared<'a>(taxonomy: &'a Taxonomy, state: &str) -> Option<&'a str> {
+    let values =
+        || taxonomy.key_of(Role::State).into_iter().flat_map(|it| &taxonomy.facets[it].values);
+    let named = |name: &str| values().map(|it| it.text()).find(|it| slug(it) == name);
+    let is_known = [INITIAL, LIVE, TERMINAL].iter().any(|it| it.split(' ').any(|it| it == state));
+    let alike = match stage(state) {
+        Stage::Initial => "proposed",
+        Stage::Terminal
+            if ["abandoned", "canceled", "cancelled", "declined", "withdrawn"].contains(&state) =>
+        {
+            "rejected"
+        }
+        Stage::Terminal => "deprecated",
+        _ => "accepted",
+    };
+    named(state).or_else(|| named(alike).filter(|_| is_known))
+}
+
 /// A state that is not known to be early or over is taken to be in force.
-pub(super) fn stage(state: &str) -> Stage {
+pub fn stage(state: &str) -> Stage {
     let is_in = |list: &str| list.split(' ').any(|it| it == slug(state));
     match state {
         _ if is_in(INITIAL) => Stage::Initial,
