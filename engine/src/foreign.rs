@@ -42,6 +42,7 @@ pub fn why_folder(folder: &str) -> Option<&'static str> {
         ".github" => None,
         _ if name.starts_with('.') => Some("a hidden folder"),
         "node_modules" | "_site" => Some("a dependency folder"),
+        "archetypes" => Some("a template"),
         _ if path::parent(folder).split('/').any(is_manual) => None,
         _ if DEPENDENCIES.contains(&&*slug) => Some("a dependency folder"),
         // A package such as `test-utils` is code with a README, and `ui-tests` is not.
@@ -50,9 +51,7 @@ pub fn why_folder(folder: &str) -> Option<&'static str> {
         {
             Some("test data")
         }
-        _ if slug == "archetypes" || slug.ends_with("template") || slug.ends_with("templates") => {
-            Some("a template")
-        }
+        _ if slug.ends_with("template") || slug.ends_with("templates") => Some("a template"),
         _ => None,
     }
 }

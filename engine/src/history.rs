@@ -1,9 +1,11 @@
-//! What git can tell of the files behind a stamp. No query may ask this.
+//! What git can tell of the files behind a stamp, and of those that are gone. No query may ask this.
 
 use std::cell::OnceCell;
+use std::collections::BTreeMap;
 
-use crate::changes::{Changes, changes_matching};
-use crate::{Database, Db, Fault, Tree, git};
+use crate::changes::{Changes, Difference, changes, changes_matching, find_renames};
+use crate::files::{EntryKind, entry_kind, is_missing};
+use crate::{Database, Db, Fault, Tree, git, path};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -76,4 +78,49 @@ impl DocumentLog {
             }
         }
     }
+}
+
+/// Where each of some missing files lies now, if it was renamed in the latest commits or since.
+pub fn moves(db: &dyn Db, gone: Vec<String>) -> Result<BTreeMap<String, String>, Fault> {
+    /// A search of all history for a path that never was would take seconds.
+    const COMMITS: usize = 500;
+    const MOST_STEPS: usize = 4;
+    if git::top(db.root()).is_none() {
+        return Ok(BTreeMap::new());
+    }
+    let head = db.beside(Tree::revision(db.root(), "HEAD")?);
+    let is_committed = |path: &str| entry_kind(&head, path).is_some_and(EntryKind::is_file);
+    let mut uncommitted = None;
+    // Each path as it was written, and the latest that its file is known to have had.
+    let mut trails: BTreeMap<_, _> = gone.into_iter().map(|it| (it.clone(), it)).collect();
+    let mut found = BTreeMap::new();
+    for _ in 0..MOST_STEPS {
+        let (recent, older): (Vec<_>, Vec<_>) =
+            trails.values().cloned().partition(|it| is_committed(it));
+        if !recent.is_empty() && uncommitted.is_none() {
+            let extension = |it: &str| it[path::without_extension(it).len()..].to_owned();
+            let kinds: Vec<_> = trails.values().map(|it| extension(it)).collect();
+            let wanted = |it: &str, kind| {
+                kind == EntryKind::Folder || path::is_markdown(it) || kinds.contains(&extension(it))
+            };
+            let mut changes = changes(&head, db, "", wanted)?;
+            find_renames(&head, db, &mut changes);
+            let renamed = changes.into_iter().filter_map(|(new, it)| match it {
+                Difference::Renamed(old) => Some((old, new)),
+                _ => None,
+            });
+            uncommitted = Some(renamed.collect::<Vec<_>>());
+        }
+        let committed =
+            if older.is_empty() { Vec::new() } else { git::renames(db.root(), &older, COMMITS)? };
+        // The newest rename of a path comes last, and stays.
+        let steps: BTreeMap<_, _> =
+            committed.iter().rev().chain(uncommitted.iter().flatten()).cloned().collect();
+        let next =
+            trails.into_iter().filter_map(|(first, last)| Some((first, steps.get(&last)?.clone())));
+        let arrived: BTreeMap<_, _>;
+        (trails, arrived) = next.partition(|it| is_missing(db, &it.1));
+        found.extend(arrived);
+    }
+    Ok(found)
 }

@@ -34,6 +34,7 @@ pub mod resident;
 pub mod revision;
 pub mod settings;
 mod shell;
+pub mod site;
 mod snapshot;
 mod stored;
 pub mod suggest;

@@ -98,10 +98,23 @@ pub fn resolve(page: &str, written: &str) -> Option<String> {
 }
 
 pub fn is_markdown(path: &str) -> bool {
-    let tail = |length| path.as_bytes().get(path.len().saturating_sub(length)..);
-    [".md", ".markdown"]
-        .iter()
-        .any(|it| tail(it.len()).is_some_and(|tail| tail.eq_ignore_ascii_case(it.as_bytes())))
+    [".md", ".markdown", ".mdx"].iter().any(|it| ends_in(path, it))
+}
+
+pub fn is_mdx(path: &str) -> bool {
+    ends_in(path, ".mdx")
+}
+
+fn ends_in(path: &str, end: &str) -> bool {
+    let tail = &path.as_bytes()[path.len().saturating_sub(end.len())..];
+    tail.eq_ignore_ascii_case(end.as_bytes())
+}
+
+/// A path without the extension of its last segment.
+pub fn without_extension(path: &str) -> &str {
+    let name = file_name(path);
+    let dot = name.rfind('.').filter(|&at| at > 0 && at + 1 < name.len());
+    dot.map_or(path, |at| &path[..path.len() - name.len() + at])
 }
 
 #[cfg(test)]

@@ -24,7 +24,9 @@ pub struct Key<'db> {
 
 impl<'db> Key<'db> {
     pub fn bytes(db: &'db dyn Db, file: Source) -> Key<'db> {
-        Key { db, file, reads: Reads::default(), variant: 0, taxonomy: 0 }
+        // The same bytes mean something else as MDX.
+        let variant = crate::path::is_mdx(file.path(db)).into();
+        Key { db, file, reads: Reads::default(), variant, taxonomy: 0 }
     }
 
     pub fn and_path(self) -> Key<'db> {

@@ -1,13 +1,15 @@
 //! Renames, which go through `mv`, and edits in the form that the editor takes.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use gen_lsp_types::{self as lsp, DocumentChange, WorkspaceEdit};
 use headwater_engine::edit::TextEdit;
 use headwater_engine::files::entry_kind;
+use headwater_engine::page::Heading;
 use headwater_engine::plan::Rename;
-use headwater_engine::{Fault, path};
+use headwater_engine::{Fault, Source, path, site};
 use headwater_queries::author::mv;
 
 use crate::mention::{self, Form, Mention};
@@ -18,6 +20,12 @@ pub(crate) fn prepare_rename(
     view: &View,
     at: &lsp::TextDocumentPositionParams,
 ) -> Option<lsp::PrepareRenamePlaceholder> {
+    if let Some((page, heading, range)) = heading_at(view, at) {
+        let text = page.text(view.db()).ok()?;
+        let placeholder = text[mv::title_range(text, &heading)].to_owned();
+        let range = view.cursor(at)?.positions.range(range);
+        return Some(lsp::PrepareRenamePlaceholder { range, placeholder });
+    }
     let (cursor, mention) = movable(view, at)?;
     let range = cursor.positions.range(mention.range);
     Some(lsp::PrepareRenamePlaceholder { range, placeholder: mention.path })
@@ -28,11 +36,16 @@ pub(crate) fn rename(
     params: &lsp::RenameParams,
     warnings: &mut Vec<String>,
 ) -> Result<WorkspaceEdit, Fault> {
+    if let Some((page, heading, _)) = heading_at(view, &params.text_document_position_params) {
+        let rewrite = mv::retitle(view.db(), page, &heading, &params.new_name)?;
+        warnings.extend(rewrite.warnings.iter().map(Fault::to_string));
+        return workspace_edit(view, &rewrite.edits, &[]);
+    }
     let (cursor, mention) =
         movable(view, &params.text_document_position_params).ok_or_else(|| {
             Fault::new(
                 "there is nothing to move here",
-                "put the cursor on a link or a governed path",
+                "put the cursor on a link, a heading or a governed path",
             )
         })?;
     let new = params.new_name.trim();
@@ -71,6 +84,26 @@ pub(crate) fn follow(
     })?;
     warnings.extend(rewrite.warnings.iter().map(Fault::to_string));
     workspace_edit(view, &rewrite.edits, &[])
+}
+
+/// The heading under the cursor, or the one that the fragment under it names, and those bytes.
+fn heading_at(
+    view: &View,
+    at: &lsp::TextDocumentPositionParams,
+) -> Option<(Source, Heading, Range<usize>)> {
+    let (db, cursor) = (view.db(), view.cursor(at)?);
+    let (page, text) = (cursor.file.path(db), cursor.positions.lines.source());
+    let touches = |it: &Range<usize>| (it.start..=it.end).contains(&cursor.offset);
+    if let Some(mention) = mention::at(db, &cursor).filter(|it| it.form != Form::Identifier) {
+        let links = site::links(db, cursor.file).iter().chain(site::definitions(db, cursor.file));
+        let fragment = links.filter_map(|it| it.fragment_range(text)).find(touches)?;
+        return Some((Source::at(db, &mention.path), mention.heading(db)?, fragment));
+    }
+    let site = site::site_of(db, page).map(|it| it.id());
+    let headings = path::is_markdown(page).then(|| site::heading_anchors(db, site, page, text))?;
+    let (heading, _) = headings.into_iter().find(|it| touches(&it.0.span.range()))?;
+    let title = mv::title_range(text, &heading);
+    Some((cursor.file, heading, title))
 }
 
 fn movable<'a>(

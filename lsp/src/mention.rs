@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use headwater_engine::corpus::page_at;
 use headwater_engine::graph::{Target, holders, outgoing};
-use headwater_engine::page::{definitions, fields, links};
-use headwater_engine::{Db, Span, path};
+use headwater_engine::page::{Heading, fields};
+use headwater_engine::site::{self, SiteId};
+use headwater_engine::{Db, Source, Span, path};
 
 use crate::view::Cursor;
 
@@ -19,7 +20,11 @@ pub(crate) struct Mention {
 #[derive(PartialEq, Eq)]
 pub(crate) enum Form {
     Identifier,
-    Link { fragment: Option<String> },
+    /// The site is the one by whose rules the fragment is read.
+    Link {
+        fragment: Option<String>,
+        site: Option<SiteId>,
+    },
     Anchor,
 }
 
@@ -32,16 +37,25 @@ pub(crate) fn is_in_identifier(c: char) -> bool {
 }
 
 fn link(db: &dyn Db, cursor: &Cursor<'_>) -> Option<Mention> {
-    if !path::is_markdown(cursor.file.path(db)) {
-        return None;
-    }
-    let definitions = definitions(db, cursor.file);
-    let all = links(db, cursor.file).iter().chain(definitions.iter().map(|(link, _)| link));
+    let all = site::links(db, cursor.file).iter().chain(site::definitions(db, cursor.file));
     // An image may lie inside a link.
     let around = all.filter(|it| it.span.range().contains(&cursor.offset));
     let link = around.min_by_key(|it| it.span.range().len())?;
-    let form = Form::Link { fragment: link.fragment() };
-    Some(Mention { range: link.span.range(), path: link.target(db)?.to_owned(), form })
+    let resolution = site::resolve(db, cursor.file, link);
+    let target = resolution.target()?;
+    let form = Form::Link { fragment: link.fragment(), site: target.site };
+    Some(Mention { range: link.span.range(), path: target.path.clone(), form })
+}
+
+impl Mention {
+    /// The heading that its fragment names.
+    pub(crate) fn heading(&self, db: &dyn Db) -> Option<Heading> {
+        let Form::Link { fragment: Some(fragment), site } = &self.form else { return None };
+        let text =
+            path::is_markdown(&self.path).then(|| Source::at(db, &self.path).text(db))?.ok()?;
+        let mut headings = site::heading_anchors(db, *site, &self.path, text).into_iter();
+        Some(headings.find(|it| it.1.to_lowercase() == fragment.to_lowercase())?.0)
+    }
 }
 
 fn entry(db: &dyn Db, cursor: &Cursor<'_>) -> Option<Mention> {

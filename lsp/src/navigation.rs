@@ -8,8 +8,8 @@ use headwater_engine::corpus::{page_at, pages};
 use headwater_engine::files::{EntryKind, entry_kind};
 use headwater_engine::graph::{incoming, onto_path};
 use headwater_engine::matches::glob_matches;
-use headwater_engine::page::{body, fields, links, outline};
-use headwater_engine::{Db, Source, Span, path};
+use headwater_engine::page::{fields, outline};
+use headwater_engine::{Db, Source, Span, path, site};
 use headwater_queries::citations::citations_of;
 use headwater_queries::pointer::pointer_to;
 
@@ -28,12 +28,9 @@ pub(crate) fn definition(view: &View, at: &TextDocumentPositionParams) -> Option
         }
         _ if !is_file => return None,
         Form::Identifier => id_span(db, Source::at(db, path)),
-        Form::Link { fragment: Some(fragment) } if path::is_markdown(path) => {
-            let (headings, slug) =
-                (&body(db, Source::at(db, path)).headings, fragment.to_lowercase());
-            headings.iter().find(|it| it.slug == slug).map_or(Span::WHOLE_FILE, |it| it.span)
+        Form::Link { .. } | Form::Anchor => {
+            mention.heading(db).map_or(Span::WHOLE_FILE, |it| it.span)
         }
-        Form::Link { .. } | Form::Anchor => Span::WHOLE_FILE,
     };
     Some(vec![view.location(path, span)])
 }
@@ -49,7 +46,9 @@ pub(crate) fn references(view: &View, params: &ReferenceParams) -> Option<Vec<Lo
     let halves = onto_path(db, path).iter().chain(page.map_or(&[][..], |it| incoming(db, it)));
     let mut places: Vec<_> = halves.map(|it| (it.writer, it.span(db))).collect();
     for &writer in pages(db) {
-        let onto = links(db, writer).iter().filter(|it| it.target(db) == Some(path));
+        let leads_here =
+            |link: &_| site::resolve(db, writer, link).target().is_some_and(|it| it.path == path);
+        let onto = site::links(db, writer).iter().filter(|it| leads_here(it));
         places.extend(onto.map(|it| (writer, it.span)));
     }
     if let Some(page) = page {

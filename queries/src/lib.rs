@@ -26,6 +26,7 @@ pub mod route;
 mod rule;
 mod settings;
 pub mod shell;
+mod spelling;
 mod target;
 mod tokens;
 mod wording;

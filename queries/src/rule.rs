@@ -92,6 +92,9 @@ rules! {
         TransitionNotPermitted = "lifecycle.transition.not_permitted", Error, Document;
         FragmentUnresolved = "link.fragment.unresolved", Error, Corpus;
         LinkMismatch = "link.identifier.mismatch", Error, Corpus;
+        IncludeUnresolved = "link.include.unresolved", Warn, Corpus;
+        NavigationUnresolved = "link.navigation.unresolved", Warn, Corpus;
+        PageUnreachable = "link.page.unreachable", Info, Corpus;
         LinkUnresolved = "link.path.unresolved", Error, Corpus;
         LinkDead = "link.target.dead", Warn, Corpus;
         DeclarationUnusable = "relation.declaration.unusable", Error, Document;

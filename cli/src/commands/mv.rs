@@ -15,9 +15,9 @@ use crate::context::{Context, Outcome};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A document's identifier, or the path of a file or folder
+    /// A document's identifier, the path of a file or folder, or PAGE#ANCHOR for a heading
     old: String,
-    /// The new path, or a folder to move into
+    /// The new path, a folder to move into, or the heading's new title
     new: String,
     #[command(flatten)]
     writing: Writing,
@@ -41,7 +41,11 @@ impl Args {
             .renames
             .iter()
             .map(|it| one_line(&format!("Moved {} to {}.", it.from, it.to)) + "\n");
-        finish(cx, &self.writing, &rewrite, &plan, moved.collect(), ())
+        let account = match rewrite.renames.is_empty() {
+            true => one_line(&format!("Renamed {} to \"{}\".", self.old, self.new.trim())) + "\n",
+            false => moved.collect(),
+        };
+        finish(cx, &self.writing, &rewrite, &plan, account, ())
     }
 
     /// Both operands from the root. What exists here is read from here, as a shell's `mv` would.
@@ -53,6 +57,10 @@ impl Args {
         let old = local(&self.old);
         if path::normalize(&old).is_ok_and(|it| entry_kind(db, &it).is_some()) {
             return (old, local(&self.new));
+        }
+        let mut headings = [old, typed_in(db, here, &self.old), self.old.clone()].into_iter();
+        if let Some(heading) = headings.find(|it| mv::heading_operand(db, it).is_some()) {
+            return (heading, self.new.clone());
         }
         let is_bare_name = !self.new.contains(['/', '\\']);
         let new = if is_bare_name { local(&self.new) } else { typed_in(db, here, &self.new) };

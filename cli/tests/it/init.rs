@@ -135,7 +135,10 @@ fn a_later_run_adopts_what_is_new_and_excuses_nothing_else() {
     assert_eq!(init(&repo)["adopted"], json!(["docs/decisions/0001-a.md", "docs/rfcs/0001-b.md"]));
 
     repo.append("docs/decisions/0001-a.md", "[gone](gone.md)\n").write("docs/guides/c.md", "# C\n");
-    assert_eq!(repo.json(&["init", "--front-matter", "--json"])["adopted"], json!(["docs/guides/c.md"]));
+    assert_eq!(
+        repo.json(&["init", "--front-matter", "--json"])["adopted"],
+        json!(["docs/guides/c.md"])
+    );
     assert_eq!(repo.run(&["check", "--strict"]).status, 1);
 }
 

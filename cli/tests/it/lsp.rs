@@ -371,6 +371,21 @@ fn a_rename_that_the_editor_announces_is_not_followed_twice() {
 }
 
 #[test]
+fn a_heading_is_renamed_from_itself_or_from_a_fragment() {
+    let repo = Repo::library();
+    let mut editor = Editor::start(&repo);
+    editor.open(HOLDS, "## Pickup\n[a](#pickup)");
+    for (line, character) in [(0, 4), (1, 7)] {
+        let (file, position) =
+            (json!({ "uri": editor.uri(HOLDS) }), json!({ "line": line, "character": character }));
+        let params =
+            json!({ "textDocument": file, "position": position, "newName": "At the desk" });
+        let edit = editor.ask("textDocument/rename", params).to_string();
+        assert!(edit.contains("\"At the desk\"") && edit.contains("\"at-the-desk\""), "{edit}");
+    }
+}
+
+#[test]
 fn a_move_that_overwrites_costs_the_others_nothing() {
     let repo = Repo::library();
     repo.write("tmp/a.txt", "").write("tmp/b.txt", "");

@@ -55,6 +55,7 @@ mod rule;
 mod run;
 mod settings;
 mod shadow;
+mod sites;
 mod support;
 mod sweep;
 mod trees;

@@ -55,6 +55,29 @@ pub fn prefix(folder: &Utf8Path) -> Result<String, Fault> {
     Ok(Location::require(folder)?.prefix_of(folder))
 }
 
+/// The renames in the latest commits that touched some paths, newest first. No object is fetched.
+pub(crate) fn renames(
+    folder: &Utf8Path,
+    paths: &[String],
+    commits: usize,
+) -> Result<Vec<(String, String)>, Fault> {
+    let mut git = command(folder);
+    git.env("GIT_NO_LAZY_FETCH", "1").args(["--literal-pathspecs", "log", "--no-show-signature"]);
+    git.args([
+        "--first-parent",
+        "-m",
+        "--full-diff",
+        "--relative",
+        "--find-renames",
+        "--diff-filter=R",
+    ]);
+    git.args(["--name-status", "-z", "--format=", "--ignore-missing", "HEAD"]);
+    let output = run(git.arg(format!("^HEAD~{commits}")).arg("--").args(paths), b"")?;
+    let output = String::from_utf8_lossy(&output);
+    let fields: Vec<_> = output.split('\0').filter(|it| !it.trim().is_empty()).collect();
+    Ok(fields.as_chunks().0.iter().map(|&[_, old, new]| (old.to_owned(), new.to_owned())).collect())
+}
+
 /// The `merge` attribute of each path, as `git check-attr` spells it. Empty outside a checkout.
 pub fn merge_attributes(folder: &Utf8Path, paths: &[String]) -> Result<Vec<String>, Fault> {
     if top(folder).is_none() {

@@ -1,57 +1,65 @@
-//! The links of a page that stay inside the repository, with the paths that they name.
+//! A link as it is written. What it leads to depends on the site, so `site` says that.
+
+use std::borrow::Cow;
+use std::ops::Range;
 
 use percent_encoding::percent_decode_str;
 
-use super::markdown::{LinkForm, WrittenLink, body};
-use crate::files::is_missing;
-use crate::path::resolve;
-use crate::{Db, Key, Source, Span};
+use crate::{Lines, Span};
 
 #[derive(Clone, Debug, PartialEq, Eq, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
 pub struct Link {
-    /// As written.
     pub destination: String,
-    /// Trimmed, and without markup.
+    /// Trimmed, and without markup. That of an include names the part that it takes.
     pub text: String,
-    /// From the repository root, percent-decoded. `None` if it climbs above the repository.
-    pub path: Option<String>,
-    /// The path as written, if decoding changed it. It is tried first.
-    pub undecoded_path: Option<String>,
     pub form: LinkForm,
     pub span: Span,
+    pub(super) path_range: Option<[u32; 2]>,
 }
 
-#[salsa::tracked(returns(deref))]
-pub fn links(db: &dyn Db, file: Source) -> Vec<Link> {
-    Key::bytes(db, file).and_path().get_or_compute(|| {
-        body(db, file).links.iter().map(|link| Link::new(file.path(db), link)).collect()
-    })
+#[derive(Clone, Copy, Debug, PartialEq, Eq, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
+pub enum LinkForm {
+    Plain,
+    /// In a block quote or an alert.
+    Quoted,
+    Image,
+    Html,
+    /// A generator's own way to name a page, such as Hugo's `ref` or a role of MyST.
+    Reference,
+    /// An entry of a site's navigation.
+    Navigation,
+    /// A file whose Markdown becomes part of the page.
+    Include,
+    /// A file that the page shows as code.
+    Snippet,
 }
 
 impl Link {
-    pub(super) fn new(page: &str, written: &WrittenLink) -> Link {
-        let (raw, _) = split(&written.destination);
-        let decoded = percent_decode_str(raw).decode_utf8_lossy();
+    /// A link whose destination is exactly these bytes.
+    pub(crate) fn at(lines: &Lines<'_>, range: Range<usize>, form: LinkForm, text: &str) -> Link {
+        let destination = lines.source()[range.clone()].to_owned();
+        let path_range = Some([range.start, range.start + split(&destination).0.len()]);
+        let (text, span) = (text.trim().to_owned(), lines.span(range));
         Link {
-            destination: written.destination.clone(),
-            text: written.text.trim().to_owned(),
-            path: resolve(page, &decoded),
-            undecoded_path: (decoded != raw).then(|| resolve(page, raw)).flatten(),
-            form: written.form,
-            span: written.span,
+            destination,
+            text,
+            form,
+            span,
+            path_range: path_range.map(|it| it.map(|at| at as u32)),
         }
     }
 
-    /// What the same words would mean on a page at another path.
-    #[must_use]
-    pub fn seen_from(&self, page: &str) -> Link {
-        let Link { destination, text, form, span, .. } = self.clone();
-        Link::new(page, &WrittenLink { destination, text, form, span })
+    /// The bytes of its path, without query and fragment. Those of a reference link are in its
+    /// definition. `None` if the path is spelled with character references.
+    pub fn path_range(&self) -> Option<Range<usize>> {
+        self.path_range.map(|[start, end]| start as usize..end as usize)
     }
 
-    /// The path that it leads to: as written if that exists, and else decoded.
-    pub fn target(&self, db: &dyn Db) -> Option<&str> {
-        self.undecoded_path.as_deref().filter(|it| !is_missing(db, it)).or(self.path.as_deref())
+    /// The bytes of its fragment, in the text of its file.
+    pub fn fragment_range(&self, text: &str) -> Option<Range<usize>> {
+        let (start, rest) = (self.path_range()?.end, split(&self.destination).1);
+        let hash = rest.find('#').filter(|_| text[start..].starts_with(rest))?;
+        Some(start + hash + 1..start + rest.len())
     }
 
     /// The destination without its query and fragment.
@@ -59,15 +67,34 @@ impl Link {
         split(&self.destination).0
     }
 
+    pub fn decoded_path(&self) -> Cow<'_, str> {
+        percent_decode_str(self.written_path()).decode_utf8_lossy()
+    }
+
     /// The decoded fragment, if it has to name an anchor. With `?plain=1` it names lines instead.
     pub fn fragment(&self) -> Option<String> {
         let (query, fragment) = split(&self.destination).1.split_once('#')?;
+        // After this, a browser takes a text to search for.
+        let fragment = fragment.split_once(":~:").map_or(fragment, |it| it.0);
         let names_an_anchor = !fragment.is_empty() && !query.contains("plain=1");
         names_an_anchor.then(|| percent_decode_str(fragment).decode_utf8_lossy().into_owned())
+    }
+
+    /// Whether it takes in a file, which no browser is asked for.
+    pub fn is_include(&self) -> bool {
+        matches!(self.form, LinkForm::Include | LinkForm::Snippet)
     }
 }
 
 fn split(destination: &str) -> (&str, &str) {
     let end = memchr::memchr2(b'?', b'#', destination.as_bytes());
     destination.split_at(end.unwrap_or(destination.len()))
+}
+
+pub(crate) fn is_external(destination: &str) -> bool {
+    let is_scheme = |scheme: &str| {
+        scheme.starts_with(|c: char| c.is_ascii_alphabetic())
+            && scheme.chars().all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c))
+    };
+    destination.starts_with("//") || destination.split_once(':').is_some_and(|it| is_scheme(it.0))
 }

@@ -8,7 +8,7 @@ use gen_lsp_types::{
 };
 use headwater_engine::corpus::pages;
 use headwater_engine::files::{Folder, members};
-use headwater_engine::page::anchors;
+use headwater_engine::site;
 use headwater_engine::taxonomy::{Placement, Shelf, ValueType};
 use headwater_engine::{Db, Lines, Source, edit, path};
 use headwater_queries::pointer::{Pointer, pointer_to};
@@ -46,7 +46,9 @@ pub(crate) fn complete(
         Place::Fragment(written) => {
             let target = if written.is_empty() { page.to_owned() } else { linked(page, written)? };
             let target = path::is_markdown(&target).then(|| Source::at(db, &target))?;
-            let slugs = anchors(db, target).rendered.iter();
+            let slugs = site::anchors_at(db, site::site_of(db, page).map(|it| it.id()), target)
+                .rendered
+                .iter();
             slugs.map(|it| Candidate::new(it, Icon::Reference)).collect()
         }
         // Any word might start an identifier, so offers wait for a likely one.

@@ -6,11 +6,12 @@ mod change;
 mod comparison;
 mod escape;
 mod finding;
+mod moved;
 mod rules;
 
 use headwater_engine::corpus::pages;
-use headwater_engine::page::{links, outline};
-use headwater_engine::{Database, Db, Fault};
+use headwater_engine::page::outline;
+use headwater_engine::{Database, Db, Fault, site};
 
 use crate::governance::unverified_edges;
 use crate::settings::settings;
@@ -23,6 +24,7 @@ pub use escape::{Proposal, infer};
 pub(crate) use finding::Fix;
 pub use finding::{Escape, Finding};
 pub use headwater_engine::taxonomy::Severity;
+pub use moved::Moves;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -34,6 +36,8 @@ pub struct Report {
     pub change: Option<ChangeSummary>,
     /// How many governing edges to files record no revision, and so can never turn suspect.
     pub unverified: usize,
+    /// How many links only a build of their site can judge.
+    pub unchecked_links: usize,
     /// After a [`Comparison`], how many live findings it left out as not new.
     pub older: Option<usize>,
 }
@@ -55,7 +59,7 @@ pub fn check(db: &Database) -> &Report {
         outline(db, page);
         rules::own_findings(db, page);
         rules::warm_scent(db, page);
-        links(db, page);
+        site::links(db, page);
     });
     // What spans the corpus is one long job, so it starts first, while others take the pages.
     let jobs: Vec<_> = [None].into_iter().chain(pages(db).iter().copied().map(Some)).collect();
@@ -82,6 +86,7 @@ fn report(db: &dyn Db) -> Report {
     findings.extend(escape::expired(db));
     let (settings, has_manifest) = (settings(db), db.manifest().is_some());
     findings.retain_mut(|it| {
+        it.severity = crate::compat::severity_in(db, &it.path, it.severity);
         // With a manifest, the rules of change decide something about every document.
         let applies = !(has_manifest && it.rule == Rule::DocumentUnchecked);
         applies
@@ -89,11 +94,13 @@ fn report(db: &dyn Db) -> Report {
     });
     findings.sort_by(|a, b| a.sort_key().cmp(&b.sort_key()));
     escape::apply(db, &mut findings);
+    let linking = pages(db).iter().copied().chain(site::navigation_files(db));
     Report {
         change: change::summarize(db, &findings),
         findings,
         coverage: census::coverage(db),
         unverified: unverified_edges(db).len(),
+        unchecked_links: linking.map(|it| rules::judge_links(db, it).unchecked).sum(),
         older: None,
     }
 }

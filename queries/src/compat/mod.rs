@@ -10,8 +10,11 @@
 
 mod wording;
 
-use headwater_engine::page::{Anchors, LinkForm};
+use headwater_engine::corpus::page_at;
+use headwater_engine::page::{Link, LinkForm, anchors, links, outline};
+use headwater_engine::site::{Lack, Resolution, resolve_on_github};
 use headwater_engine::taxonomy::Severity;
+use headwater_engine::{Db, Source, path};
 
 use crate::rule::Rule;
 pub(crate) use wording::{Wording, kept_summary};
@@ -33,19 +36,37 @@ impl Rule {
 /// The reference engine writes these projections, so a file of such a kind is no orphan.
 pub(crate) const PROJECTIONS_NOT_BUILT: [&str; 2] = ["verb_index", "consumer_surface"];
 
-/// The rule for a broken link. The reference engine reads only plain links, so the same fault in
-/// an image, a quote or HTML gets the rule that is a warning.
-pub(crate) fn link_rule(rule: Rule, form: LinkForm) -> Rule {
-    if form == LinkForm::Plain { rule } else { Rule::LinkDead }
+/// The rule for a faulty link. The reference engine reads only plain links, and those as GitHub
+/// does, so the same fault in an image, a quote, HTML or an admonition gets the rule that warns.
+pub(crate) fn link_rule(db: &dyn Db, page: Source, link: &Link, rule: Rule) -> Rule {
+    let seen =
+        || links(db, page).binary_search_by_key(&link.span.start, |it| it.span.start).is_ok();
+    if link.form == LinkForm::Plain && seen() { rule } else { Rule::LinkDead }
 }
 
-/// The rule for a fragment that names no heading. The reference engine reads fragments only into
-/// pages that it parses, and takes a slug that keeps a heading's markup for a good one.
-pub(crate) fn fragment_rule(is_parsed: bool, anchors: &Anchors, fragment: &str) -> Rule {
-    match is_parsed && !anchors.with_markup.contains(fragment) {
-        true => Rule::FragmentUnresolved,
-        false => Rule::LinkDead,
-    }
+/// The rule for a dead link. The reference engine knows no sites, reads fragments only into pages
+/// that it parses, and takes a slug that keeps a heading's markup for a good one.
+pub(crate) fn dead_link_rule(db: &dyn Db, page: Source, link: &Link) -> Rule {
+    let rule = match resolve_on_github(db, page, link) {
+        Resolution::Missing(target, Lack::Anchor) => {
+            let fragment = link.fragment().unwrap_or_default().to_lowercase();
+            let is_own = |it: &Source| *it == page && it.path(db) == target.path;
+            let read = target.file.filter(is_own).or_else(|| page_at(db, &target.path));
+            let read = read.filter(|&it| outline(db, it).is_parsed && !path::is_mdx(&target.path));
+            match read.is_some_and(|it| !anchors(db, it).with_markup.contains(&fragment)) {
+                true => Rule::FragmentUnresolved,
+                false => Rule::LinkDead,
+            }
+        }
+        Resolution::Missing(..) => Rule::LinkUnresolved,
+        _ => Rule::LinkDead,
+    };
+    link_rule(db, page, link, rule)
+}
+
+/// The severity of a finding in a file. The reference engine reads no MDX.
+pub(crate) fn severity_in(db: &dyn Db, file: &str, usual: Severity) -> Severity {
+    if path::is_mdx(file) && !db.infers() { usual.max(Severity::Warn) } else { usual }
 }
 
 /// The severity of an overdue edge. The reference engine skips a period in any unit but days.

@@ -9,7 +9,7 @@ use headwater_engine::{Change, Database, Db, Fault};
 use rustc_hash::FxHashSet;
 
 use super::{contents, path_of, set_attributes, text_edit};
-use crate::check::{Finding, Fix, check};
+use crate::check::{Finding, Fix, Moves, check};
 use crate::rehearsal::{Rehearsal, rehearse};
 
 const MAX_ROUNDS: usize = 100;
@@ -37,9 +37,9 @@ pub fn plan(db: &mut Database) -> Result<Fixes, Fault> {
 }
 
 fn settle(db: &mut Rehearsal<'_>) -> Result<Fixes, Fault> {
-    let mut all = Fixes::default();
+    let (mut all, moves) = (Fixes::default(), Moves::default());
     for number in 0.. {
-        let Fixes { plan, mended } = db.answer(round)?;
+        let Fixes { plan, mended } = db.answer(|db| round(db, &moves))?;
         let Some(first) = mended.first() else { break };
         if number == MAX_ROUNDS {
             let message = format!(
@@ -59,9 +59,10 @@ fn settle(db: &mut Rehearsal<'_>) -> Result<Fixes, Fault> {
     Ok(all)
 }
 
-fn round(db: &Database) -> Result<Fixes, Fault> {
+fn round(db: &Database, moves: &Moves) -> Result<Fixes, Fault> {
     let mut by_file = BTreeMap::<_, Vec<_>>::new();
-    for finding in check(db).live() {
+    let report = moves.apply(db, check(db));
+    for finding in report.live() {
         if let Some(fix) = &finding.fix {
             by_file.entry(path_of(finding, fix)).or_default().push((finding, fix));
         }

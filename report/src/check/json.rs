@@ -37,6 +37,7 @@ struct Coverage {
     checked: usize,
     generated: usize,
     unverified_edges: usize,
+    unchecked_links: usize,
     #[serde(flatten)]
     units: compat::UnitsOfWork,
 }
@@ -117,6 +118,7 @@ pub(super) fn render(db: &dyn Db, report: &check::Report) -> String {
             checked: coverage.checked,
             generated: coverage.generated,
             unverified_edges: report.unverified,
+            unchecked_links: report.unchecked_links,
             units: compat::UnitsOfWork::of(coverage),
         },
         rules: Rule::ALL.iter().copied().map(rule_entry).collect(),

@@ -107,6 +107,10 @@ pub(super) fn summary(report: &Report, palette: Palette) -> String {
     if report.coverage.untyped > 0 {
         let _ = write!(line, " Not typed: {}.", count(report.coverage.untyped, "Markdown file"));
     }
+    if report.unchecked_links > 0 {
+        let links = count(report.unchecked_links, "link");
+        let _ = write!(line, " Unchecked: {links} that only a build can judge.");
+    }
     if report.unverified > 0 {
         let _ = write!(
             line,

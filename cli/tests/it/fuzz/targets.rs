@@ -151,9 +151,8 @@ pub(super) fn settings_edits(bytes: &[u8]) {
 pub(super) fn markdown(bytes: &[u8]) {
     with_page(bytes, |db, file| {
         page::anchors(db, file);
-        let links = page::links(db, file).iter().map(|it| page::link_path_range(db, file, it));
-        let definitions = page::definitions(db, file).into_iter().map(|(_, range)| range);
-        for range in links.chain(definitions).flatten() {
+        let body = page::body(db, file);
+        for range in body.links.iter().chain(&body.definitions).filter_map(page::Link::path_range) {
             assert!(file.text(db).unwrap().get(range).is_some());
         }
     });

@@ -2,9 +2,8 @@
 
 mod command;
 
-use headwater_engine::files::entry_kind;
-use headwater_engine::page::{Link, anchors, links};
-use headwater_engine::{Db, Fault, Source, Span, path};
+use headwater_engine::page::Link;
+use headwater_engine::{Db, Fault, Source, Span, site};
 use headwater_queries::check::{Finding, Rule};
 
 use super::Context;
@@ -20,7 +19,7 @@ pub(super) fn check(cx: &Context<'_>) -> Result<Vec<Finding>, Fault> {
     let mut found = Vec::new();
     for page in lists {
         let mut faults: Vec<_> =
-            links(db, page).iter().filter_map(|it| check_link(db, it)).collect();
+            site::links(db, page).iter().filter_map(|it| check_link(db, page, it)).collect();
         match Record::read(db, page)?.rows(["Hazard", "Cost", "Check"]) {
             Ok(rows) => faults
                 .extend(rows.into_iter().flat_map(|(row, cells)| check_row(cx, row.span, cells))),
@@ -59,18 +58,8 @@ fn is_blank(cell: &Text) -> bool {
     words(&cell.plain).all(|it| ["tbd", "todo"].contains(&it.to_lowercase().as_str()))
 }
 
-fn check_link(db: &dyn Db, link: &Link) -> Option<Fault> {
-    let mut paths = link.undecoded_path.iter().chain(&link.path);
-    let has_fragment = |target: &str| {
-        link.fragment().filter(|_| path::is_markdown(target)).is_none_or(|fragment| {
-            anchors(db, Source::at(db, target))
-                .rendered
-                .iter()
-                .any(|it| it.to_lowercase() == fragment.to_lowercase())
-        })
-    };
-    let resolves =
-        paths.any(|it| it.is_empty() || (entry_kind(db, it).is_some() && has_fragment(it)));
+fn check_link(db: &dyn Db, page: Source, link: &Link) -> Option<Fault> {
     let message = format!("the link to `{}` does not resolve", link.destination);
-    (!resolves).then(|| Fault::new(message, "correct it, or remove it").at(link.span))
+    let is_dead = site::resolve(db, page, link).is_missing();
+    is_dead.then(|| Fault::new(message, "correct it, or remove it").at(link.span))
 }

@@ -7,7 +7,8 @@ use std::collections::HashSet;
 use headwater_engine::corpus::pages;
 use headwater_engine::files::{EntryKind, Folder, entry_kind};
 use headwater_engine::matches::glob_binds;
-use headwater_engine::page::{links, outline};
+use headwater_engine::page::outline;
+use headwater_engine::site::{self, links};
 use headwater_engine::suggest::fold;
 use headwater_engine::{Db, Fault, Source, Span, glob, parse_day, path};
 use headwater_queries::check::{Finding, Rule};
@@ -212,7 +213,7 @@ fn cites_a_path(db: &dyn Db, ledger: Source, cell: &Text) -> bool {
     let linked =
         links(db, ledger).iter().filter(|it| cell.span.range().contains(&it.span.range().start));
     let mut linked =
-        linked.filter(|it| !it.written_path().is_empty()).filter_map(|it| it.path.as_deref());
+        linked.filter(|it| !it.written_path().is_empty()).map(|it| site::resolve(db, ledger, it));
     whole.chain(words.filter(|it| it.contains(['/', '.']))).any(resolves)
-        || linked.any(|it| entry_kind(db, it).is_some())
+        || linked.any(|it| it.target().is_some())
 }

@@ -1,6 +1,6 @@
 //! Anchors that name what moves, and the stamps over them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use headwater_engine::corpus::{exclusion, pages};
 use headwater_engine::files::is_ignored;
@@ -14,6 +14,9 @@ use headwater_engine::{Db, Source, glob, path};
 use crate::author::rewrite::Rewrite;
 use crate::wording::with_others;
 
+/// The present path of each file that moves, by its new one.
+type Arrivals = BTreeMap<String, String>;
+
 /// A stamp that is current, and the files that its edge will reach, by their present paths.
 struct Stamp<'db> {
     page: Source,
@@ -24,6 +27,8 @@ struct Stamp<'db> {
 pub(super) fn follow(db: &dyn Db, rewrite: &mut Rewrite) {
     let taxonomy = db.taxonomy();
     let mut stamps = Vec::new();
+    let moved = rewrite.renames.iter().flat_map(Rename::moved_files);
+    let arrivals: Arrivals = moved.map(|(from, to)| (to, from.to_owned())).collect();
     for &page in pages(db) {
         let entries = fields(db, page).map(|it| declared_entries(taxonomy, it).entries);
         for (half, (entry, item)) in outgoing(db, page).zip(entries.unwrap_or_default()) {
@@ -36,7 +41,7 @@ pub(super) fn follow(db: &dyn Db, rewrite: &mut Rewrite) {
             let patterns: Vec<_> =
                 targets.iter().filter_map(|it| respell(db, page, it, rewrite)).collect();
             let Some(old_patterns) = half.target(db).tree_patterns() else { continue };
-            let files = reach_after(db, half, old_patterns, &patterns, rewrite);
+            let files = reach_after(db, half, old_patterns, &patterns, &arrivals, rewrite);
             if let Some((node, recorded)) = item.get(VERIFIED_REVISION).zip(entry.verified_revision)
                 && !files.is_empty()
                 && matches!(revision(db, old_patterns), Revision::Known(it) if it.matches(&recorded))
@@ -71,6 +76,7 @@ fn reach_after(
     half: Half,
     old: &[String],
     new: &[String],
+    arrivals: &Arrivals,
     rewrite: &mut Rewrite,
 ) -> BTreeSet<String> {
     let reaches = |path: &str| {
@@ -80,13 +86,19 @@ fn reach_after(
     };
     let mut files: BTreeSet<_> = reach_of_all(db, old).into_iter().map(str::to_owned).collect();
     let (mut left, mut entered) = (Vec::new(), Vec::new());
-    for (from, to) in rewrite.renames.iter().flat_map(Rename::moved_files) {
-        // What git ignores now, such as build output, is taken to stay ignored.
-        if !reaches(&to) {
-            left.extend(files.take(from).map(|_| to));
-        } else if !files.contains(from) && !is_ignored(db, from, false) {
-            files.insert(from.to_owned());
-            entered.push(to);
+    files.retain(|from| {
+        rewrite.moved(from).filter(|to| !reaches(to)).map(|to| left.push(to)).is_none()
+    });
+    // Only what arrives below the fixed start of a pattern can match it.
+    for start in new.iter().map(|it| glob::literal_prefix(it)) {
+        for (to, from) in
+            arrivals.range(start.to_owned()..).take_while(|it| it.0.starts_with(start))
+        {
+            // What git ignores now, such as build output, is taken to stay ignored.
+            if !files.contains(from) && reaches(to) && !is_ignored(db, from, false) {
+                files.insert(from.clone());
+                entered.push(to.clone());
+            }
         }
     }
     let leaving = if files.is_empty() {

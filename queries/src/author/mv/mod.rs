@@ -1,6 +1,7 @@
 //! `mv`: a rename, and the edits that keep whatever named the old path true.
 
 mod anchors;
+mod heading;
 mod links;
 mod placement;
 
@@ -10,18 +11,44 @@ use headwater_engine::corpus::{page_at, pages};
 use headwater_engine::edit::TextEdit;
 use headwater_engine::files::{EntryKind, entry_kind, nearest_path, walk};
 use headwater_engine::graph::holders;
+use headwater_engine::page::Heading;
 use headwater_engine::plan::Rename;
 use headwater_engine::taxonomy::LOCK_PATH;
 use headwater_engine::yaml::Node;
-use headwater_engine::{Db, Fault, Lines, Source, glob, path};
+use headwater_engine::{Db, Fault, Lines, Source, glob, path, site};
+
+pub use heading::{heading_named, title_range};
 
 use super::rewrite::Rewrite;
 use crate::wording::offer;
 use crate::{meant, target};
 
 /// `old` is an identifier or a path from the root. `new` is a free path, or a folder to move into.
+/// With `#anchor` after `old`, it is the new title of that heading.
 pub fn propose(db: &dyn Db, old: &str, new: &str) -> Result<Rewrite, Fault> {
-    propose_all(db, &[(old.to_owned(), new.to_owned())])
+    let Some((page, anchor)) = heading_operand(db, old) else {
+        return propose_all(db, &[(old.to_owned(), new.to_owned())]);
+    };
+    let page = Source::at(db, &page);
+    retitle(db, page, &heading_named(db, page, anchor)?, new)
+}
+
+/// The page and the anchor that an operand names, unless it names a file with a `#`.
+pub fn heading_operand<'a>(db: &dyn Db, written: &'a str) -> Option<(String, &'a str)> {
+    let (page, anchor) = written.rsplit_once('#').filter(|_| existing(db, written).is_err())?;
+    Some((existing(db, page).ok().filter(|it| path::is_markdown(it))?, anchor))
+}
+
+/// Gives a heading a new title, and each link to it the new anchor.
+pub fn retitle(
+    db: &dyn Db,
+    page: Source,
+    heading: &Heading,
+    title: &str,
+) -> Result<Rewrite, Fault> {
+    let mut rewrite = heading::retitle(db, page, heading, title, &markdown_files(db))?;
+    anchors::follow(db, &mut rewrite);
+    Ok(rewrite)
 }
 
 /// Several moves at once, so that links between what moves stay right.
@@ -43,7 +70,7 @@ pub fn propose_all(db: &dyn Db, moves: &[(String, String)]) -> Result<Rewrite, F
 
 /// Makes links, anchors and stamps follow the renames. Stamps cover edits, so this comes last.
 pub(super) fn follow(db: &dyn Db, rewrite: &mut Rewrite) {
-    for file in markdown_files(db) {
+    for file in markdown_files(db).into_iter().chain(site::navigation_files(db)) {
         links::follow(db, file, rewrite);
     }
     follow_tasks(db, rewrite);

@@ -6,7 +6,8 @@ use std::ops::Range;
 use headwater_engine::corpus::page_at;
 use headwater_engine::edit::TextEdit;
 use headwater_engine::graph::{Half, outgoing};
-use headwater_engine::page::{Link, fields, link_path_range, links, outline};
+use headwater_engine::page::{Link, fields, outline};
+use headwater_engine::site;
 use headwater_engine::{Fault, Lines, Source, path};
 
 use super::Renumbered;
@@ -25,9 +26,9 @@ pub(super) fn follow(
     code.dedup();
     for &file in markdown.iter().chain(&code) {
         let (path, text) = (file.path(db), file.text(db).unwrap_or_default());
-        let links = if path::is_markdown(path) { links(db, file) } else { &[] };
+        let links = if path::is_markdown(path) { site::links(db, file) } else { &[] };
         for link in links {
-            let document = holder_at(rivals, link).and_then(|it| renumbered.get(&it));
+            let document = holder_at(rivals, file, link).and_then(|it| renumbered.get(&it));
             let start = link.span.start as usize;
             let label = text[link.span.range()].find(']').map(|end| start..start + end + 1);
             // In `[0003]` alone the text is also the name of a definition.
@@ -41,8 +42,7 @@ pub(super) fn follow(
             let link = links.iter().find(|it| it.span.range().contains(&at.start));
             let is_own_id =
                 || fields(db, file)?.get("id").filter(|it| it.span.range().contains(&at.start));
-            let is_in_path =
-                |it: &Link| link_path_range(db, file, it).is_some_and(|it| it.contains(&at.start));
+            let is_in_path = |it: &Link| it.path_range().is_some_and(|it| it.contains(&at.start));
             if link.is_some_and(is_in_path)
                 || (rivals.pages.contains(&file) && is_own_id().is_some())
             {
@@ -51,7 +51,7 @@ pub(super) fn follow(
             let span = lines.span(at.clone());
             let halves = page_at(db, path).into_iter().flat_map(|it| outgoing(db, it));
             let half = halves.into_iter().find(|it| it.span(db).range().contains(&at.start));
-            let meant = match (half, link.and_then(|it| holder_at(rivals, it))) {
+            let meant = match (half, link.and_then(|it| holder_at(rivals, file, it))) {
                 (Some(half), _) => match reciprocating(rivals, half)[..] {
                     [] => rivals.known_to(path, lines.text(span.line))?,
                     [page] => Some(page),
@@ -59,7 +59,7 @@ pub(super) fn follow(
                 },
                 (None, Some(page)) => Some(page),
                 _ if rivals.pages.contains(&file) => Some(file),
-                _ => match defined_as(rivals, links, lines.text(span.line)) {
+                _ => match defined_as(rivals, file, links, lines.text(span.line)) {
                     None => rivals.known_to(path, lines.text(span.line))?,
                     defined => defined,
                 },
@@ -93,16 +93,17 @@ fn occurrences<'a>(text: &'a str, id: &'a str) -> impl Iterator<Item = Range<usi
     })
 }
 
-fn holder_at(rivals: &Rivals<'_>, link: &Link) -> Option<Source> {
-    let path = link.path.as_deref().filter(|_| !link.written_path().is_empty())?;
+fn holder_at(rivals: &Rivals<'_>, file: Source, link: &Link) -> Option<Source> {
+    let resolution = site::resolve(rivals.db, file, link);
+    let path = &resolution.target().filter(|_| !link.written_path().is_empty())?.path;
     rivals.pages.iter().copied().find(|it| it.path(rivals.db) == path)
 }
 
 /// A definition that is named by the identifier has to change with the links that use it.
-fn defined_as(rivals: &Rivals<'_>, links: &[Link], line: &str) -> Option<Source> {
+fn defined_as(rivals: &Rivals<'_>, file: Source, links: &[Link], line: &str) -> Option<Source> {
     let (_, destination) = line.split_once("]:")?;
     let users = links.iter().filter(|it| destination.contains(&it.destination));
-    let mut holders: Vec<_> = users.filter_map(|it| holder_at(rivals, it)).collect();
+    let mut holders: Vec<_> = users.filter_map(|it| holder_at(rivals, file, it)).collect();
     holders.dedup();
     only(holders)
 }

@@ -32,6 +32,7 @@ use headwater_engine::yaml::Node;
 use headwater_engine::{Db, Key, Source, Span, graph};
 
 use super::{Finding, Rule};
+pub(super) use links::{is_editable, judge as judge_links};
 pub(super) use scent::{summary_findings, warm as warm_scent};
 
 /// A typed page, as the rules that read only one page see it.
@@ -112,7 +113,7 @@ pub(super) fn graph_findings(db: &dyn Db, page: Source) -> Vec<Finding> {
     }
     claims::check_missing(db, page, &mut found);
     participation::check(db, page, &mut found);
-    links::check(db, page, &mut found);
+    found.extend_from_slice(&links::judge(db, page).findings);
     scent::check_cues(db, page, &mut found);
     found
 }
@@ -134,6 +135,7 @@ pub(super) fn corpus_findings(db: &dyn Db) -> Vec<Finding> {
     configuration::check(db, &mut found);
     history::check(db, &mut found);
     cited::check(db, &mut found);
+    links::check_sites(db, &mut found);
     if db.is_governed() {
         identifiers::check_shared(db, &mut found);
         succession::check(db, &mut found);
