@@ -185,6 +185,10 @@ impl Watcher {
                     let _ = self.signals.send(Signal::Path(path));
                     self.watched.insert(folder);
                 }
+                // Its parent may have gone with it, and then nothing else would tell.
+                Err(error) if is_out_of_reach(&error) && !folder.exists() => {
+                    let _ = self.signals.send(Signal::Path(from_root(&self.root, &folder)));
+                }
                 Err(error) if is_out_of_reach(&error) => {}
                 Err(error) => return Err(notify::Error::new(error.kind)),
             }

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use headwater_engine::corpus::pages;
-use headwater_engine::page::{outline, role_value};
+use headwater_engine::page::{PAGE, outline, role_value};
 use headwater_engine::plan::Plan;
 use headwater_engine::taxonomy::Role;
 use headwater_engine::{Db, Fault, Source, path};
@@ -133,7 +133,9 @@ impl Writer<'_> {
         };
         // Counted and not listed, since every session reads this page.
         let mut counts = BTreeMap::<_, usize>::new();
-        for kind in pages(db).iter().filter_map(|&it| outline(db, it).typed_kind()) {
+        let kinds = pages(db).iter().filter_map(|&it| outline(db, it).typed_kind());
+        // Any new Markdown file would outdate a count of plain pages.
+        for kind in kinds.filter(|&it| !(db.infers() && it == PAGE)) {
             *counts.entry(kind).or_default() += 1;
         }
         let count = |(kind, count): (&str, usize)| format!("{}: {count}", markdown::code(kind));

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use headwater_engine::corpus::pages;
 use headwater_engine::graph::{Target, outgoing};
-use headwater_engine::page::{self, Heading, fields, outline, unreadable_as};
+use headwater_engine::page::{self, Heading, outline, unreadable_as};
 use headwater_engine::yaml::{self, Node};
 use headwater_engine::{Db, Fault, Lines, Source, Span, suggest};
 use headwater_queries::check::Rule;
@@ -163,7 +163,7 @@ impl Probes {
 
 fn read(db: &dyn Db, page: Source) -> Result<Probe, Fault> {
     let text = page.text(db).map_err(|it| it.fault())?;
-    let fields = fields(db, page).expect("a typed page has front matter");
+    let fields = page::fields_or_empty(db, page);
     let required = |key: &str| {
         fields.get(key).filter(|it| !it.is_null()).ok_or_else(|| {
             Fault::new(format!("the probe has no `{key}`"), format!("add `{key}:` to it"))

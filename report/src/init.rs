@@ -18,7 +18,7 @@ pub fn text(adoption: &Adoption, request: &Request<'_>) -> String {
         let _ = writeln!(text, "  {number} in {} as {kind}", one_line(pattern));
     }
     if !adoption.shelves.is_empty() && !request.writes_front_matter {
-        text += "No page was changed. For other guesses, delete .headwater/ and run this with `--kind DIR=KIND` or `--exclude GLOB`.\n";
+        text += "No page was changed. For other guesses, delete .headwater/ and run this with `--kind DIR=KIND` or `--ignore GLOB`.\n";
     }
 
     let mut by_reason = BTreeMap::<_, Vec<_>>::new();

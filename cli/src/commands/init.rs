@@ -24,7 +24,7 @@ pub(crate) struct Args {
     kind: Vec<(String, String)>,
     /// Leave out the files that match, such as 'assets/**'
     #[arg(long, value_name = "GLOB")]
-    exclude: Vec<String>,
+    ignore: Vec<String>,
     /// Write each record's identifier, title, summary and status into its front matter
     #[arg(long)]
     front_matter: bool,
@@ -66,7 +66,7 @@ impl Args {
         let request = Request {
             starter: starter::PACKAGE,
             within: &within,
-            excluded: &self.exclude,
+            excluded: &self.ignore,
             kinds: &kinds,
             writes_front_matter: self.front_matter,
             owner: &owner,

@@ -145,7 +145,6 @@ impl Verb {
                 | Infer(_)
                 | Link(_)
                 | New(_)
-                | Probe(_)
                 | Renumber(_)
                 | Supersede(_)
                 | Verify(_)

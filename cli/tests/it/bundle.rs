@@ -25,7 +25,7 @@ fn one_command_makes_new_probe_work_under_any_corpus_root() {
 
         let instrument = repo.ok(&["probe", "plan", "--instrument"]);
         let probe = format!("{}/cents.md", instrument.lines().next().unwrap());
-        assert!(probe.starts_with(&records[..4]), "{probe}");
+        assert!(probe.starts_with("docs/probes/"), "{probe}");
         repo.replace(&probe, "TODO: write this section.", "Add a discount.");
         let plan = repo.json(&["probe", "plan", "--tier=campaign", "--json"]);
         assert_eq!(plan["sessions"][0]["prompt"], "Add a discount.");

@@ -162,6 +162,11 @@ fn a_later_run_holds_what_it_causes_in_older_records() {
     assert_eq!(repo.run(&["link", "ADR-0001", "governs", "src"]).status, 0);
     repo.write("adr/0002-b.md", "# B\n\n## Status\n\nAccepted\n\nSupersedes [A](0001-a.md)\n");
     init(&repo);
+    assert!(!repo.read("adr/0001-a.md").contains("superseded_by"), "it says that it is in force");
+    repo.replace("adr/0001-a.md", "status: accepted", "status: superseded");
+    repo.replace("adr/0001-a.md", "Status: Accepted", "Status: Superseded");
+    repo.write("adr/0003-c.md", "# C\n\n## Status\n\nAccepted\n\nSupersedes [A](0001-a.md)\n");
+    init(&repo);
     assert!(repo.read("adr/0001-a.md").contains("superseded_by"));
 }
 

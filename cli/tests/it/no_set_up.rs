@@ -88,12 +88,13 @@ fn records_are_told_by_content_and_a_flag_corrects_a_guess() {
         );
         repo.ok(&[&["init"], flags].concat());
         let page = repo.json(&["explain", "--json", "docs/design/DR-0001-a.md"]);
-        assert!(page["kind"].is_null() || page.to_string().contains("\".NET only\""), "{page}");
+        let graph = repo.ok(&["graph", "--format", "html"]);
+        assert!(page["kind"].is_null() || graph.contains("\".NET only\""), "{graph}");
         page["kind"].as_str().map(str::to_owned)
     };
     assert_eq!(kind(&[]).unwrap(), "decision");
     assert_eq!(kind(&["--kind", "docs/design=specification"]).unwrap(), "specification");
-    assert_eq!(kind(&["--exclude", "docs/design/**"]), None);
+    assert_eq!(kind(&["--ignore", "docs/design/**"]), None);
 }
 
 #[test]
@@ -142,4 +143,24 @@ fn each_way_to_write_front_matter_gives_the_same_page() {
     let report =
         Repo::empty().write("a.md", format!("---\na0: &a0 x\n{bomb}---\n")).ok(&["check", "-q"]);
     assert!(report.contains("the aliases expand to more than the limit"), "{report}");
+}
+
+#[test]
+fn no_key_is_written_that_the_generator_reads_its_own_way() {
+    let record = "# Queues\n\nStatus: accepted\n\n## Decision\n\nYes.\n";
+    for (config, text, folder, taken) in [
+        ("docusaurus.config.js", "export default {presets: ['classic']}", "docs", "\nid:"),
+        ("mkdocs.yml", "site_name: A", "docs", "\nstatus:"),
+        ("book.toml", "[book]", "src", "---"),
+    ] {
+        let repo = Repo::empty();
+        repo.write(config, text).write(&format!("{folder}/adr/0001-queues.md"), record);
+        repo.ok(&["init", "--front-matter"]);
+        repo.ok(&["new", "decision", "--title", "Locks"]);
+        for (name, id) in [("0001-queues", "ADR-0001"), ("0002-locks", "ADR-0002")] {
+            let path = format!("{folder}/adr/{name}.md");
+            assert!(!repo.read(&path).contains(taken), "{}", repo.read(&path));
+            assert_eq!(repo.json(&["explain", "--json", &path])["id"], id);
+        }
+    }
 }

@@ -55,7 +55,8 @@ fn assert_refused(repo: &Repo, flags: &str, reason: &str) {
 #[test]
 fn the_text_has_the_markers_that_recorders_parse() {
     let repo = repo();
-    repo.write("docs/guides/other.md", "---\nid: GUIDE-other\n---\n").write("docs/loose.md", "");
+    repo.write("docs/guides/other.md", "---\nid: GUIDE-other\n---\n")
+        .write("docs/loose.md", "---\n");
     let listing = |paths: &[&str]| {
         let line = |it: &&str| format!("{it}\t{}\n", Digest::of(repo.read(it)));
         Digest::of(paths.iter().map(line).collect::<String>())

@@ -19,7 +19,7 @@ fn repo() -> Repo {
         .write("docs/guides/b.md", "---\nid: B\n---\n")
         .write("docs/guides/c.md", "---\nid: C\n---\n")
         .write("docs/runbooks/d.md", "---\nid: D\n---\n")
-        .write("docs/loose.md", "Untyped.\n");
+        .write("docs/loose.md", "---\nUnreadable.\n");
     repo
 }
 

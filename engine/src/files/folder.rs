@@ -47,6 +47,11 @@ impl Folder {
         self.listing(db).entries.iter().map(|(name, kind)| (&**name, *kind))
     }
 
+    /// Why it cannot be listed. Only for the root is being absent such a reason.
+    pub(crate) fn error(self, db: &dyn Db) -> Option<&str> {
+        self.listing(db).error.as_deref()
+    }
+
     pub fn kind_of(self, db: &dyn Db, name: &str) -> Option<EntryKind> {
         self.listing(db).kind_of(name)
     }

@@ -1,8 +1,8 @@
 //! Finds and parses the front matter, or says why there is none.
 
 use crate::text::without_bom;
-use crate::yaml::{self, Node};
-use crate::{Db, Fault, Key, Lines, Source, path};
+use crate::yaml::{self, Node, Value};
+use crate::{Db, Fault, Key, Lines, Source, Span, path};
 
 const MAX_BYTES: usize = 1 << 20;
 const GENERATED: &str = "headwater:generated";
@@ -28,6 +28,12 @@ pub fn front_matter(db: &dyn Db, file: Source) -> FrontMatter {
 /// The mapping of a parsed page.
 pub fn fields(db: &dyn Db, file: Source) -> Option<&Node> {
     front_matter(db, file).fields()
+}
+
+/// As [`fields`], where a page without front matter says nothing under any key.
+pub fn fields_or_empty(db: &dyn Db, file: Source) -> &Node {
+    static EMPTY: Node = Node { value: Value::Map(Vec::new()), span: Span::WHOLE_FILE };
+    fields(db, file).unwrap_or(&EMPTY)
 }
 
 impl FrontMatter {

@@ -40,8 +40,7 @@ pub(super) fn is_own_id(taxonomy: &Taxonomy, kind: Option<&str>, id: &str) -> bo
     let pattern = kind.and_then(|it| taxonomy.scheme_of(it)?.1.id_pattern().ok());
     let is_namespace =
         |it: &str| it.starts_with(char::is_uppercase) && !it.contains(char::is_lowercase);
-    pattern.is_some_and(|it| it.matches(id))
-        || id.split_once('-').is_some_and(|(it, _)| is_namespace(it))
+    pattern.is_some_and(|it| it.matches(id)) || id.split('-').next().is_some_and(is_namespace)
 }
 
 /// What follows from the path: its number or its name in the kind's scheme, or else the path itself.

@@ -13,7 +13,7 @@ mod relations;
 mod scan;
 mod slug;
 
-pub use header::{FrontMatter, fields, front_matter, has_generated_marker};
+pub use header::{FrontMatter, fields, fields_or_empty, front_matter, has_generated_marker};
 pub use implied::{PAGE, implied_id};
 pub(crate) use link::is_external;
 pub use link::{Link, LinkForm};

@@ -7,7 +7,7 @@ use salsa::{Durability, Setter};
 use super::consumer::{CONSUMER_PATH, Consumer};
 use super::lock::{LOCK_PATH, Lock};
 use super::model::Taxonomy;
-use crate::files::{Reads, Unreadable, assert_in_key, assert_no_key};
+use crate::files::{Folder, Reads, Unreadable, assert_in_key, assert_no_key};
 use crate::{Database, Db, Digest, Fault, FaultKind, Source, yaml};
 
 /// The name of the package that a repository without one gets.
@@ -86,7 +86,13 @@ fn declared(db: &dyn Db, _: Fallback) -> Result<Arc<InForce>, Fault> {
         .iter()
         .all(|it| Source::at(db, it).text(db) == Err(&Unreadable::Absent))
     {
-        return Ok(Arc::new(inferred()));
+        return match Folder::at(db, "").error(db) {
+            None => Ok(Arc::new(inferred())),
+            Some(error) => {
+                let message = format!("there is no folder to read at {}: {error}", db.root());
+                Err(Fault::new(message, "restore it, or name another with `--root`"))
+            }
+        };
     }
     let read = |path: &str, when_absent: &str| match Source::at(db, path).text(db) {
         Ok(text) => Ok(text),

@@ -15,9 +15,7 @@ pub(super) fn list(root: &Utf8Path, folder: &Utf8Path) -> Listing {
     let mut listing = Listing::default();
     let items = match fs::read_dir(folder) {
         Ok(items) => items,
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-            return listing;
-        }
+        Err(error) if folder != root && is_absent(&error) => return listing,
         Err(error) => return Listing { error: Some(error.to_string()), ..listing },
     };
     for item in items.flatten() {
@@ -37,6 +35,10 @@ pub(super) fn list(root: &Utf8Path, folder: &Utf8Path) -> Listing {
     listing.entries.sort_unstable();
     listing.link_targets.sort_unstable();
     listing
+}
+
+fn is_absent(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
 }
 
 pub(super) fn kind(full: &Utf8Path) -> Option<EntryKind> {

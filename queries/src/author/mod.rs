@@ -10,3 +10,9 @@ mod revise;
 pub mod rewrite;
 pub mod supersede;
 pub mod verify;
+
+/// Whether a key can go into a page's front matter unasked. Where the page can do without it, its
+/// site's generator has the first claim.
+pub(crate) fn may_write(db: &dyn headwater_engine::Db, path: &str, key: &str) -> bool {
+    !(db.infers() && headwater_engine::site::is_key_taken(db, path, key))
+}

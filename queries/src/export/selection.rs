@@ -5,7 +5,9 @@ use std::borrow::Cow;
 
 use headwater_engine::corpus::pages;
 use headwater_engine::graph::{Half, Target, outgoing};
-use headwater_engine::page::{FrontMatter, declared_entries, fields, front_matter, outline};
+use headwater_engine::page::{
+    FrontMatter, declared_entries, fields, fields_or_empty, front_matter, outline,
+};
 use headwater_engine::taxonomy::{Profile, Tombstone};
 use headwater_engine::yaml::{Member, Node, Value};
 use headwater_engine::{Db, Fault, Source};
@@ -35,7 +37,8 @@ impl<'a> Selection<'a> {
             if profile.filter.is_empty() {
                 continue;
             }
-            let clause = fields(db, page).and_then(|it| profile.filter.withholds(it));
+            let is_judged = outline.kind.is_some() || fields(db, page).is_some();
+            let clause = profile.filter.withholds(fields_or_empty(db, page)).filter(|_| is_judged);
             // Front matter that does not load may be the very one that says `secret`.
             let is_broken = matches!(front_matter(db, page), FrontMatter::Broken(_));
             names.add(page.path(db), outline.id.as_deref(), clause.is_none() && !is_broken);
@@ -80,7 +83,7 @@ impl<'a> Selection<'a> {
 
     /// The front matter of a kept document, less each value that tells of a withheld one.
     pub(super) fn fields(&self, page: Source) -> Cow<'a, Node> {
-        let all = fields(self.db, page).expect("a kind comes from front matter");
+        let all = fields_or_empty(self.db, page);
         if !self.is_filtered() {
             return Cow::Borrowed(all);
         }

@@ -12,6 +12,7 @@ use super::Adoption;
 use super::record::Record;
 use super::shelves::{STRAY, is_stray};
 use super::survey::Survey;
+use crate::author::may_write;
 use headwater_engine::naming::{self, slug};
 
 struct Shelved<'a> {
@@ -202,16 +203,16 @@ fn with_front_matter(
     ];
     let facets = facets.into_iter().filter_map(|(role, value)| taxonomy.key_of(role).zip(value));
     let wanted = [("id", it.id.clone())].into_iter().chain(facets);
-    let missing = wanted.filter(|(key, _)| {
-        it.is_new && record.fields.get(key).is_none() && !taxonomy.forbids(it.kind, key)
-    });
+    let is_free = |key: &str| record.fields.get(key).is_none() && may_write(db, &record.path, key);
+    let missing =
+        wanted.filter(|(key, _)| it.is_new && is_free(key) && !taxonomy.forbids(it.kind, key));
 
     let mut text = old.to_owned();
     for (key, value) in missing {
         text = edit::set_key(&text, key, &value)?.apply(&text);
     }
     // Under `relations`, a record that is new here may keep something of its own.
-    let is_ours = !it.is_new || record.fields.get("relations").is_none();
+    let is_ours = !it.is_new || is_free("relations");
     let is_written = |&(key, target): &(&str, &str)| {
         let mut entries = outline(db, record.file).entries.iter();
         entries.any(|it| !it.is_implied && it.key(taxonomy) == key && it.targets == [target])

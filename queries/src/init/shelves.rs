@@ -193,9 +193,11 @@ fn scheme(
     records: &[&Record],
     usual: &str,
 ) -> Option<(String, Option<usize>, bool)> {
-    // An `id` with no capitals in front is the site generator's.
-    let ids = records.iter().filter_map(|it| it.fields.get("id")?.scalar());
-    let mut ids = ids.filter(|it| it.starts_with(char::is_uppercase)).map(|id| {
+    let ids = records.iter().filter_map(|it| {
+        let id = it.fields.get("id")?.scalar()?;
+        (!it.is_id_taken || id.starts_with(char::is_uppercase)).then_some(id)
+    });
+    let mut ids = ids.map(|id| {
         let (namespace, rest) = id
             .split_once('-')
             .filter(|(it, _)| !it.is_empty() && !it.contains(char::is_lowercase))?;

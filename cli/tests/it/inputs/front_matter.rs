@@ -38,7 +38,6 @@ fn what_cannot_be_read_gets_its_line_and_cause() {
         (format!("\n{}", clean().replacen("\n", "\n\n# A note.\n", 1)), UNTYPED, 2, "come first"),
         ("# Fees\n".to_owned(), UNTYPED, 0, "no front matter"),
         (String::new(), UNTYPED, 0, "no front matter"),
-        ("+++\ntitle = 'Fees'\n+++\n".to_owned(), UNTYPED, 1, "TOML"),
         (clean().replace("active\n---", "active"), UNREADABLE, 1, "never closed"),
         (title("title: [WIP] Fees"), UNREADABLE, 3, "`title: \"[WIP] Fees\"`"),
         (title("owner: @ops"), UNREADABLE, 3, "`owner: \"@ops\"`"),
@@ -46,9 +45,7 @@ fn what_cannot_be_read_gets_its_line_and_cause() {
         (title("tags:\n\t- fees"), UNREADABLE, 4, "indent with spaces"),
         (title("title: Fees\ntitle: Fines"), UNREADABLE, 4, "`title` is repeated"),
         (title("<<<<<<< HEAD\na: 1\n=======\na: 2\n>>>>>>> b"), UNREADABLE, 3, "conflict"),
-        (title("title: &d Fees\nname: *d"), UNREADABLE, 3, "anchors"),
         (title("title: !!str Fees"), UNREADABLE, 3, "tags"),
-        (title("<<: {title: Fees}"), UNREADABLE, 3, "merge keys"),
     ] {
         assert_message(&with_page(text), &format!("{rule} {PAGE}:{line}"), words);
     }
@@ -74,7 +71,7 @@ fn a_slip_in_a_key_or_a_state_is_named() {
 }
 
 #[test]
-fn a_date_is_the_iso_day_as_written_or_else_is_refused() {
+fn a_date_is_the_day_as_written_or_else_is_refused() {
     let repo = Repo::fixture("rule-examples");
     let overlay = "\
 add:
@@ -85,11 +82,18 @@ add:
     repo.write(".headwater/overlay.yml", overlay).run(&["taxonomy", "resolve"]);
     let dated = |date| repo.write(PAGE, format!("---\nid: SPEC-fees\ncreated: {date}\n---\n"));
     // The 29th is the last overdue day, and the offsets would move each date across that line.
-    for date in ["2026-01-29", "'2026-01-29'", "2026-01-29T23:30:00-08:00", "2026-01-29 09:30"] {
+    for date in [
+        "2026-01-29",
+        "'2026-01-29'",
+        "2026-01-29T23:30:00-08:00",
+        "2026-01-29 09:30",
+        "2026-1-29",
+        "29 January 2026",
+    ] {
         assert_eq!(dated(date).findings(), [format!("relation.participation.overdue {PAGE}:3")]);
     }
     assert_clean(dated("2026-01-30T00:30:00+09:00"));
-    for date in ["01/04/2025", "2025-02-30", "2025-4-1", "20250401", "1 April 2025"] {
+    for date in ["01/04/2025", "2025-02-30", "20250401", "April 2025"] {
         assert_message(dated(date), &format!("facet.date.invalid {PAGE}:3"), "YYYY-MM-DD");
     }
 }

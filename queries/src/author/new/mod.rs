@@ -107,7 +107,7 @@ fn draft(db: &dyn Db, request: &Request, surface: Surface) -> Result<Proposal, F
 
     let mut plan = Plan::default();
     let sections = taxonomy.required_sections(kind);
-    let mut page = text::document(id.as_deref(), &fields, &request.title, &sections);
+    let mut page = text::document(db, &path, id.as_deref(), &fields, &request.title, &sections);
     let is_answered = fields.iter().any(|it| it.name == "expectation" && it.value == "answered");
     if kind == "probe" && is_answered && !sections.contains(&"Key") {
         page += text::ANSWER_KEY;
