@@ -1,5 +1,7 @@
 //! Generated repositories, the same on every run.
 
+pub mod process;
+
 use std::fmt::Write;
 use std::fs;
 

@@ -12,6 +12,7 @@ const JOBS: &[(&str, &[&str])] = &[
         "Every day",
         &[
             "check --strict",
+            "drift --base main",
             "route \"refund part of an order\"",
             "explain src/refunds.py",
             "new decision --title \"Cap refunds\"",

@@ -102,3 +102,18 @@ fn walk_corpus(db: &dyn Db, wanted: impl Fn(&str, EntryKind) -> bool) -> Vec<(St
     found.retain(|(_, kind)| *kind != EntryKind::Unavailable);
     found
 }
+
+/// The Markdown that lies beside the corpus root, such as the README, without test data and the like.
+#[salsa::tracked(returns(deref))]
+pub fn pages_outside(db: &dyn Db) -> Vec<Source> {
+    let consumer = db.consumer();
+    if consumer.root.is_empty() {
+        return Vec::new();
+    }
+    let found = walk(db, "", |path, kind| match kind {
+        EntryKind::Folder => path != consumer.root && foreign::why_folder(path).is_none(),
+        _ => why_skipped(consumer, path, kind).is_none() && foreign::why_file(path).is_none(),
+    });
+    let files = found.into_iter().filter(|it| it.1 == EntryKind::File);
+    Source::all(db, &files.map(|it| it.0).collect::<Vec<_>>())
+}

@@ -37,7 +37,7 @@ pub struct Options {
     /// Whether to start from the snapshot in `.headwater/cache/`, and keep what to save there.
     pub(crate) cache: bool,
     /// Whether the process stays, as a watch does.
-    pub is_resident: bool,
+    pub(crate) is_resident: bool,
     /// What to read in place of the disk.
     pub tree: Option<Tree>,
     pub manifest: Option<Manifest>,

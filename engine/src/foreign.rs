@@ -17,7 +17,7 @@ const DEPENDENCIES: [&str; 12] = [
     "vendored",
     "venv",
 ];
-const TEST_WORDS: [&str; 11] = [
+const TEST_WORDS: [&str; 12] = [
     "e2e",
     "fixture",
     "fixtures",
@@ -27,11 +27,17 @@ const TEST_WORDS: [&str; 11] = [
     "test",
     "testcases",
     "testdata",
+    "testfixtures",
     "tests",
     "testsuite",
 ];
 /// Below one of these, a folder named `tests` or `templates` is a chapter.
 pub const MANUALS: [&str; 5] = ["doc", "docs", "documentation", "handbook", "manual"];
+
+/// Whether a folder holds other people's code.
+pub fn is_dependency(folder: &str) -> bool {
+    DEPENDENCIES.contains(&&*naming::slug(path::file_name(folder)))
+}
 
 /// Why a folder is left out. The folders above it are known not to be.
 pub fn why_folder(folder: &str) -> Option<&'static str> {
@@ -44,7 +50,7 @@ pub fn why_folder(folder: &str) -> Option<&'static str> {
         "node_modules" | "_site" => Some("a dependency folder"),
         "archetypes" => Some("a template"),
         _ if path::parent(folder).split('/').any(is_manual) => None,
-        _ if DEPENDENCIES.contains(&&*slug) => Some("a dependency folder"),
+        _ if is_dependency(folder) => Some("a dependency folder"),
         // A package such as `test-utils` is code with a README, and `ui-tests` is not.
         _ if slug == "test-data"
             || slug.rsplit('-').next().is_some_and(|it| TEST_WORDS.contains(&it)) =>

@@ -4,6 +4,7 @@
 
 pub mod changes;
 pub mod claims;
+pub mod code;
 pub mod comments;
 pub mod compat;
 pub mod corpus;
@@ -25,6 +26,7 @@ pub mod jsonl;
 pub mod lineage;
 pub mod manifest;
 pub mod matches;
+pub mod mentions;
 pub mod naming;
 pub mod page;
 pub mod path;
@@ -38,6 +40,7 @@ pub mod site;
 mod snapshot;
 mod stored;
 pub mod suggest;
+pub mod symbol;
 pub mod taxonomy;
 mod text;
 mod threads;

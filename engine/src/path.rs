@@ -47,7 +47,7 @@ pub fn parent(path: &str) -> &str {
 }
 
 /// A path, the folders above it, and the root.
-pub(crate) fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(path), |it| (!it.is_empty()).then(|| parent(it)))
 }
 

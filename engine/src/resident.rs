@@ -86,6 +86,7 @@ impl Resident {
     fn open(&self) -> Result<Generation, Fault> {
         let keys = Arc::<AtomicUsize>::default();
         let mut options = Options::new(self.today, self.cache);
+        options.is_resident = true;
         options.buffers = self.buffers.clone().into_iter().collect();
         let counter = Arc::clone(&keys);
         options.observer = Some(Box::new(move |event| {

@@ -5,6 +5,7 @@ use sha2::{Digest as _, Sha256};
 use crate::files::{EntryKind, Unreadable, entry_kind, is_ignored, is_in_lfs, is_unavailable};
 use crate::interned::PatternKey;
 use crate::matches::{glob_matches, matches};
+use crate::symbol::{self, Symbol};
 use crate::tree::{Form, Hashes};
 use crate::{Db, Digest, Source, glob};
 
@@ -47,6 +48,8 @@ impl Digests {
 struct Patterns<'db> {
     #[returns(deref)]
     list: Vec<String>,
+    #[returns(deref)]
+    symbols: Vec<Symbol>,
 }
 
 /// What one normalized pattern reaches: a glob's matches, or a literal path itself.
@@ -78,13 +81,13 @@ pub fn literal_folder<'a>(db: &dyn Db, patterns: &'a [String]) -> Option<&'a Str
     literals.find(|it| entry_kind(db, it).is_some_and(EntryKind::is_folder))
 }
 
-pub fn revision<'db>(db: &'db dyn Db, patterns: &[String]) -> &'db Revision {
-    revision_query(db, Patterns::new(db, patterns.to_vec()))
+pub fn revision<'db>(db: &'db dyn Db, patterns: &[String], symbols: &[Symbol]) -> &'db Revision {
+    revision_query(db, Patterns::new(db, patterns.to_vec(), symbols.to_vec()))
 }
 
 #[salsa::tracked]
 fn revision_query<'db>(db: &'db dyn Db, patterns: Patterns<'db>) -> Revision {
-    let patterns = patterns.list(db);
+    let (patterns, symbols) = (patterns.list(db), patterns.symbols(db));
     if let Some(folder) = literal_folder(db, patterns) {
         return Revision::Folder(folder.clone());
     }
@@ -111,6 +114,8 @@ fn revision_query<'db>(db: &'db dyn Db, patterns: Patterns<'db>) -> Revision {
                 _ => continue,
             }
         };
+        let hashes = symbol::digest(db, path, symbols)
+            .map_or(hashes, |exact| Hashes { exact, form: Form::Plain });
         if others.is_some() || hashes.form != Form::Plain {
             let [lf, portable] = others.get_or_insert_with(|| [exact.clone(), exact.clone()]);
             append(lf, path, hashes.normal());
@@ -141,12 +146,17 @@ fn portable_digest(db: &dyn Db, path: &str, hashes: Hashes) -> Digest {
 }
 
 /// The stamp that files will have once they lie at these paths, some of them with a new text.
-pub fn stamp_ahead(db: &dyn Db, mut files: Vec<(String, Source, Option<String>)>) -> Digest {
+pub fn stamp_ahead(
+    db: &dyn Db,
+    mut files: Vec<(String, Source, Option<String>)>,
+    symbols: &[Symbol],
+) -> Digest {
     files.sort();
     let mut hasher = Sha256::new();
     for (path, file, text) in files {
         let edited = text.map(|it| Sha256::new_with_prefix(it.replace("\r\n", "\n")).into());
-        if let Some(digest) = edited
+        if let Some(digest) = symbol::digest(db, file.path(db), symbols)
+            .or(edited)
             .or_else(|| Some(portable_digest(db, file.path(db), file.hashes_at_any_size(db)?)))
         {
             append(&mut hasher, &path, digest);

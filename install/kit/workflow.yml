@@ -38,6 +38,7 @@ jobs:
           headwater check "$@" --format sarif --quiet >"$RUNNER_TEMP/headwater.sarif"
           echo "has_report=true" >>"$GITHUB_OUTPUT"
           headwater check "$@" --format markdown >>"$GITHUB_STEP_SUMMARY"
+          [ $# = 0 ] || headwater drift "$@" --format github
           headwater check "$@" --strict
       - name: Upload the findings
         if: ${{ !cancelled() && steps.gate.outputs.has_report }}

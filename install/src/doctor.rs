@@ -84,10 +84,10 @@ fn files(root: &Utf8Path, today: Date, target: Target) -> Result<(), String> {
 /// The gate fails open, so only the engine's own verdict shows whether its silence is right.
 fn gate(root: &Utf8Path) -> Result<(), String> {
     let passes = |command: &str| shell(root, command, "").map(|it| it.status.success());
-    if passes(&format!("sh {GATE}"))? == passes("headwater check --strict --quiet")? {
+    if passes(&format!("sh {GATE}"))? == passes("headwater check --gate")? {
         return Ok(());
     }
-    Err("it does not give the verdict of `headwater check --strict`; run that to see why".into())
+    Err("it does not give the verdict of `headwater check --gate`; run that to see why".into())
 }
 
 fn guards(root: &Utf8Path) -> Result<(), String> {

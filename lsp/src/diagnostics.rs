@@ -1,4 +1,4 @@
-//! The live findings of `check`, and their fixes.
+//! The live findings of `check` and the passages that have drifted, and their fixes.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -7,9 +7,11 @@ use gen_lsp_types::{
     Uri,
 };
 use headwater_engine::edit::TextEdit;
+use headwater_engine::path;
 use headwater_queries::check::{Finding, Severity, check};
 use headwater_queries::fix;
 
+use crate::drift;
 use crate::edits::workspace_edit;
 use crate::positions::Positions;
 use crate::view::View;
@@ -19,32 +21,35 @@ pub(crate) type Diagnostics = HashMap<Uri, (Option<i32>, Vec<Diagnostic>)>;
 
 pub(crate) fn all(view: &View) -> Diagnostics {
     let findings: Vec<_> = check(&view.database).live().collect();
-    let files = findings.chunk_by(|a, b| a.path == b.path).map(|findings| {
-        let path = &findings[0].path;
-        let positions = view.positions(path);
+    let mut all = Diagnostics::new();
+    let mut add = |path: &str, new: Vec<Diagnostic>| {
         let version = view.workspace.open.get(path).map(|it| it.version);
-        let diagnostics = findings.iter().map(|it| diagnostic(it, &positions)).collect();
-        (view.workspace.uri(path), (version, diagnostics))
-    });
-    files.collect()
+        all.entry(view.workspace.uri(path)).or_insert((version, Vec::new())).1.extend(new);
+    };
+    for findings in findings.chunk_by(|a, b| a.path == b.path) {
+        let positions = view.positions(&findings[0].path);
+        add(&findings[0].path, findings.iter().map(|it| diagnostic(it, &positions)).collect());
+    }
+    for passage in drift::passages(view) {
+        let positions = view.positions(&passage.path);
+        add(
+            &passage.path,
+            passage.because.iter().map(|it| drift::diagnostic(view, it, &positions)).collect(),
+        );
+    }
+    all
 }
 
 /// The fixes for the findings on the lines of a range.
 pub(crate) fn fixes(view: &View, params: &CodeActionParams) -> Option<Vec<CodeAction>> {
     let path = view.workspace.path(&params.text_document.uri)?;
     let positions = view.positions(&path);
-    let action = |finding: &Finding| {
-        let diagnostic = diagnostic(finding, &positions);
-        let (marked, asked) = (diagnostic.range, params.range);
-        if marked.end.line < asked.start.line || asked.end.line < marked.start.line {
-            return None;
-        }
-        let mut edits = BTreeMap::<_, Vec<_>>::new();
-        for edit in fix::edits(view.db(), finding) {
-            edits.entry(edit.path).or_default().push(TextEdit::new(edit.range, edit.replacement));
-        }
+    let is_asked = |it: &Diagnostic| {
+        params.range.start.line <= it.range.end.line && it.range.start.line <= params.range.end.line
+    };
+    let action = |diagnostic: Diagnostic, message: &str, edits: BTreeMap<String, Vec<TextEdit>>| {
         (!edits.is_empty()).then_some(CodeAction {
-            title: format!("Fix: {}", finding.message),
+            title: format!("Fix: {message}"),
             kind: Some(CodeActionKind::QuickFix),
             diagnostics: Some(vec![diagnostic]),
             is_preferred: Some(true),
@@ -52,7 +57,26 @@ pub(crate) fn fixes(view: &View, params: &CodeActionParams) -> Option<Vec<CodeAc
             ..CodeAction::default()
         })
     };
-    Some(check(&view.database).live().filter(|it| it.path == path).filter_map(action).collect())
+    let of_findings =
+        check(&view.database).live().filter(|it| it.path == path).filter_map(|finding| {
+            let diagnostic = Some(diagnostic(finding, &positions)).filter(is_asked)?;
+            let mut edits = BTreeMap::<_, Vec<_>>::new();
+            for edit in fix::edits(view.db(), finding) {
+                edits
+                    .entry(edit.path)
+                    .or_default()
+                    .push(TextEdit::new(edit.range, edit.replacement));
+            }
+            action(diagnostic, &finding.message, edits)
+        });
+    let passages = if path::is_markdown(&path) { drift::passages(view) } else { Vec::new() };
+    let reasons = passages.iter().filter(|it| it.path == path).flat_map(|it| &it.because);
+    let of_drift = reasons.filter_map(|reason| {
+        let edit = TextEdit::new(reason.span.range(), reason.replacement.as_ref()?);
+        let diagnostic = Some(drift::diagnostic(view, reason, &positions)).filter(is_asked)?;
+        action(diagnostic, &reason.message, [(path.clone(), vec![edit])].into())
+    });
+    Some(of_findings.chain(of_drift).collect())
 }
 
 fn diagnostic(finding: &Finding, positions: &Positions<'_>) -> Diagnostic {

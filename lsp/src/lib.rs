@@ -1,9 +1,11 @@
 //! The language server. It turns positions into questions and answers into protocol messages, and
 //! derives no fact of its own.
 
+mod base;
 mod client;
 mod completion;
 mod diagnostics;
+mod drift;
 mod edits;
 mod hover;
 mod mention;

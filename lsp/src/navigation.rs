@@ -11,14 +11,20 @@ use headwater_engine::matches::glob_matches;
 use headwater_engine::page::{fields, outline};
 use headwater_engine::{Db, Source, Span, path, site};
 use headwater_queries::citations::citations_of;
+use headwater_queries::drift::{definitions_at, passages_about};
 use headwater_queries::pointer::pointer_to;
 
 use crate::mention::{self, Form};
 use crate::view::View;
 
 pub(crate) fn definition(view: &View, at: &TextDocumentPositionParams) -> Option<Vec<Location>> {
-    let db = view.db();
-    let mention = mention::at(db, &view.cursor(at)?)?;
+    let (db, cursor) = (view.db(), view.cursor(at)?);
+    let Some(mention) = mention::at(db, &cursor) else {
+        let page = Some(cursor.file).filter(|it| path::is_markdown(it.path(db)))?;
+        let found = definitions_at(db, page, cursor.offset).into_iter();
+        let found: Vec<_> = found.map(|(file, span)| view.location(file.path(db), span)).collect();
+        return (!found.is_empty()).then_some(found);
+    };
     let path = &mention.path;
     let is_file = entry_kind(db, path).is_some_and(EntryKind::is_file);
     let span = match &mention.form {
@@ -35,7 +41,8 @@ pub(crate) fn definition(view: &View, at: &TextDocumentPositionParams) -> Option
     Some(vec![view.location(path, span)])
 }
 
-/// The entries, links and citations that name what is under the cursor, or else its file.
+/// The entries, links and citations that name what is under the cursor, or else its file. In code,
+/// also the passages that mention the definition there.
 pub(crate) fn references(view: &View, params: &ReferenceParams) -> Option<Vec<Location>> {
     let db = view.db();
     let cursor = view.cursor(&params.text_document_position_params)?;
@@ -54,6 +61,9 @@ pub(crate) fn references(view: &View, params: &ReferenceParams) -> Option<Vec<Lo
     if let Some(page) = page {
         places.extend(outline(db, page).id.iter().flat_map(|id| citations_of(db, id)));
         places.extend(params.context.include_declaration.then(|| (page, id_span(db, page))));
+    }
+    if mention.is_none() {
+        places.extend(passages_about(db, cursor.file, cursor.offset));
     }
     places.sort_by_key(|(file, span)| (file.path(db), span.start));
     let by_file = places.chunk_by(|a, b| a.0 == b.0).flat_map(|places| {

@@ -10,6 +10,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 use serde_json::Value;
 
 use crate::Root;
+use crate::base::Base;
 use crate::offer::Offer;
 use crate::positions::Encoding;
 
@@ -28,6 +29,7 @@ pub(crate) struct Workspace {
     pub(crate) renames_files: bool,
     pub(crate) refreshes_lenses: bool,
     pub(crate) offer: Arc<Mutex<Option<Arc<Offer>>>>,
+    pub(crate) base: Arc<Base>,
     pub(crate) open: BTreeMap<String, Document>,
 }
 
@@ -66,6 +68,7 @@ impl Workspace {
             renames_files: operations.iter().any(|it| it == "rename"),
             refreshes_lenses: capabilities["workspace"]["codeLens"]["refreshSupport"] == true,
             offer: Arc::default(),
+            base: Arc::default(),
             open: BTreeMap::new(),
         }
     }

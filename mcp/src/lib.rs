@@ -26,7 +26,7 @@ const CAPABILITIES_KEY: &str = "io.modelcontextprotocol/clientCapabilities";
 const SERVER_KEY: &str = "io.modelcontextprotocol/serverInfo";
 
 const INSTRUCTIONS: &str = "This repository's documents govern its code. Call `route` before you \
-    start a task, and read what it offers. Call `check` before you finish. Paths are from the \
+    start a task, and read what it offers. Call `drift` and `check` before you finish. Paths are from the \
     repository's root.";
 
 const PROFILE_INSTRUCTIONS: &str = "These documents govern a repository's code. Call `route` \

@@ -2,7 +2,7 @@
 
 use headwater_engine::{Database, Fault};
 use headwater_queries::route::BUDGET;
-use headwater_queries::{check, explain, kinds};
+use headwater_queries::{check, drift, explain, kinds};
 use headwater_report::check::{Detail, Format, Style};
 use headwater_report::{self as report, Palette, lookup};
 use serde_json::json;
@@ -90,6 +90,21 @@ pub(crate) const TOOLS: &[Tool] = &[
         handler: Handler::Read(|db, it| Answer::text(check_report(db, it))),
     },
     Tool {
+        name: "drift",
+        description: "Call this after you change code, and before you finish. It lists the passages \
+            of the documents that the change made untrue, each with the old and the new code. \
+            Bring those up to date.",
+        parameters: &[
+            Parameter::optional(
+                "base",
+                Shape::Text,
+                "The revision to compare with. The default is where the branch left the default one.",
+            ),
+            Parameter::optional("budget", Shape::Count, "How many to list. The default is 20."),
+        ],
+        handler: Handler::Ask(drift),
+    },
+    Tool {
         name: "kinds",
         description: "Call this before you write a new document. It lists the kinds that this \
             repository has: when to write each, where it lives, and its facets and sections.",
@@ -115,6 +130,23 @@ fn route(session: &mut Session<'_>, arguments: Arguments<'_>) -> Result<Answer, 
     let budget = arguments.count("budget").unwrap_or(BUDGET.get());
     let route = session.route(arguments.text("task"), budget)?;
     Ok(Answer::both(report::route::text(&route, plain()), report::route::value(&route)))
+}
+
+fn drift(session: &mut Session<'_>, arguments: Arguments<'_>) -> Result<Answer, Fault> {
+    let db = session.database()?;
+    let before = drift::base(db, arguments.optional_text("base"))?;
+    db.answer(|db| {
+        let mut drift = drift::drift(&before, db, &[])?;
+        let budget = arguments.count("budget").unwrap_or(20).min(drift.passages.len());
+        let left_out = drift.passages.split_off(budget).len();
+        let mut text = report::drift::render(db, &drift, report::drift::Format::Text, plain());
+        let mut value = report::drift::value(&drift);
+        if left_out > 0 {
+            text += &format!("A larger `budget` lists {left_out} more.\n");
+            value["left_out"] = json!(left_out);
+        }
+        Ok(Answer::both(text, value))
+    })
 }
 
 fn governing(db: &Database, arguments: Arguments<'_>) -> Answer {

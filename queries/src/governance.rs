@@ -4,6 +4,7 @@ use headwater_engine::corpus::page_at;
 use headwater_engine::files::{EntryKind, entry_kind, is_ignored};
 use headwater_engine::graph::{Half, anchored, incoming, onto_path};
 use headwater_engine::revision::{Digests, Revision, revision};
+use headwater_engine::symbol::Symbol;
 use headwater_engine::taxonomy::End;
 use headwater_engine::{Db, Source, glob};
 
@@ -48,7 +49,8 @@ pub(crate) fn governors(db: &dyn Db, path: &str) -> Vec<Pointer> {
 pub(crate) fn suspect(db: &dyn Db, half: Half) -> Option<Suspect> {
     let entry = half.entry(db);
     let verified = entry.verified_revision.as_ref()?;
-    let Revision::Known(current) = revision(db, half.target(db).tree_patterns()?) else {
+    let Revision::Known(current) = revision(db, half.target(db).tree_patterns()?, &entry.symbols)
+    else {
         return None;
     };
     (!current.matches(verified)).then(|| Suspect {
@@ -63,11 +65,12 @@ pub(crate) fn to_record<'db>(
     db: &'db dyn Db,
     writer: Source,
     patterns: &[String],
+    symbols: &[Symbol],
 ) -> Result<&'db Digests, String> {
     if patterns.iter().any(|it| glob::matches(it, writer.path(db))) {
         return Err("it matches this document, which each stamp changes, so narrow it".to_owned());
     }
-    match revision(db, patterns) {
+    match revision(db, patterns, symbols) {
         Revision::Known(current) => Ok(current),
         Revision::Folder(it) => Err(format!("a folder has no revision, so write `{it}/**`")),
         Revision::Unavailable => {

@@ -8,6 +8,7 @@ pub mod check;
 pub mod citations;
 mod compat;
 pub mod coverage;
+pub mod drift;
 pub mod explain;
 pub mod export;
 pub mod fix;

@@ -7,6 +7,7 @@ mod code;
 mod compat;
 pub mod coverage;
 pub mod derived;
+pub mod drift;
 pub mod edges;
 pub mod explain;
 pub mod fix;

@@ -1,27 +1,33 @@
 //! Times whole commands in turns on a repository, and prints each median beside the first.
 //!
 //! `commands FILE COMMAND…` appends a line to FILE and stages it before each round, so every
-//! command answers after one edit. Run it in a scratch clone.
+//! command answers after one edit. With `--cold` in place of FILE, it deletes the cache instead. Run
+//! it in a scratch clone.
 
 use std::io::Write;
-use std::process::{Command, ExitCode, Stdio};
-use std::time::{Duration, Instant};
+use std::process::ExitCode;
 use std::{env, fs, io};
+
+use headwater_bench::process::{forget_cache, time};
 
 const ROUNDS: usize = 41;
 
 fn main() -> io::Result<ExitCode> {
     let args: Vec<_> = env::args().skip(1).collect();
     let Some((file, commands @ [_, ..])) = args.split_first() else {
-        eprintln!("usage: commands FILE COMMAND…");
+        eprintln!("usage: commands FILE|--cold COMMAND…");
         return Ok(ExitCode::FAILURE);
     };
     let mut times = vec![Vec::new(); commands.len()];
     // The first round fills the caches.
     for round in 0..=ROUNDS {
         for (command, times) in commands.iter().zip(&mut times) {
-            writeln!(fs::File::options().append(true).open(file)?, "\nEdit {round}.")?;
-            time(&["git", "add", file])?;
+            if file == "--cold" {
+                forget_cache();
+            } else {
+                writeln!(fs::File::options().append(true).open(file)?, "\nEdit {round}.")?;
+                time(&["git", "add", file])?;
+            }
             let time = time(&command.split_whitespace().collect::<Vec<_>>())?;
             times.extend((round > 0).then_some(time));
         }
@@ -32,13 +38,4 @@ fn main() -> io::Result<ExitCode> {
         println!("{:7.1} ms  {:5.2}x  {command}", median * 1000.0, median / medians[0]);
     }
     Ok(ExitCode::SUCCESS)
-}
-
-fn time(words: &[&str]) -> io::Result<Duration> {
-    let start = Instant::now();
-    let status = Command::new(words[0]).args(&words[1..]).stdout(Stdio::null()).status()?;
-    match status.success() {
-        true => Ok(start.elapsed()),
-        false => Err(io::Error::other(format!("`{}` failed", words.join(" ")))),
-    }
 }

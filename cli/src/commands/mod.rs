@@ -6,6 +6,7 @@ mod check;
 mod completions;
 mod coverage;
 mod derived;
+mod drift;
 mod edges;
 mod explain;
 mod export;
@@ -48,6 +49,8 @@ pub(crate) enum Verb {
     Init(init::Args),
     /// Find what is broken or stale
     Check(check::Args),
+    /// Name the passages that a change to the code made untrue
+    Drift(drift::Args),
     /// Record what differs from a git revision, for `check --change`
     Change(change::Args),
     /// Resolve or validate the taxonomy, add a bundle to it, or list its kinds
@@ -158,6 +161,7 @@ impl Verb {
         match self {
             Verb::Init(args) => args.run(cx),
             Verb::Check(args) => args.run(cx),
+            Verb::Drift(args) => args.run(cx),
             Verb::Change(args) => args.run(cx),
             Verb::Taxonomy(action) => action.run(cx),
             Verb::Route(args) => args.run(cx),

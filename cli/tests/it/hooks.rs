@@ -453,3 +453,26 @@ fn a_session_starts_with_the_rule_files_that_are_stale() {
         assert_has(&start(), "stale: .cursor/rules/");
     }
 }
+
+#[test]
+fn drift_is_told_once_after_the_edit_and_once_at_the_end_and_refuses_no_commit() {
+    for host in HOSTS {
+        let session = Session::new(host);
+        let repo = &session.repo;
+        repo.write("pool.py", "def open_pool(): pass\n").write("NOTES.md", "`open_pool`\n");
+        session.commit();
+        repo.write("pool.py", "");
+        assert!(session.advice("pool.py").contains("broken NOTES.md:1: `open_pool` was removed"));
+        assert!(!session.advice("pool.py").contains("NOTES.md"));
+        let stop = || session.stop(false).to_string();
+        assert!(stop().contains("NOTES.md:1"));
+        assert_eq!(stop(), "null");
+
+        repo.ok(&["install", "git"]);
+        let mut commit = repo.isolated("git");
+        let output = repo.output(
+            commit.args(["commit", "-qam", "Drop pools"]).env("PATH", &session.search_path),
+        );
+        assert!(output.status == 0 && output.stderr.contains("NOTES.md:1"), "{output}");
+    }
+}

@@ -434,3 +434,24 @@ fn outlives_its_root() {
     std::fs::rename(next.root(), repo.root()).unwrap();
     editor.wait_for(GUIDE, "link.path.unresolved", true);
 }
+
+#[test]
+fn shows_drift_and_goes_between_a_mention_and_its_definition() {
+    let (repo, code) = (Repo::empty(), "\ndef open_pool(size):\n    return size\n");
+    repo.write("a.py", code).write("README.md", "Call `open_pool`.\n").git(&["init", "-q"]);
+    repo.commit_all("Start");
+    let mut editor = Editor::start(&repo);
+    let definitions = editor.at("definition", "README.md", "Call `open‸_pool`.\n");
+    assert_eq!(editor.places(&definitions), ["a.py:1"]);
+    let references = editor.at("references", "a.py", &code.replace("open", "op‸en"));
+    assert_eq!(editor.places(&references), ["README.md:0"]);
+
+    editor.change("a.py", &code.replace("open", "make"));
+    let shown = editor.wait_for("README.md", "drift.broken", true);
+    assert_eq!(shown["message"], "`open_pool` was renamed to `make_pool`");
+    let actions = editor.at("codeAction", "README.md", "Call `open‸_pool`.\n");
+    editor.apply(&actions[0]["edit"]);
+    assert_eq!(repo.read("README.md"), "Call `make_pool`.\n");
+    editor.change("README.md", "Call `make_pool`.\n");
+    editor.wait_for("README.md", "drift.broken", false);
+}

@@ -6,6 +6,7 @@ mod change;
 mod check;
 mod circles;
 mod conventions;
+mod drift;
 mod edges;
 mod escapes;
 mod explain;

@@ -194,7 +194,7 @@ fn one_walk_sees_no_later_edit_and_is_sealed_only_by_a_write() {
     server.text("new", json!({"kind": "decision", "title": "Ship free"}));
     server.assert_refuses("check", json!({"format": "text"}), "sealed, because `new`");
     server.assert_refuses("fix", json!({"format": "text"}), "sealed, because `new`");
-    assert_eq!(server.request("tools/list", json!({}))["result"]["tools"][8]["name"], "fix");
+    assert_eq!(server.request("tools/list", json!({}))["result"]["tools"][9]["name"], "fix");
 }
 
 #[test]
@@ -254,4 +254,19 @@ fn watch_outlives_its_root_and_a_damaged_index() {
     server.assert_refuses("check", json!({"format": "text"}), "index");
     repo.write(".git/index", index);
     assert_eq!(server.check(), check(&repo, "text"));
+}
+
+#[test]
+fn drift_answers_as_the_verb_does() {
+    let repo = Repo::empty();
+    repo.write("a.py", "def open_pool(): pass\n")
+        .write("README.md", "`open_pool`\n\n`open_pool()`\n")
+        .git(&["init", "-q"]);
+    repo.commit_all("Start");
+    let mut server = Server::start(&repo, &["--watch"]);
+    assert_eq!(server.text("drift", json!({})), "No passage has drifted.\n");
+    repo.write("a.py", "");
+    assert_eq!(server.text("drift", json!({"base": "HEAD"})), repo.ok(&["drift"]));
+    assert_eq!(server.call("drift", json!({"budget": 1}))["structuredContent"]["left_out"], 1);
+    server.assert_refuses("drift", json!({"base": "--help"}), "no revision");
 }

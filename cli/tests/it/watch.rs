@@ -237,3 +237,17 @@ fn outlives_its_root_and_a_flood_of_files() {
     (0..30).for_each(|it| _ = repo.remove(&format!("src/loans/{it}")));
     watch.change(&repo, "its ebb");
 }
+
+#[test]
+fn outlives_a_cache_that_is_cut_short() {
+    let repo = Repo::library();
+    (0..200).for_each(|it| _ = repo.write(&format!("docs/guides/{it}.md"), format!("# {it}\n")));
+    repo.run(&["check"]);
+    let mut watch = Watch::start(&repo, "--json");
+    watch.change(&repo, "the start");
+    for file in fs::read_dir(repo.root().join(".headwater/cache")).unwrap() {
+        fs::write(file.unwrap().path(), "").unwrap();
+    }
+    repo.append(HOLDS, "\n[Lost](../guides/150.md#lost)\n");
+    watch.change(&repo, "an edit");
+}

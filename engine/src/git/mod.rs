@@ -55,6 +55,44 @@ pub fn prefix(folder: &Utf8Path) -> Result<String, Fault> {
     Ok(Location::require(folder)?.prefix_of(folder))
 }
 
+/// Where `HEAD` left the default branch. `None` if there is none, or a shallow clone hides it.
+pub fn fork_point(folder: &Utf8Path) -> Result<Option<String>, Fault> {
+    const DEFAULT_BRANCHES: [&str; 5] = [
+        "refs/remotes/origin/HEAD",
+        "refs/remotes/origin/main",
+        "refs/remotes/origin/master",
+        "refs/heads/main",
+        "refs/heads/master",
+    ];
+    let refs =
+        text(folder, &[&["for-each-ref", "--format=%(refname)"][..], &DEFAULT_BRANCHES].concat())?;
+    let Some(branch) = DEFAULT_BRANCHES.iter().find(|it| refs.lines().any(|line| line == **it))
+    else {
+        return Ok(None);
+    };
+    // On an orphan branch, `HEAD` is no commit yet.
+    text_if_any(folder, &["merge-base", "HEAD", branch])
+        .or_else(|fault| commit(folder, "HEAD")?.map_or(Ok(None), |_| Err(fault)))
+}
+
+/// The commits of the main line, newest first, each with its subject.
+pub fn first_parents(folder: &Utf8Path) -> Result<Vec<(String, String)>, Fault> {
+    let log = [
+        "log",
+        "--no-show-signature",
+        "--first-parent",
+        "--format=%H %s",
+        "--ignore-missing",
+        "HEAD",
+    ];
+    let commit = |line: &str| {
+        line.split_once(' ').map_or((line.to_owned(), String::new()), |(id, subject)| {
+            (id.to_owned(), subject.to_owned())
+        })
+    };
+    Ok(text(folder, &log)?.lines().map(commit).collect())
+}
+
 /// The renames in the latest commits that touched some paths, newest first. No object is fetched.
 pub(crate) fn renames(
     folder: &Utf8Path,

@@ -8,6 +8,7 @@ use crate::files::{EntryKind, entry_kind, is_ignored_in_every_clone, is_missing,
 use crate::matches::glob_binds;
 use crate::page::{Entry, outline};
 use crate::path::{self, Outside};
+use crate::symbol::Symbol;
 use crate::taxonomy::{Anchor, End, Stage};
 use crate::{Db, Key, Source, glob};
 
@@ -45,6 +46,7 @@ pub enum Unbound {
     Missing(String),
     StartsWithWildcard(String),
     MatchesNothing(String),
+    NoSymbol(Symbol),
     NotCited(String),
     /// A comment can cite only an identifier that has a claim.
     Unclaimed,
@@ -115,6 +117,9 @@ fn bind_anchor(
         }
     };
     let mut patterns = entry.targets.iter().map(accept).collect::<Result<Vec<_>, _>>()?;
+    if let Some(symbol) = entry.symbols.iter().find(|it| it.is_missing(db)) {
+        return Err(Unbound::NoSymbol(symbol.clone()));
+    }
     patterns.sort();
     patterns.dedup();
     Ok(AnchorTarget { kind: kind.to_owned(), resolver, patterns })

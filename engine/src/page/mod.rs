@@ -23,6 +23,6 @@ pub(crate) use mdx::MDX;
 pub use outlines::{Class, Outline, Untyped, WARRANTS, classify, outline, unreadable_as};
 pub use prose::{Stated, role_value, state_in_body, stated, states};
 pub(crate) use relations::entry_span;
-pub use relations::{Declared, Entry, VERIFIED_REVISION, declared_entries};
+pub use relations::{Declared, Entry, SYMBOL, VERIFIED_REVISION, declared_entries};
 pub(crate) use scan::{Dialect, Fence, Holds, Line, Scan};
 pub(crate) use slug::Slugs;

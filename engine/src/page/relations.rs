@@ -2,10 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::symbol::Symbol;
 use crate::taxonomy::{End, Relation, Taxonomy};
 use crate::yaml::Node;
 use crate::{Db, Fault, Source, Span, path, suggest};
 
+pub const SYMBOL: &str = "symbol";
 pub const VERIFIED_REVISION: &str = "verified_revision";
 
 /// One target under one key of `relations:`.
@@ -17,6 +19,8 @@ pub struct Entry {
     pub end: End,
     /// As written: one identifier or path, or a list of paths.
     pub targets: Vec<String>,
+    /// The definitions that stand for their whole files.
+    pub symbols: Vec<Symbol>,
     pub verified_revision: Option<String>,
     pub cue: Option<String>,
     /// The text of the page states it, and the front matter does not. No rule judges such an entry.
@@ -32,6 +36,7 @@ impl Entry {
             relation,
             end,
             targets,
+            symbols: Vec::new(),
             verified_revision: None,
             cue: None,
             is_implied: true,
@@ -62,7 +67,17 @@ impl Entry {
     }
 
     pub fn written_target(&self) -> String {
-        self.targets.join(", ")
+        let spell = |target: &String| {
+            let symbols = self
+                .symbols
+                .iter()
+                .filter(|it| path::normalize(target).is_ok_and(|path| path == it.path));
+            let symbols: Vec<_> = symbols.map(|it| format!("{target}#{}", it.name)).collect();
+            if symbols.is_empty() { target.clone() } else { symbols.join(", ") }
+        };
+        let mut targets: Vec<_> = self.targets.iter().map(spell).collect();
+        targets.dedup();
+        targets.join(", ")
     }
 
     /// Whether the declaring page is read before what it names.
@@ -112,10 +127,12 @@ pub fn declared_entries<'a>(taxonomy: &Taxonomy, fields: &'a Node) -> Declared<'
                     );
                 }
 
+                let (targets, symbols) = split_symbols(targets, item);
                 Ok(Entry {
                     relation: name.to_owned(),
                     end,
                     targets,
+                    symbols,
                     verified_revision: item
                         .get(VERIFIED_REVISION)
                         .and_then(Node::scalar)
@@ -164,6 +181,20 @@ fn targets(item: &Node, takes_lists: bool) -> Result<Vec<String>, Fault> {
             "write the target bare, or under `to:` beside its attributes",
         )
     })
+}
+
+/// A symbol stands behind its path, or under a key that the reference engine passes over.
+fn split_symbols(written: Vec<String>, item: &Node) -> (Vec<String>, Vec<Symbol>) {
+    let listed =
+        item.get(SYMBOL).map_or(&[][..], Node::one_or_many).iter().filter_map(Node::scalar);
+    let listed = listed.flat_map(|it| it.split([' ', ','])).filter(|it| !it.is_empty());
+    let (mut targets, mut symbols) = (Vec::new(), Vec::new());
+    for target in &written {
+        let (file, name) = Symbol::split(target);
+        symbols.extend(name.into_iter().chain(listed.clone()).map(|it| Symbol::new(file, it)));
+        targets.push(file.to_owned());
+    }
+    (targets, symbols)
 }
 
 /// What makes two entries under one key the same.

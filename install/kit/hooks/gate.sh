@@ -5,7 +5,11 @@
 
 said=$(headwater check --gate --no-color "$@" 2>&1 </dev/null)
 case $? in
-    0) ;;
+    0)
+        # Drift is advice, and never refuses a commit.
+        [ $# != 0 ] || said=$(headwater drift --staged --quiet 2>/dev/null </dev/null)
+        [ -z "$said" ] || printf '%s\n' "$said" >&2
+        ;;
     3) printf '%s\n' "$said" && exit 1 ;;
     *)
         [ -f .headwater/taxonomy.lock ] && command -v headwater >/dev/null || exit 0

@@ -46,7 +46,7 @@ ask() {
     return $status
 }
 
-# Asks `explain` for one aspect of the paths that the tool call names.
+# Asks `explain` for some aspects of the paths that the tool call names. After an edit, `drift` too.
 explain() {
     aspects=$1 input=tool_input patch=''
     case $payload in *'"toolArgs"'*) input=toolArgs ;; esac
@@ -74,7 +74,19 @@ explain() {
         shift
         case $path in /*) set -- "$@" "$path" ;; *) set -- "$@" "$PWD/$path" ;; esac
     done
-    ask explain --only "$aspects" -- "$@"
+    ask explain --only "$aspects" -- "$@" && answered=true || answered=false
+    case $aspects in *suspect) drift edit -- "$@" ;; esac
+    $answered
+}
+
+# Adds to $text the passages that have drifted since the last commit, each once for this moment.
+drift() {
+    moment=$1
+    shift
+    session
+    passages=$(headwater drift --base HEAD --quiet --once="$moment $value" "$@")
+    [ -z "$passages" ] || text="${text:+$text
+}$passages"
 }
 
 # Prints $text as a JSON string between two halves of an object, and ends the hook.

@@ -39,7 +39,7 @@ field source && [ "$value" = system ] && exit 0
 field prompt || exit 0
 is_logging && trap log EXIT
 # What is wrong by now is not the agent's doing, so the end of the turn will leave it out.
-[ -n "$HEADWATER_PROBE" ] || { session && headwater check --mark="$value"; } >/dev/null </dev/null &
+[ -n "$HEADWATER_PROBE" ] || { session && headwater check --mark="$value"; drift turn; } >/dev/null </dev/null &
 # On standard input, because a prompt may be too long for an argument.
 ask route - <<PROMPT
 $value

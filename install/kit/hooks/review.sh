@@ -1,5 +1,5 @@
 #!/bin/sh
-# At the end of a turn: the errors that the turn introduced.
+# At the end of a turn: the errors that the turn introduced, and the passages that it made untrue.
 # shellcheck source-path=SCRIPTDIR source=host.sh
 . "${0%/*}/host.sh"
 
@@ -15,6 +15,7 @@ fi || exit 0
 
 session
 text=$(sh "$hooks/gate.sh" --since="$value")
-[ $? = 1 ] || exit 0
+[ $? = 1 ] || text=''
+drift turn
 [ "$host" != cursor ] || reply '{"followup_message":' '}'
 reply '{"decision":"block","reason":' '}'

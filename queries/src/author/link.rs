@@ -2,8 +2,9 @@
 
 use headwater_engine::files::{EntryKind, entry_kind};
 use headwater_engine::graph::{Target, node};
-use headwater_engine::page::{FrontMatter, VERIFIED_REVISION, declared_entries, outline};
+use headwater_engine::page::{FrontMatter, SYMBOL, VERIFIED_REVISION, declared_entries, outline};
 use headwater_engine::plan::Plan;
+use headwater_engine::symbol::Symbol;
 use headwater_engine::taxonomy::{End, Family, Stage};
 use headwater_engine::{Database, Db, Fault, edit, suggest};
 
@@ -136,14 +137,47 @@ fn to_files(
     target: &str,
     takes_stamp: bool,
 ) -> Result<usize, Fault> {
-    link.target = pattern_for(db, target)?;
-    let lists_it =
-        |it: &Target| matches!(it, Target::Anchor(it) if it.patterns.contains(&link.target));
-    if let Some(half) = document.halves(key).find(|it| lists_it(it.target(db))) {
+    let (file, name) = Symbol::split(target);
+    let pattern = pattern_for(db, file)?;
+    let symbols = Vec::from_iter(name.map(|it| Symbol::new(&pattern, it)));
+    let mut listing = document
+        .halves(key)
+        .filter(|it| matches!(it.target(db), Target::Anchor(it) if it.patterns.contains(&pattern)))
+        .peekable();
+    let first = listing.peek().copied();
+    link.target = pattern.clone();
+    if let Some(half) = listing.find(|it| {
+        it.entry(db).symbols.is_empty()
+            || symbols.iter().all(|new| it.entry(db).symbols.contains(new))
+    }) {
         return Ok(half.index);
     }
-    let entry = add(db, link, document, key)?;
-    match takes_stamp.then(|| to_record(db, document.page, std::slice::from_ref(&link.target))) {
+    // The reference engine would take a symbol behind a path for a missing file.
+    let entry = match (name, first) {
+        (Some(name), _) if db.infers() => {
+            link.target = format!("{pattern}#{name}");
+            add(db, link, document, key)?
+        }
+        (Some(name), Some(half)) => {
+            let names = half.entry(db).symbols.iter().map(|it| it.name.as_str()).chain([name]);
+            document.set_attributes(
+                &mut link.plan,
+                SYMBOL,
+                &[(half.index, &Vec::from_iter(names).join(" "))],
+            )?;
+            return Ok(half.index);
+        }
+        _ => {
+            let entry = add(db, link, document, key)?;
+            document.set_attributes(
+                &mut link.plan,
+                SYMBOL,
+                &Vec::from_iter(name.map(|it| (entry, it))),
+            )?;
+            entry
+        }
+    };
+    match takes_stamp.then(|| to_record(db, document.page, &[pattern], &symbols)) {
         Some(Ok(current)) => {
             let stamp = link.stamp.insert(current.stamp().to_string());
             document.set_attributes(&mut link.plan, VERIFIED_REVISION, &[(entry, stamp)])?;
@@ -170,8 +204,9 @@ fn add(db: &dyn Db, link: &mut Link, document: Document<'_>, key: &str) -> Resul
     let (taxonomy, front_matter) = (db.taxonomy(), FrontMatter::parse(text));
     let declared = front_matter.fields().map(|it| declared_entries(taxonomy, it).entries);
     let mut entries = declared.iter().flatten();
-    let index =
-        entries.position(|(it, _)| it.key(taxonomy) == key && it.targets == [link.target.as_str()]);
+    let index = entries.position(|(it, _)| {
+        it.key(taxonomy) == key && it.written_target() == link.target.replace("::", ".")
+    });
     index.ok_or_else(|| {
         let message = format!("`{}` is under `{key}` already, and binds to nothing", link.target);
         Fault::new(message, "mend what `headwater check` reports of it")

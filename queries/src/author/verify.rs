@@ -6,6 +6,7 @@ use headwater_engine::graph::{self, Half, Target};
 use headwater_engine::history::{DocumentLog, History};
 use headwater_engine::page::VERIFIED_REVISION;
 use headwater_engine::plan::Plan;
+use headwater_engine::symbol::Symbol;
 use headwater_engine::taxonomy::Role;
 use headwater_engine::{Db, Fault, glob, path, suggest};
 
@@ -55,8 +56,11 @@ pub fn verify(db: &dyn Db, document: &str, target: Option<&str>) -> Result<Verif
                 || entry.declaration(taxonomy).attributes.contains_key(VERIFIED_REVISION))
     };
     let mut halves: Vec<_> = graph::outgoing(db, document.page).filter(takes_stamp).collect();
-    if let Some(target) = target {
+    if let Some((target, symbol)) = target.map(Symbol::split) {
         halves = select(db, document, &halves, &from_root(db, target)?)?;
+        halves.retain(|it| {
+            symbol.is_none_or(|name| it.entry(db).symbols.iter().any(|it| it.name == name))
+        });
     }
 
     let mut plan = Plan::default();
@@ -114,7 +118,7 @@ fn read(
         let remedy = "mend or remove the entry, or verify the other targets one by one";
         return Err(Fault::new(message, remedy).in_file(path).at(half.span(db)));
     };
-    let current = match to_record(db, half.writer, patterns) {
+    let current = match to_record(db, half.writer, patterns, &entry.symbols) {
         Ok(current) => current,
         Err(why) => return Ok(Edge { target, was: Was::Unknown(why), revision: None }),
     };

@@ -102,7 +102,7 @@ fn edge(db: &dyn Db, half: Half) -> Option<GoverningEdge> {
     let entry = half.entry(db);
     let has_revision = || {
         let patterns = half.target(db).tree_patterns();
-        patterns.is_some_and(|it| matches!(revision(db, it), Revision::Known(_)))
+        patterns.is_some_and(|it| matches!(revision(db, it, &entry.symbols), Revision::Known(_)))
     };
     let standing = match suspect(db, half) {
         Some(suspect) => Standing::Suspect(suspect),

@@ -110,6 +110,7 @@ fn reason(db: &dyn Db, why: &Unbound) -> String {
         Unbound::Missing(path) => format!("`{path}` does not exist"),
         Unbound::StartsWithWildcard(pattern) => format!("`{pattern}` starts with a wildcard"),
         Unbound::MatchesNothing(pattern) => format!("`{pattern}` matches nothing"),
+        Unbound::NoSymbol(it) => format!("`{}` defines no `{}`", it.path, it.name),
         Unbound::NotCited(path) => format!("no comment in `{path}` cites the document"),
         Unbound::Unclaimed => "the document's identifier has no claim".to_owned(),
         Unbound::UnknownResolver(name) => format!("there is no resolver `{name}`"),

@@ -16,7 +16,11 @@ const RESERVED: &AsciiSet =
 
 pub fn render(db: &dyn Db, rules: &[Rule], findings: &[&Finding]) -> String {
     let mut files = Files { db, lines: HashMap::new() };
-    let results: Vec<_> = findings.iter().map(|it| result(&mut files, it)).collect();
+    let results = findings.iter().map(|it| result(&mut files, it)).collect();
+    log(rules.iter().copied().map(descriptor).collect(), results)
+}
+
+pub(crate) fn log(rules: Vec<Value>, results: Vec<Value>) -> String {
     let mut log = json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
@@ -24,7 +28,7 @@ pub fn render(db: &dyn Db, rules: &[Rule], findings: &[&Finding]) -> String {
             "tool": {"driver": {
                 "name": "headwater",
                 "semanticVersion": env!("CARGO_PKG_VERSION"),
-                "rules": Vec::from_iter(rules.iter().copied().map(descriptor)),
+                "rules": rules,
             }},
             "columnKind": "unicodeCodePoints",
             "newlineSequences": ["\r\n", "\n", "\r"],
@@ -100,12 +104,12 @@ fn changes(files: &mut Files<'_>, finding: &Finding) -> Option<Vec<Value>> {
 }
 
 /// Braces would be read as placeholders, and brackets as a link.
-fn message(text: &str) -> Value {
+pub(crate) fn message(text: &str) -> Value {
     let text = text.replace('{', "{{").replace('}', "}}").replace('[', "\\[").replace(']', "\\]");
     json!({"text": text})
 }
 
-fn artifact(path: &str) -> Value {
+pub(crate) fn artifact(path: &str) -> Value {
     json!({"uri": utf8_percent_encode(path, RESERVED).to_string(), "uriBaseId": "%SRCROOT%"})
 }
 

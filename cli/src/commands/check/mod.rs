@@ -67,7 +67,6 @@ impl Args {
             return gate::run(cx, self.trees.or_next_commit(&root)?, options);
         }
         let mut options = options();
-        options.is_resident = self.watch;
         options.tree = self.trees.judged(&root)?;
         options.manifest = self.change.as_ref().map(|it| Manifest::read(it, &root)).transpose()?;
         let mut db = cx.open(options)?;

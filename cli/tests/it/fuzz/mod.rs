@@ -107,6 +107,8 @@ fuzz! {
     settings_edits: targets::YAML,
     markdown: targets::PAGES,
     directives_and_prose: targets::PAGES,
+    mentions: targets::EXAMPLES,
+    definitions: targets::PROGRAMS,
     glob: &["src/**/a*.r?\nsrc/b/c/ab.rs", "**/*a*a*/**\naa/baab/c"],
     paths: &["docs/a/b.md\n../c%20d.md#e", "C:\\a\\..\\b\n/a/./b/"],
     comments: targets::CODE,

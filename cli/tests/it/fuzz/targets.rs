@@ -260,3 +260,37 @@ pub(super) fn mcp_lines(bytes: &[u8]) {
     };
     server.serve(bytes, send).unwrap();
 }
+
+pub(super) const EXAMPLES: &[&str] = &[
+    PAGES[1],
+    "## a.b(c)\n\n* `def .é(a, [b], c=1)` --d \"e\" f/g.rs\n\n!!! note\n    `h::i` é\n\n    ```py\n    from j import (k as l)\n    >>> m = k.N('o')\n    ```\n\n\
+     ````{note}\n```ts\nconst {p} = require('q') /* r */\nfunction s(t?: u): v\n```\n````\n[w](https://x/y/blob/main/z#L1)\n",
+];
+/// The first line is the name of the file.
+pub(super) const PROGRAMS: &[&str] = &[
+    "a.py\nclass A(B):\n  'é'\n  def f(self, a=-1, **b):\n    self.c = ['d', 'e', 'f']\n    warn('a is deprecated')\n",
+    "a.rs\n#[arg(long = \"a\")]\nconst A: u8 = f(1); impl B { fn c(d: u8) {} } // é\n",
+    "package.json\n{\"name\": \"a\", \"scripts\": {\"b\": \"c\"}, \"properties\": {\"d\": {\"enum\": [\"e\"]}}}",
+    "Makefile\na b: c\n\td\n",
+];
+
+pub(super) fn mentions(bytes: &[u8]) {
+    with_page(bytes, |db, page| {
+        let (text, found) =
+            (page.text(db).unwrap(), headwater_engine::mentions::mentions(db, page));
+        for it in &found.mentions {
+            assert!(
+                text.get(it.range()).is_some() && text.get(found.passage_of(it).range()).is_some(),
+                "{it:?}"
+            );
+        }
+    });
+}
+
+pub(super) fn definitions(bytes: &[u8]) {
+    let text = text(bytes);
+    let (name, code) = halves(&text);
+    let name = path::normalize(name).unwrap_or_default();
+    let db = Database::of_texts([(name.clone(), code.to_owned())]);
+    headwater_engine::code::facts(&db, Source::at(&db, &name));
+}

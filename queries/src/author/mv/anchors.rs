@@ -8,6 +8,7 @@ use headwater_engine::graph::{Half, outgoing};
 use headwater_engine::page::{VERIFIED_REVISION, declared_entries, fields};
 use headwater_engine::plan::Rename;
 use headwater_engine::revision::{Revision, reach_of_all, revision, stamp_ahead};
+use headwater_engine::symbol::Symbol;
 use headwater_engine::yaml::Node;
 use headwater_engine::{Db, Source, glob, path};
 
@@ -22,6 +23,7 @@ struct Stamp<'db> {
     page: Source,
     node: &'db Node,
     files: BTreeSet<String>,
+    symbols: Vec<Symbol>,
 }
 
 pub(super) fn follow(db: &dyn Db, rewrite: &mut Rewrite) {
@@ -44,9 +46,12 @@ pub(super) fn follow(db: &dyn Db, rewrite: &mut Rewrite) {
             let files = reach_after(db, half, old_patterns, &patterns, &arrivals, rewrite);
             if let Some((node, recorded)) = item.get(VERIFIED_REVISION).zip(entry.verified_revision)
                 && !files.is_empty()
-                && matches!(revision(db, old_patterns), Revision::Known(it) if it.matches(&recorded))
+                && matches!(revision(db, old_patterns, &entry.symbols), Revision::Known(it) if it.matches(&recorded))
             {
-                stamps.push((Stamp { page, node, files }, reach_of_all(db, old_patterns).len()));
+                stamps.push((
+                    Stamp { page, node, files, symbols: entry.symbols },
+                    reach_of_all(db, old_patterns).len(),
+                ));
             }
         }
     }
@@ -61,12 +66,13 @@ pub(super) fn follow(db: &dyn Db, rewrite: &mut Rewrite) {
 
 /// The pattern that a target will be.
 fn respell(db: &dyn Db, page: Source, node: &Node, rewrite: &mut Rewrite) -> Option<String> {
-    let written = node.scalar()?;
+    let (written, symbol) = Symbol::split(node.scalar()?);
     let old = path::normalize(written).ok()?;
     let Some(new) = rewrite.moved(&old) else { return Some(old) };
     let start = if written.starts_with("./") { "./" } else { "" };
     let end = if written.ends_with('/') { "/" } else { "" };
-    rewrite.set(db, page, node, &format!("{start}{new}{end}"));
+    let symbol = symbol.map(|it| format!("#{it}")).unwrap_or_default();
+    rewrite.set(db, page, node, &format!("{start}{new}{end}{symbol}"));
     Some(new)
 }
 
@@ -129,7 +135,7 @@ impl Stamp<'_> {
             let file = Source::at(db, path);
             (rewrite.after(path), file, rewrite.edited(db, file))
         });
-        let stamp = stamp_ahead(db, files.collect());
+        let stamp = stamp_ahead(db, files.collect(), &self.symbols);
         rewrite.set(db, self.page, self.node, &stamp.to_string())
     }
 }

@@ -85,6 +85,16 @@ fn describe(db: &dyn Db, half: Half, why: &Unbound) -> (String, String) {
             let otherwise = "`*` and `?` match within one name, `**` across folders, and nothing else is special";
             (format!("`{pattern}` matches no file"), offer(near.as_deref(), otherwise))
         }
+        Unbound::NoSymbol(symbol) => (
+            format!("`{}` defines no `{}`", symbol.path, symbol.name),
+            offer(
+                headwater_engine::suggest::nearest(
+                    &symbol.name,
+                    symbol.alternatives(db).iter().map(String::as_str),
+                ),
+                "write the name that it has now, or remove the entry",
+            ),
+        ),
         Unbound::NotCited(path) => (
             format!("no comment in `{path}` cites `{writer}`"),
             format!("add a comment such as `// {writer}` there, or remove the entry"),

@@ -35,13 +35,15 @@ pub(super) fn check(db: &dyn Db, half: Half) -> Option<Finding> {
             .all(|it| entry_kind(db, it) == Some(EntryKind::Special))
             .then(no_revision);
     }
-    let current = match revision(db, patterns) {
+    let current = match revision(db, patterns, &entry.symbols) {
         Revision::Known(current) => current,
         Revision::NoRegularFile => return Some(no_revision()),
         Revision::Folder(_) | Revision::Ignored | Revision::Unavailable => return None,
     };
     let stamp = current.stamp();
-    let (document, target) = (shell_word(label(db, half.writer)), shell_word(patterns.first()?));
+    let symbol = entry.symbols.first().map(|it| format!("{}#{}", it.path, it.name));
+    let target = shell_word(symbol.as_ref().or(patterns.first())?);
+    let document = shell_word(label(db, half.writer));
     let verify = format!("run `headwater verify {document} {target}` to record {stamp}");
     let finding = match &entry.verified_revision {
         Some(recorded) if current.matches(recorded) => {
@@ -62,7 +64,7 @@ pub(super) fn check(db: &dyn Db, half: Half) -> Option<Finding> {
         )
         .with_severity(Severity::Info),
     };
-    if let Err(remedy) = to_record(db, half.writer, patterns) {
+    if let Err(remedy) = to_record(db, half.writer, patterns, &entry.symbols) {
         return Some(Finding { remedy, ..finding });
     }
     let fix =
