@@ -41,7 +41,7 @@ async function drive(version, options) {
     await client.connect(new StdioClientTransport({ command, args }));
     assert.equal(client.getNegotiatedProtocolVersion(), version);
     assert.equal(client.getServerVersion()?.name, "headwater");
-    assert.equal((await client.listTools()).tools.length, 9);
+    assert.equal((await client.listTools()).tools.length, 10);
 
     const [id, path] = ["SHOP-SPEC-refunds", "src/refunds.py"];
     const routed = await client.callTool({ name: "route", arguments: { task: `edit ${path}` } });

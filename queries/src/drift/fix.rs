@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use headwater_engine::edit::{self, TextEdit};
-use headwater_engine::page::has_generated_marker;
 use headwater_engine::plan::Plan;
 use headwater_engine::{Db, Source};
 
@@ -22,10 +21,6 @@ pub fn fix(db: &dyn Db, drift: &Drift) -> (Plan, usize) {
     let (mut plan, mut count) = (Plan::default(), 0);
     for (path, mut edits) in pages.into_iter().filter(|it| !it.1.is_empty()) {
         let Ok(text) = Source::at(db, path).text(db) else { continue };
-        // A generated page would lose the edit when it is written again.
-        if has_generated_marker(db, Source::at(db, path)) {
-            continue;
-        }
         edits.sort_by_key(|it| it.range.start);
         edits.dedup_by(|next, kept| next.range.start < kept.range.end);
         count += edits.len();

@@ -8,7 +8,7 @@ use headwater_code::words::is_word_char;
 use headwater_engine::mentions::{Form, Mention, Mentions, mentions};
 use headwater_engine::page::outline;
 use headwater_engine::taxonomy::Stage;
-use headwater_engine::{Db, Lines, Source, Span};
+use headwater_engine::{Db, Lines, Source, Span, code};
 
 use super::model::{Cause, Passage, Reason};
 use super::past;
@@ -87,7 +87,9 @@ impl<'db> Page<'db> {
 
     pub(super) fn into_passages(mut self) -> Vec<Passage> {
         let reasons = std::mem::take(&mut self.reasons);
+        // A generated page is put right by its generator.
         if reasons.is_empty()
+            || code::says_generated(self.lines().source())
             || outline(self.db, self.file).stage(self.db.taxonomy()) == Some(Stage::Terminal)
         {
             return Vec::new();

@@ -63,6 +63,7 @@ impl<'a, 'db> Sets<'a, 'db> {
                         Group::Signature(mention.passage)
                     }
                     (Role::Parameter | Role::Argument, _) => continue,
+                    (_, Form::Heading) if other.definition.kind == Kind::Item => continue,
                     (_, Form::Heading) => Group::Headings(passage.heading),
                     // An example uses what it needs, and only its lists of strings or keys are lists.
                     (Role::Name | Role::Member | Role::Flag | Role::Script, _)
