@@ -55,6 +55,9 @@ fn documents(criterion: &mut Criterion) {
     for size in [949, 9_490] {
         let corpus = LazyCell::new(|| Corpus::of_documents(size));
         let task = words(&mut fastrand::Rng::with_seed(3), 6);
+        let prompt =
+            Vec::from_iter((0..100).map(|it| words(&mut fastrand::Rng::with_seed(it), 20)))
+                .join(". ");
         let rename = |text: &str, round| text.replacen("SPEC-7", &format!("SPEC-x{round}"), 1);
         criterion
             .benchmark_group(format!("{size} documents"))
@@ -63,6 +66,9 @@ fn documents(criterion: &mut Criterion) {
                 one_shot(it, &corpus, true, |db| _ = check(db))
             })
             .bench_function("route", |it| one_shot(it, &corpus, true, |db| _ = route(db, &task, 5)))
+            .bench_function("route 2,000 words", |it| {
+                one_shot(it, &corpus, true, |db| _ = route(db, &prompt, 5))
+            })
             .bench_function("recheck, prose edit", |it| recheck(it, &corpus, &document(7), append))
             .bench_function("recheck, identifier edit", |it| {
                 recheck(it, &corpus, &document(7), rename)

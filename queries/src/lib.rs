@@ -20,6 +20,7 @@ pub mod init;
 pub mod kinds;
 pub mod markdown;
 mod meant;
+mod past;
 pub mod pointer;
 mod reading;
 mod rehearsal;

@@ -1,28 +1,43 @@
 //! Turns text into words, and words into the stems that tasks and documents are compared by.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
+use std::sync::LazyLock;
 
 use headwater_engine::suggest::fold;
 use rust_stemmers::{Algorithm, Stemmer};
+use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+use xxhash_rust::xxh3::xxh3_64;
 
 /// A longer run is data, such as a digest, and its pieces mean nothing.
 const LONGEST_COMPOUND: usize = 64;
 
-/// The hash of a stemmed word. Its low bits are clear, to leave room for counts.
+/// The hash of a stemmed word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Stem(pub(crate) u64);
 
 impl Stem {
-    pub(crate) const FREE_BITS: u32 = 21;
-
     /// Stems by the script of the word. Accents do not count, since people often leave them out.
     pub(crate) fn of(folded: &str) -> Stem {
+        const MOST_KEPT: usize = 1 << 16;
+        thread_local! {
+            /// By the hash of the word. Stemming is most of the cost of an index.
+            static KNOWN: RefCell<FxHashMap<u64, Stem>> = RefCell::default();
+        }
+        KNOWN.with_borrow_mut(|known| {
+            if known.len() > MOST_KEPT {
+                known.clear();
+            }
+            *known.entry(xxh3_64(folded.as_bytes())).or_insert_with(|| Stem::compute(folded))
+        })
+    }
+
+    fn compute(folded: &str) -> Stem {
         // The stemmer is quadratic, and no language has a word this long.
         if folded.len() > 4 * LONGEST_COMPOUND {
-            return Stem::within(xxh3_64(folded.as_bytes()));
+            return Stem(xxh3_64(folded.as_bytes()));
         }
         let language = match folded.chars().next() {
             Some('\u{370}'..='\u{3ff}') => Algorithm::Greek,
@@ -35,16 +50,7 @@ impl Stem {
         } else {
             folded.into()
         };
-        Stem::within(xxh3_64(Stemmer::create(language).stem(&bare).as_bytes()))
-    }
-
-    /// The stem of two words that stand side by side.
-    pub(crate) fn followed_by(self, next: Stem) -> Stem {
-        Stem::within(xxh3_64_with_seed(&next.0.to_le_bytes(), self.0))
-    }
-
-    pub(crate) fn within(bits: u64) -> Stem {
-        Stem(bits >> Stem::FREE_BITS << Stem::FREE_BITS)
+        Stem(xxh3_64(Stemmer::create(language).stem(&bare).as_bytes()))
     }
 }
 
@@ -54,6 +60,14 @@ pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
     let is_inside = |c: char| c.is_alphanumeric() || (!c.is_ascii() && is_combining_mark(c));
     let mut rest = text;
     std::iter::from_fn(move || {
+        // Most text is ASCII, which needs no decoding.
+        let run = |text: &str, is_in: fn(&u8) -> bool| text.bytes().take_while(is_in).count();
+        rest = &rest[run(rest, |it| it.is_ascii() && !it.is_ascii_alphanumeric())..];
+        let (word, after) = rest.split_at(run(rest, u8::is_ascii_alphanumeric));
+        if !word.is_empty() && after.bytes().next().is_none_or(|it| it.is_ascii()) {
+            rest = after;
+            return Some(word);
+        }
         rest = rest.trim_start_matches(|c| !is_inside(c));
         let mut chars = rest.chars();
         let first = chars.next().filter(|&c| is_unspaced(c)).map_or(0, char::len_utf8);
@@ -75,7 +89,8 @@ pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
 
 /// Thai, Lao, Burmese, Khmer, kana and Han. Also Hangul, where particles cling to each word.
 pub(crate) fn is_unspaced(c: char) -> bool {
-    matches!(c as u32, 0xe00..=0xeff | 0x1000..=0x109f | 0x1780..=0x17ff | 0x3041..=0x30fa
+    !c.is_ascii()
+        && matches!(c as u32, 0xe00..=0xeff | 0x1000..=0x109f | 0x1780..=0x17ff | 0x3041..=0x30fa
         | 0x30fc..=0x30ff | 0x3400..=0x9fff | 0xac00..=0xd7af | 0xf900..=0xfaff | 0x2_0000..=0x3_ffff)
 }
 
@@ -95,18 +110,21 @@ pub(crate) struct Token<'a> {
     pub(crate) word: &'a str,
     /// The stem before it, stop words aside. A compound as a whole stands outside that order.
     pub(crate) previous: Option<Stem>,
+    pub(crate) is_compound: bool,
 }
 
 pub(crate) fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
     let pieces = words(text).flat_map(|word| {
-        let is_compound = parts(word).next().is_some_and(|it| it.len() < word.len());
-        let parts = parts(word).filter(move |_| is_compound).map(move |part| (word, part, true));
+        let is_plain = word.bytes().all(|it| it.is_ascii_lowercase());
+        let is_compound = !is_plain && parts(word).next().is_some_and(|it| it.len() < word.len());
+        let parts = parts(if is_compound { word } else { "" }).map(move |part| (word, part, true));
         std::iter::once((word, word, !is_compound)).chain(parts)
     });
     let mut last = None;
     pieces.filter_map(move |(word, piece, is_in_order)| {
         let stem = Stem::of(&term(piece).filter(|it| !is_stop_word(it))?);
-        Some(Token { stem, word, previous: if is_in_order { last.replace(stem) } else { None } })
+        let previous = if is_in_order { last.replace(stem) } else { None };
+        Some(Token { stem, word, previous, is_compound: !is_in_order })
     })
 }
 
@@ -130,10 +148,11 @@ fn parts(word: &str) -> impl Iterator<Item = &str> {
 }
 
 pub(crate) fn is_stop_word(term: &str) -> bool {
-    STOP_WORDS.binary_search(&term).is_ok()
+    static SET: LazyLock<FxHashSet<&str>> = LazyLock::new(|| STOP_WORDS.iter().copied().collect());
+    SET.contains(term)
 }
 
-/// English words that carry grammar and no subject, with the halves of contractions. Sorted.
+/// English words that carry grammar and no subject, with the halves of contractions.
 #[rustfmt::skip]
 const STOP_WORDS: &[&str] = &[
     "about", "after", "again", "all", "also", "am", "an", "and", "any", "are", "aren", "as", "at",
@@ -156,11 +175,6 @@ mod tests {
 
     fn stems_of(text: &str) -> Vec<Stem> {
         words(text).flat_map(stems).collect()
-    }
-
-    #[test]
-    fn stop_words_are_sorted() {
-        assert!(STOP_WORDS.is_sorted());
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use anstyle::AnsiColor;
 use headwater_queries::governance::Ungoverned;
-use headwater_queries::route::{Evidence, Offer, Route, Silence};
+use headwater_queries::route::{Evidence, Handicap, Offer, Route, Silence, Verdict, Why};
 use serde::Serialize;
 
 use crate::pointer::{self, PointerJson};
@@ -16,7 +16,7 @@ pub fn text(route: &Route, palette: Palette) -> String {
     let mut lines = vec![route.silence.map_or("Read first:", says).to_owned()];
     for offer @ Offer { pointer, evidence, .. } in &route.pointers {
         lines.push(format!("  {}", pointer::text(pointer, palette)));
-        lines.push(format!("    {}", palette.paint(FAINT, one_line(&why(offer)))));
+        lines.push(format!("    {}", palette.paint(FAINT, one_line(&ground(offer)))));
         let Evidence::Anchor { suspect, .. } = evidence else { continue };
         lines.extend(suspect.iter().map(|it| {
             let label = palette.paint(AnsiColor::Yellow.on_default(), "suspect:");
@@ -35,7 +35,7 @@ pub fn text(route: &Route, palette: Palette) -> String {
     lines.join("\n") + "\n"
 }
 
-fn why(offer: &Offer) -> String {
+fn ground(offer: &Offer) -> String {
     let reason = match &offer.evidence {
         Evidence::Anchor { anchors, .. } => format!("governs {}", anchors.join(", ")),
         Evidence::Name { .. } => "is named in the task".to_owned(),
@@ -70,6 +70,73 @@ fn reason(silence: Silence) -> &'static str {
         Silence::NoTerms => "no_terms",
         Silence::NoDocumentReached => "no_document_reached",
         Silence::Filtered => "filtered",
+    }
+}
+
+/// What follows the text of a route under `--why`.
+pub fn why_text(pages: &[Why], palette: Palette) -> String {
+    let page = |it: &Why| {
+        let handicap =
+            it.handicap.map(|it| format!(", and {}", handicap(it).1)).unwrap_or_default();
+        let mut text = format!(
+            "\n{}: {}{handicap}\n",
+            palette.paint(crate::STRONG, one_line(&it.path)),
+            verdict(it.verdict).1
+        );
+        let evidence = it.evidence.iter().map(|(field, terms)| (field.name(), terms));
+        for (label, terms) in evidence.chain([("lacks", &it.lacks)]).filter(|it| !it.1.is_empty()) {
+            text += &(crate::fact(label, crate::LABEL_WIDTH, &terms.join(", "), palette) + "\n");
+        }
+        text
+    };
+    pages.iter().map(page).collect()
+}
+
+pub fn why_json(route: &Route, pages: &[Why]) -> String {
+    let page = |it: &Why| {
+        let evidence = it
+            .evidence
+            .iter()
+            .map(|(field, terms)| serde_json::json!({"field": field.name(), "terms": terms}));
+        serde_json::json!({
+            "path": it.path,
+            "verdict": verdict(it.verdict).0,
+            "handicap": it.handicap.map(|it| handicap(it).0),
+            "evidence": Vec::from_iter(evidence),
+            "lacks": it.lacks,
+        })
+    };
+    let mut value = value(route);
+    value["text"] =
+        (text(route, Palette::new(false)) + &why_text(pages, Palette::new(false))).into();
+    value["why"] = pages.iter().map(page).collect();
+    crate::json(&value)
+}
+
+/// Its name, and what it says.
+fn verdict(verdict: Verdict) -> (&'static str, String) {
+    let (name, says) = match verdict {
+        Verdict::Offered(place) => return ("offered", format!("offered as number {place}")),
+        Verdict::OverBudget => ("over_budget", "missing, because it does not fit `--budget`"),
+        Verdict::Outranked => ("outranked", "missing, because another page matches much better"),
+        Verdict::Gated => (
+            "gated",
+            "missing, because no page matches well enough. Words in a title, a summary or a heading count most",
+        ),
+        Verdict::NoSharedWord => ("no_shared_word", "missing, because it has no word of the task"),
+        Verdict::NotIndexed => (
+            "not_indexed",
+            "missing, because it is no page of the corpus or has no kind. `headwater explain` says which",
+        ),
+    };
+    (name, says.to_owned())
+}
+
+fn handicap(handicap: Handicap) -> (&'static str, &'static str) {
+    match handicap {
+        Handicap::Past => ("past", "it counts a third as a record of changes"),
+        Handicap::Placeholder => ("placeholder", "it counts a third as a placeholder"),
+        Handicap::Edition => ("edition", "it gives way as a translation or an old version"),
     }
 }
 

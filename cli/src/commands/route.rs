@@ -3,8 +3,10 @@
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
+use headwater_engine::Fault;
+use headwater_queries::explain::typed_in;
 use headwater_queries::export::View;
-use headwater_queries::route::{BUDGET, route};
+use headwater_queries::route::{BUDGET, route_from, why};
 use headwater_report as report;
 
 use crate::context::{Context, Outcome};
@@ -21,6 +23,12 @@ pub(crate) struct Args {
     /// Offer only what this export profile lets out
     #[arg(long, value_name = "NAME")]
     profile: Option<String>,
+    /// Also show the evidence for each page, and why the next best are missing
+    #[arg(long, conflicts_with = "profile")]
+    why: bool,
+    /// As --why, for a page that you expected
+    #[arg(long, value_name = "DOC", conflicts_with = "profile")]
+    expect: Vec<String>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -30,18 +38,25 @@ impl Args {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
         let task =
             if self.words == ["-"] { super::json::read_input()? } else { self.words.join(" ") };
-        let budget = self.budget.get();
-        let route = cx.ask(|db| {
-            let view = self.profile.as_ref().map_or(Ok(None), |it| View::new(db, it));
-            view.map(|view| match view {
+        let (budget, folder) = (self.budget.get(), cx.subfolder().unwrap_or_default());
+        let (route, pages) = cx.ask(|db| {
+            let route = match self.profile.as_ref().map_or(Ok(None), |it| View::new(db, it))? {
                 Some(view) => view.route(db, &task, budget),
-                None => route(db, &task, budget),
-            })
+                None => route_from(db, &folder, &task, budget),
+            };
+            let expected: Vec<_> = self.expect.iter().map(|it| typed_in(db, &folder, it)).collect();
+            let pages = (self.why || !expected.is_empty())
+                .then(|| why(db, &route, &expected))
+                .transpose()?;
+            Ok::<_, Fault>((route, pages))
         })??;
-        cx.print(if self.json {
-            report::route::json(&route)
-        } else {
-            report::route::text(&route, cx.palette())
+        cx.print(match (self.json, pages) {
+            (true, None) => report::route::json(&route),
+            (true, Some(pages)) => report::route::why_json(&route, &pages),
+            (false, pages) => {
+                report::route::text(&route, cx.palette())
+                    + &report::route::why_text(&pages.unwrap_or_default(), cx.palette())
+            }
         })?;
         Ok(ExitCode::SUCCESS)
     }

@@ -119,3 +119,110 @@ fn other_scripts_route_too() {
     assert_eq!(ids(&repo, "ошибка возврата книги", "5"), ["SPEC-b"]);
     assert_eq!(ids(&repo, "le pret differe", "5"), ["SPEC-c"]);
 }
+
+const PROXIES: &str = "# Networks\n\nTraffic can go through a SOCKS proxy. Pass `--tunnel-port`, or set `max_hops` in `relay.toml`.\n";
+
+/// Three pages with no set-up.
+fn manual() -> Repo {
+    let repo = Repo::empty();
+    repo.write("docs/networks.md", PROXIES)
+        .write("docs/storage.md", "# Storage\n\nBodies are kept on disk, and evicted by age.\n")
+        .write("CONTRIBUTING.md", "# Contributing\n\n## Running tests\n\nWrite tests, run the linter, commit and push for review.\n");
+    repo
+}
+
+fn paths(repo: &Repo, task: &str) -> Vec<String> {
+    let route = repo.json(&["route", task, "--json"]);
+    route["pointers"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| it["path"].as_str().unwrap().to_owned())
+        .collect()
+}
+
+#[test]
+fn prose_and_the_code_that_a_page_mentions_reach_it() {
+    let repo = manual();
+    for task in [
+        "support SOCKS proxies",
+        "the daemon panics whenever maxHops overflows a signed byte",
+        "the daemon ignores --tunnel-port under heavy parallel usage",
+        "validate the encoding of conf/relay.toml eagerly at boot",
+    ] {
+        assert_eq!(paths(&repo, task), ["docs/networks.md"], "{task}");
+    }
+}
+
+#[test]
+fn chatter_neither_drowns_a_task_nor_opens_the_gate() {
+    let repo = manual();
+    let chatter = "Good morning! Sorry to bother you again. Please write tests and run the linter. Then commit, and push it for review.\n\n";
+    assert_eq!(paths(&repo, &chatter.repeat(30)), [""; 0]);
+    for times in [1, 30] {
+        let task = format!("{0}Support SOCKS proxies.\n\n{0}", chatter.repeat(times));
+        assert_eq!(paths(&repo, &task), ["docs/networks.md"]);
+    }
+}
+
+#[test]
+fn navigation_and_the_text_of_links_are_evidence() {
+    let repo = manual();
+    repo.write("mkdocs.yml", "site_name: A\nnav:\n  - Disk quotas: storage.md\n");
+    assert_eq!(paths(&repo, "quotas"), ["docs/storage.md"]);
+    repo.append("CONTRIBUTING.md", "\nSee the [janitor](docs/storage.md).\n");
+    assert_eq!(paths(&repo, "janitor evicts")[0], "docs/storage.md");
+}
+
+#[test]
+fn changelogs_placeholders_and_editions_do_not_crowd_out_the_page() {
+    let repo = manual();
+    for path in
+        ["CHANGELOG.md", "docs/de/networks.md", "docs/v1/networks.md", "docs/networks.ja.md"]
+    {
+        repo.write(path, PROXIES);
+    }
+    repo.write("docs/socks.md", "# Proxies\n\nTODO\n")
+        .append("docs/de/networks.md", "\n## Weiterleitung\n");
+    let offered = paths(&repo, "traffic through a SOCKS proxy");
+    assert!(
+        offered[0] == "docs/networks.md" && !offered[1..].iter().any(|it| it.contains("networks")),
+        "{offered:?}"
+    );
+    assert_eq!(paths(&repo, "Weiterleitung"), ["docs/de/networks.md"]);
+}
+
+#[test]
+fn a_record_that_has_ended_never_leads_a_live_one_in_its_line() {
+    let repo = Repo::empty();
+    let record = |name: &str, status: &str, relations: &str, title: &str| {
+        let fields = format!("id: ADR-{name}\nstatus: {status}\nrelations: {{{relations}}}");
+        repo.write(&format!("adr/{name}-a.md"), format!("---\n{fields}\n---\n# {title}\n"));
+    };
+    record("0001", "superseded", "superseded_by: ADR-0002", "Paper receipts");
+    record("0002", "accepted", "supersedes: ADR-0001", "Receipts by mail, and barcodes");
+    record("0003", "rejected", "supersedes: ADR-0002", "Barcodes");
+    repo.ok(&["init"]);
+    for task in ["paper receipts", "barcodes", "ADR-0003 and ADR-0002"] {
+        assert_eq!(paths(&repo, task)[0], "adr/0002-a.md", "{task}");
+    }
+}
+
+#[test]
+fn why_tells_the_evidence_and_what_a_missing_page_lacks() {
+    let repo = manual();
+    let why = |task, page| repo.json(&["route", task, "--json", "--expect", page])["why"].take();
+    let pages = why("SOCKS proxy networks", "docs/storage.md");
+    assert_eq!(pages[0]["evidence"][0], json!({"field": "title", "terms": ["networks"]}));
+    assert_eq!(
+        (&pages[1]["verdict"], &pages[1]["lacks"][0]),
+        (&json!("no_shared_word"), &json!("socks"))
+    );
+    assert_eq!(why("defragment shader buffers by age", "docs/storage.md")[0]["verdict"], "gated");
+    repo.write("tests/a.md", "# Quotas");
+    assert_eq!(why("quotas", "tests/a.md")[0]["verdict"], "not_indexed");
+    assert!(
+        repo.ok(&["route", "--why", "SOCKS proxy"])
+            .contains("docs/networks.md: offered as number 1")
+    );
+}

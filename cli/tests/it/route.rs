@@ -39,7 +39,13 @@ fn a_path_is_found_inside_punctuation() {
     for word in ["src/holds.py:12:3", "(`./src/holds.py`).", "src/holds.py's", "src\\holds.py."] {
         assert_eq!(route(&repo, word)["anchors"], json!(["src/holds.py"]), "{word}");
     }
-    for word in ["/src/holds.py", "file://src/holds.py", "../src/holds.py", "holds.py"] {
+    for word in [
+        "/src/holds.py",
+        "https://a/src/holds.py",
+        "../src/holds.py",
+        "holds.py",
+        "/a/node_modules/b/src/holds.py",
+    ] {
         assert_eq!(route(&repo, word)["anchors"], json!([]), "{word}");
     }
     assert_eq!(offered(&route(&repo, "src/loans/unwritten.py"))[0], "LIB-SPEC-loans anchor");
@@ -101,16 +107,25 @@ fn a_single_character_tells_two_names_apart() {
 }
 
 #[test]
-fn structure_is_ranked_by_field_and_prose_is_not_searched() {
+fn cues_rank_above_prose() {
     let repo = Repo::library();
     write_spec(&repo, "a", "Desks", "", "## Barcodes");
     write_spec(&repo, "b", "Barcodes", "", "");
-    write_spec(&repo, "c", "Trolleys", "", "They have a barcode.");
+    write_spec(
+        &repo,
+        "c",
+        "Trolleys",
+        "",
+        "They have a barcode. A barcode is read, and then the barcode is kept.",
+    );
     write_spec(&repo, "d", "Barcodes", "", "");
     repo.write("docs/untyped.md", "# Barcodes\n");
     let route = route(&repo, "the barcode");
-    assert_eq!(offered(&route), ["LIB-SPEC-b terms", "LIB-SPEC-d terms", "LIB-SPEC-a terms"]);
-    let evidence = json!({"by": "terms", "terms": ["barcode"], "rank": 3, "of": 3});
+    assert_eq!(
+        offered(&route),
+        ["LIB-SPEC-b terms", "LIB-SPEC-d terms", "LIB-SPEC-a terms", "LIB-SPEC-c terms"]
+    );
+    let evidence = json!({"by": "terms", "terms": ["barcode"], "rank": 3, "of": 4});
     assert_eq!(route["pointers"][2]["evidence"], evidence);
 
     write_spec(&repo, "e", "Kiosks", "", "Call `printReceipt`.");
@@ -154,5 +169,39 @@ fn no_task_and_no_budget_are_refused() {
     for args in [&["route", "--json"][..], &["route", "holds", "--budget", "0"]] {
         let output = repo.run(args);
         assert_eq!((output.status, output.stdout.as_str()), (1, ""), "{args:?}");
+    }
+}
+
+#[test]
+fn a_path_is_found_in_a_trace_a_diff_or_quotes_and_from_a_subfolder() {
+    let repo = Repo::library();
+    let absolute = repo.root().join("src/holds.py");
+    for task in [
+        &format!("File \"{absolute}\", line 3, in hold"),
+        &format!("see file://{absolute}#L3"),
+        "at hold (/home/runner/work/library/src/holds.py:3:1)",
+        "C:\\work\\library\\src\\holds.py:3",
+        "--- a/src/holds.py\n+++ b/src/holds.py\n@@ -1 +1 @@",
+        "src/holds.py#L3-L9",
+    ] {
+        assert_eq!(
+            repo.json(&["route", "--json", "--", task])["anchors"],
+            json!(["src/holds.py"]),
+            "{task}"
+        );
+    }
+    for task in ["edit holds.py", "edit ./holds.py", "edit src/holds.py"] {
+        assert!(
+            repo.run_in("src", &["route", task]).stdout.contains("governs src/holds.py"),
+            "{task}"
+        );
+    }
+    repo.write("src/loans/Old Rules/a.py", "");
+    for task in ["edit `src/loans/Old Rules/a.py`.", "it's in (\"src/loans/Old Rules/a.py:3\")"] {
+        let route = route(&repo, task);
+        assert_eq!(
+            (&route["anchors"], &route["ungoverned"]),
+            (&json!(["src/loans/Old Rules/a.py"]), &json!([]))
+        );
     }
 }

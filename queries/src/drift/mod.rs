@@ -11,7 +11,6 @@ mod fix;
 mod locate;
 mod model;
 mod page;
-mod past;
 mod renames;
 mod rules;
 
@@ -25,6 +24,7 @@ pub use fix::fix;
 pub use locate::{definitions_at, passages_about};
 pub use model::{Cause, Code, Commit, Drift, Level, Passage, Reason};
 
+use crate::past;
 use codebase::Codebase;
 use page::Page;
 

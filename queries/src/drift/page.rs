@@ -11,7 +11,7 @@ use headwater_engine::taxonomy::Stage;
 use headwater_engine::{Db, Lines, Source, Span, code};
 
 use super::model::{Cause, Passage, Reason};
-use super::past;
+use crate::past;
 
 /// In a comment, with a reason after it.
 const WAIVER: &str = "drift-ok:";

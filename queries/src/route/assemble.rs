@@ -5,54 +5,87 @@ use std::cmp::Reverse;
 use std::mem::discriminant;
 
 use headwater_engine::corpus::page_at;
-use headwater_engine::graph::{Half, latest_successors};
+use headwater_engine::graph::Half;
 use headwater_engine::page::outline;
-use headwater_engine::taxonomy::Stage;
+use headwater_engine::taxonomy::{Stage, Taxonomy};
 use headwater_engine::{Db, Source};
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::names::{Phrases, identifiers};
+use super::names::{IdKey, Phrases, identifiers};
 use super::paths::Mention;
-use super::score::{documents, ranking};
-use super::terms::terms_of;
-use super::wanted::Wanted;
-use super::{Evidence, Offer, Route, Silence, order, purposes};
+use super::question::Question;
+use super::score::{Candidate, rank};
+use super::search::{Document, documents};
+use super::{Evidence, MatchedPurpose, Offer, Route, Silence, order, purposes};
 use crate::governance::{Ungoverned, edges_onto, governing, in_scope, suspect};
 use crate::pointer::pointer_to;
 use crate::tokens;
 
+/// All that can be read from a task without the repository's files.
+pub(super) struct Task<'a> {
+    text: &'a str,
+    question: Question,
+    matched: Vec<MatchedPurpose>,
+    identifiers: FxHashMap<IdKey, &'a str>,
+    phrases: Phrases<'a>,
+}
+
+impl<'a> Task<'a> {
+    pub(super) fn read(taxonomy: &Taxonomy, text: &'a str) -> Self {
+        let (question, matched) = (Question::new(text), purposes::matched(taxonomy, text));
+        Task {
+            text,
+            question,
+            matched,
+            identifiers: identifiers(text),
+            phrases: Phrases::new(text),
+        }
+    }
+}
+
 /// It is no query: a task seldom comes twice, and a server would keep each one for good.
-pub(super) fn assembled(db: &dyn Db, task: &str, mentions: &[Mention], budget: usize) -> Route {
-    let (wanted, ranking) = (Wanted::new(task), ranking(db, task));
+pub(super) fn assembled(db: &dyn Db, task: Task<'_>, mentions: &[Mention], budget: usize) -> Route {
+    let Task { text: task, question, matched, identifiers, phrases } = task;
+    let documents = documents(db);
+    let (ranking, hits) = rank(db, &documents, &question);
     let mut seen = FxHashSet::default();
     let paths = mentions.iter().flat_map(Mention::paths);
     let anchors: Vec<_> =
         paths.filter(|it| !edges_onto(db, it).is_empty() && seen.insert(*it)).collect();
 
-    let mut offers = Offers::default();
-    for (page, evidence) in by_anchor(db, &anchors).into_iter().chain(by_name(db, task, mentions)) {
+    let mut offers = Offers::new(&documents);
+    for (page, evidence) in by_anchor(db, &anchors).into_iter().chain(by_name(
+        db,
+        &documents,
+        &identifiers,
+        &phrases,
+        mentions,
+    )) {
         offers.add(db, page, evidence);
     }
     let room = budget.max(offers.list.len());
 
-    let matched = purposes::matched(db.taxonomy(), task);
     let mut ranked = order::shortlist(db, &ranking.candidates, &matched);
-    ranked.retain(|it| !offers.list.contains_key(it));
-    let ranks: FxHashMap<_, _> = ranked.iter().copied().zip(1..).collect();
+    ranked.retain(|it| !offers.list.contains_key(&it.page));
+    let ranks: FxHashMap<_, _> = ranked.iter().map(|it| it.page).zip(1..).collect();
     let mut in_turns = order::in_turns(db, &ranked, &matched).into_iter();
     while offers.list.len() < room
-        && let Some(page) = in_turns.next()
+        && let Some(Candidate { page, document, .. }) = in_turns.next()
     {
-        let terms = terms_of(db, page).iter().flat_map(|it| wanted.terms_in(it)).collect();
+        let is_shared = |&it: &usize| {
+            hits[it].binary_search_by_key(&(document as u32), |it| it.document).is_ok()
+        };
+        let terms = question.subjects_giving((0..hits.len()).filter(is_shared));
         offers.add(db, page, Evidence::Terms { terms, rank: ranks[&page], of: ranked.len() });
     }
+    offers.put_live_first(db);
     offers.list.truncate(room);
 
     let silence = offers.list.is_empty().then(|| {
         if db.taxonomy().purposes.is_empty() {
             Silence::NoPurposes
-        } else if wanted.terms.is_empty() {
+        } else if question.terms.is_empty() {
             Silence::NoTerms
         } else {
             Silence::NoDocumentReached
@@ -60,12 +93,12 @@ pub(super) fn assembled(db: &dyn Db, task: &str, mentions: &[Mention], budget: u
     });
     Route {
         task: task.to_owned(),
-        separating: wanted.terms.iter().filter(|it| !tokens::is_stop_word(it)).cloned().collect(),
-        terms: wanted.terms,
-        distinctive: ranking.distinctive.clone(),
+        distinctive: question.terms_giving(ranking.distinctive),
+        separating: question.terms.iter().filter(|it| !tokens::is_stop_word(it)).cloned().collect(),
+        terms: question.terms,
         anchors: anchors.into_iter().map(str::to_owned).collect(),
         matched,
-        withheld: ranked.iter().filter(|it| !offers.list.contains_key(*it)).count(),
+        withheld: ranked.iter().filter(|it| !offers.list.contains_key(&it.page)).count(),
         pointers: offers.list.into_values().collect(),
         ungoverned: ungoverned(db, mentions),
         silence,
@@ -73,20 +106,28 @@ pub(super) fn assembled(db: &dyn Db, task: &str, mentions: &[Mention], budget: u
     }
 }
 
-#[derive(Default)]
 struct Offers {
     list: IndexMap<Source, Offer>,
+    /// The documents at either end of a succession. Following one reads every outline.
+    in_succession: FxHashSet<Source>,
 }
 
 impl Offers {
+    fn new(documents: &[Document<'_>]) -> Offers {
+        let named: FxHashSet<_> = documents.iter().flat_map(|it| &it.terms.succession).collect();
+        let ends = documents.iter().filter(|it| {
+            !it.terms.succession.is_empty() || it.terms.id.is_some_and(|it| named.contains(&it))
+        });
+        Offers { list: IndexMap::new(), in_succession: ends.map(|it| it.page).collect() }
+    }
+
     /// A superseded document brings its successors, ahead of itself. A document stays where it was
     /// first put, but evidence of its own replaces what it was lent.
     fn add(&mut self, db: &dyn Db, page: Source, evidence: Evidence) {
         let outline = outline(db, page);
-        // Looking for a successor reads every outline, which a live document is spared.
-        let may_be_superseded =
-            !matches!(outline.stage(db.taxonomy()), Some(Stage::Live | Stage::Initial));
-        let successors = if may_be_superseded { latest_successors(db, page) } else { &[] };
+        let may_be_superseded = self.in_succession.contains(&page)
+            && !matches!(outline.stage(db.taxonomy()), Some(Stage::Live | Stage::Initial));
+        let successors = if may_be_superseded { order::heirs(db, page) } else { Vec::new() };
         let brought = successors.iter().map(|&it| (it, outline.id.clone().map(String::from)));
         for (page, succeeds) in brought.chain([(page, None)]) {
             let Some(pointer) = pointer_to(db, page).clone() else { continue };
@@ -98,6 +139,23 @@ impl Offers {
             };
             if self.list.get(&page).is_none_or(is_better) {
                 self.list.insert(page, offer);
+            }
+        }
+    }
+
+    /// Moves a record in force ahead of one that has ended, if one of them claims to succeed the other.
+    fn put_live_first(&mut self, db: &dyn Db) {
+        let mut index = 0;
+        while let Some((&page, offer)) = self.list.get_index(index) {
+            let has_ended =
+                offer.pointer.terminal_state.is_some() && self.in_succession.contains(&page);
+            let relatives = has_ended.then(|| order::in_succession(db, page)).into_iter().flatten();
+            let later = relatives
+                .filter_map(|it| self.list.get_full(&it))
+                .filter(|it| it.0 > index && it.2.pointer.terminal_state.is_none());
+            match later.map(|it| it.0).min() {
+                Some(live) => self.list.move_index(live, index),
+                None => index += 1,
             }
         }
     }
@@ -128,16 +186,22 @@ fn by_anchor(db: &dyn Db, anchors: &[&str]) -> Vec<(Source, Evidence)> {
 }
 
 /// The documents whose path or identifier is in the task, and then those whose name is.
-fn by_name(db: &dyn Db, task: &str, mentions: &[Mention]) -> Vec<(Source, Evidence)> {
+fn by_name(
+    db: &dyn Db,
+    documents: &[Document<'_>],
+    identifiers: &FxHashMap<IdKey, &str>,
+    phrases: &Phrases<'_>,
+    mentions: &[Mention],
+) -> Vec<(Source, Evidence)> {
     let words_of =
         |text| tokens::words(text).filter_map(tokens::term).map(Cow::into_owned).collect();
     let paths = mentions.iter().flat_map(Mention::paths);
     let mut exact: Vec<_> = paths.filter_map(|it| Some((page_at(db, it)?, words_of(it)))).collect();
-    let (identifiers, mut phrases, mut titled) =
-        (identifiers(task), Phrases::new(task), Vec::new());
-    for (page, terms) in documents(db) {
+    let mut titled = Vec::new();
+    for &Document { page, terms, original } in documents {
         exact.extend(terms.id.and_then(|it| Some((page, words_of(identifiers.get(&it)?)))));
-        titled.extend(terms.name.and_then(|it| Some((page, phrases.find(it)?))));
+        let name = terms.name.filter(|_| original.is_none() && !terms.is_past);
+        titled.extend(name.and_then(|it| Some((page, phrases.find(it)?))));
     }
     // A name that lies inside a longer one is the weaker reading.
     titled.sort_by_key(|(_, words)| Reverse(words.len()));

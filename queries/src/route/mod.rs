@@ -1,21 +1,30 @@
 //! Routing: from the words of a task to the documents to read first.
 
 mod assemble;
+mod common;
+mod editions;
+mod fields;
+mod keys;
 mod names;
 mod order;
 mod paths;
 mod purposes;
+mod question;
 mod score;
+mod search;
 mod terms;
-mod wanted;
+mod why;
 
 use std::num::NonZeroUsize;
 
-use headwater_engine::Database;
 use headwater_engine::corpus::pages;
 use headwater_engine::page::outline;
+use headwater_engine::{Database, Db};
 
+pub use fields::Field;
 pub use purposes::MatchedPurpose;
+pub use score::Handicap;
+pub use why::{Verdict, Why, why};
 
 use crate::governance::{Suspect, Ungoverned, may_be_anchored};
 use crate::pointer::Pointer;
@@ -85,13 +94,25 @@ pub enum Silence {
 
 /// The documents for a task. Those that it names, by a path or a name, may exceed the budget.
 pub fn route(db: &Database, task: &str, budget: usize) -> Route {
-    let mentions = paths::mentions(db, task);
-    let needs_graph = mentions.iter().flat_map(|it| it.paths()).any(|it| may_be_anchored(db, it));
-    db.warm(pages(db), |db, &page| {
-        terms::terms_of(db, page);
-        if needs_graph {
-            outline(db, page);
-        }
-    });
-    assemble::assembled(db, task, &mentions, budget)
+    route_from(db, "", task, budget)
+}
+
+/// The same, for a task that was typed in a folder and may name paths from there.
+pub fn route_from(db: &Database, folder: &str, task: &str, budget: usize) -> Route {
+    let taxonomy = <dyn Db>::taxonomy(db);
+    std::thread::scope(|scope| {
+        // The walk leaves a core idle, which is enough to read a long prompt.
+        let reading = scope.spawn(|| assemble::Task::read(taxonomy, task));
+        let mentions = paths::mentions(db, task, folder);
+        let needs_graph =
+            mentions.iter().flat_map(|it| it.paths()).any(|it| may_be_anchored(db, it));
+        db.warm(pages(db), |db, &page| {
+            terms::terms_of(db, page);
+            if needs_graph {
+                outline(db, page);
+            }
+        });
+        let task = reading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        assemble::assembled(db, task, &mentions, budget)
+    })
 }

@@ -4,13 +4,16 @@ use std::borrow::Cow;
 
 use headwater_engine::suggest::fold;
 use rustc_hash::FxHashMap;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use crate::tokens::{is_unspaced, term, words};
+use super::common::Commonness;
+use crate::tokens::{is_unspaced, stems, term, words};
 
 /// A run of words, known by its hash.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
 pub(super) struct Phrase {
+    /// That of its first two words.
+    opening: u32,
     hash: u64,
     length: u32,
 }
@@ -21,7 +24,17 @@ impl Phrase {
         let words = words(name).skip_while(|it| it.chars().all(char::is_numeric));
         let words: Vec<_> = words.map(fold).collect();
         let has_two_terms = words.iter().filter_map(|it| term(it)).nth(1).is_some();
-        has_two_terms.then(|| Phrase { hash: hash(&words), length: words.len() as u32 })
+        // "Running tests" is in many a task that has nothing to do with that page.
+        let has_subject = words
+            .iter()
+            .flat_map(|it| stems(it))
+            .any(|it| Commonness::of(it) == Commonness::Subject);
+        let hashes: Vec<_> = words.iter().map(|it| xxh3_64(it.as_bytes())).collect();
+        (has_two_terms && has_subject).then(|| Phrase {
+            opening: opening(&hashes),
+            hash: hash(&hashes),
+            length: words.len() as u32,
+        })
     }
 }
 
@@ -55,31 +68,40 @@ pub(super) fn identifiers(task: &str) -> FxHashMap<IdKey, &str> {
 
 pub(super) struct Phrases<'a> {
     words: Vec<Cow<'a, str>>,
-    /// For each length asked about, where each run of that many words starts.
-    starts: FxHashMap<usize, FxHashMap<u64, usize>>,
+    hashes: Vec<u64>,
+    /// The opening at each word, and its place. Sorted.
+    starts: Vec<(u32, usize)>,
 }
 
 impl<'a> Phrases<'a> {
+    /// A paste may repeat an opening without end.
+    const MOST_TRIES: usize = 64;
+
     pub(super) fn new(task: &'a str) -> Self {
-        Phrases { words: words(task).map(fold).collect(), starts: FxHashMap::default() }
+        let words: Vec<_> = words(task).map(fold).collect();
+        let hashes: Vec<_> = words.iter().map(|it| xxh3_64(it.as_bytes())).collect();
+        let mut starts: Vec<_> = hashes.windows(2).map(opening).zip(0..).collect();
+        starts.sort_unstable();
+        Phrases { words, hashes, starts }
     }
 
     /// The terms of the phrase, if the task has it. Single characters have to match too, or
     /// `Phase 1 rollout` would name `Phase 2 rollout`.
-    pub(super) fn find(&mut self, phrase: Phrase) -> Option<Vec<String>> {
-        let length = phrase.length as usize;
-        let runs = || self.words.windows(length).map(hash).zip(0..).collect();
-        let start = *self.starts.entry(length).or_insert_with(runs).get(&phrase.hash)?;
-        Some(
-            self.words[start..][..length]
-                .iter()
-                .filter_map(|it| term(it))
-                .map(Cow::into_owned)
-                .collect(),
-        )
+    pub(super) fn find(&self, phrase: Phrase) -> Option<Vec<String>> {
+        let starts = &self.starts[self.starts.partition_point(|it| it.0 < phrase.opening)..];
+        let starts = starts.iter().take_while(|it| it.0 == phrase.opening).take(Self::MOST_TRIES);
+        let mut runs = starts.map(|it| it.1..it.1 + phrase.length as usize);
+        let run = runs.find(|it| self.hashes.get(it.clone()).map(hash) == Some(phrase.hash))?;
+        Some(self.words[run].iter().filter_map(|it| term(it)).map(Cow::into_owned).collect())
     }
 }
 
-fn hash(words: &[Cow<'_, str>]) -> u64 {
-    words.iter().fold(0, |seed, word| xxh3_64_with_seed(word.as_bytes(), seed))
+fn opening(words: &[u64]) -> u32 {
+    (hash(&words[..2]) >> 32) as u32
+}
+
+fn hash(words: &[u64]) -> u64 {
+    words
+        .iter()
+        .fold(0, |seed, word| (seed.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15))
 }

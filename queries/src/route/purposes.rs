@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use headwater_engine::taxonomy::Taxonomy;
 use rustc_hash::FxHashSet;
 
-use super::wanted::is_chore;
+use super::common::Commonness;
 use crate::tokens::{self, Stem};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,12 +18,17 @@ pub struct MatchedPurpose {
 
 /// Best first, and then in the order of the taxonomy. Empty if the task asks no particular question.
 pub(super) fn matched(taxonomy: &Taxonomy, task: &str) -> Vec<MatchedPurpose> {
-    let (asked, openers) = (all_stems(task), question_words(task));
+    let words: FxHashSet<_> = tokens::words(task).collect();
+    let asked: FxHashSet<_> = words.iter().flat_map(|it| all_stems(it)).collect();
+    let openers = question_words(task);
     let vocabularies: Vec<FxHashSet<_>> = (taxonomy.purposes.iter())
         .map(|(name, it)| it.answers.iter().chain([name]).flat_map(|it| all_stems(it)).collect())
         .collect();
-    let subjects: FxHashSet<_> =
-        tokens::tokens(task).map(|it| it.stem).filter(|&it| !is_chore(it)).collect();
+    let subjects: FxHashSet<_> = words
+        .iter()
+        .flat_map(|it| tokens::stems(it))
+        .filter(|&it| Commonness::of(it) != Commonness::Chatter)
+        .collect();
     let worth = |stem: &Stem| 1 + vocabularies.iter().filter(|it| !it.contains(stem)).count();
 
     let scored = taxonomy.purposes.keys().zip(&vocabularies).filter_map(|(name, vocabulary)| {
@@ -40,15 +45,17 @@ pub(super) fn matched(taxonomy: &Taxonomy, task: &str) -> Vec<MatchedPurpose> {
 }
 
 /// Stop words included, since they are most of a question.
-fn all_stems(text: &str) -> FxHashSet<Stem> {
-    tokens::words(text).filter_map(tokens::term).map(|it| Stem::of(&it)).collect()
+fn all_stems(text: &str) -> impl Iterator<Item = Stem> {
+    tokens::words(text).filter_map(tokens::term).map(|it| Stem::of(&it))
 }
 
 /// `why` and `how` ask wherever they stand. In `crash when the cache is full`, `when` does not.
 fn question_words(task: &str) -> FxHashSet<Stem> {
     let sentences = task.split_inclusive(['.', '?', '!', ':', '\n']);
     let words = sentences.flat_map(|sentence| {
-        let terms = tokens::words(sentence).filter_map(tokens::term).enumerate();
+        let words = tokens::words(sentence).filter(|it| it.len() > 1).enumerate();
+        let words = words.filter(|(_, it)| it.starts_with(['w', 'W', 'h', 'H']));
+        let terms = words.map(|(index, it)| (index, it.to_ascii_lowercase()));
         terms.filter(move |(index, term)| match &**term {
             "why" | "how" => true,
             "what" | "when" | "where" | "which" | "who" => *index == 0 || sentence.ends_with('?'),

@@ -1,125 +1,194 @@
-//! All that ranking knows of one document, as one small stored value.
+//! The index of one page, as one small stored value.
 
-use headwater_engine::page::{Entry, body, fields, outline, role_value};
-use headwater_engine::taxonomy::{Role, Taxonomy, ValueType};
-use headwater_engine::yaml::Node;
-use headwater_engine::{Db, Key, Source};
+use std::sync::LazyLock;
 
+use headwater_engine::page::{links, outline, role_value};
+use headwater_engine::taxonomy::{Family, Role};
+use headwater_engine::{Db, Key, Source, naming, path};
+use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::editions::Edition;
+use super::fields::{self, Field};
+use super::keys::{self, TermKey};
 use super::names::{IdKey, Phrase};
-use crate::tokens::{self, Stem};
+use crate::{past, tokens};
 
-#[derive(Clone, Copy)]
-pub(super) enum Field {
-    Name,
-    Summary,
-    Facets,
-    Path,
-    Anchors,
-    Headings,
-    Code,
-}
+/// Two words seldom stand side by side in a text by chance, so once is nearly as good as often.
+const PAIR_IN_BODY: f32 = 7.0;
+/// A page with fewer words is a placeholder if it says so.
+const FEW_WORDS: u32 = 40;
+const OF_PLACEHOLDERS: [&str; 7] =
+    ["coming soon", "has moved", "moved to", "tbd", "to be written", "todo", "work in progress"];
 
-impl Field {
-    pub(super) const ALL: [Field; 7] = {
-        use Field::*;
-        [Name, Summary, Facets, Path, Anchors, Headings, Code]
-    };
-
-    fn shift(self) -> u32 {
-        self as u32 * COUNT_BITS
-    }
-}
-
-const COUNT_BITS: u32 = Stem::FREE_BITS / Field::ALL.len() as u32;
-/// A score has all but stopped growing at this count.
-const MAX_COUNT: u64 = (1 << COUNT_BITS) - 1;
-
-/// A stem, with its count in each field in the bits that it leaves free.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
-pub(super) struct Posting(u64);
+/// A key with, in the bits that it leaves free, its weighted count and whether a cue has it.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    rkyv::Archive,
+    rkyv::Serialize,
+    rkyv::Deserialize,
+)]
+pub(super) struct Posting(u32);
 
 impl Posting {
-    pub(super) fn stem(self) -> Stem {
-        Stem::within(self.0)
+    const CUE: u32 = 1 << (TermKey::FREE_BITS - 1);
+
+    /// The count is kept as a logarithm, with three steps to a doubling.
+    fn new(key: TermKey, count: f32, is_cue: bool) -> Posting {
+        let step = (count.log2() * 3.0 + 16.0).round().clamp(0.0, (Posting::CUE - 1) as f32);
+        Posting(key.0 | step as u32 | if is_cue { Posting::CUE } else { 0 })
     }
 
-    pub(super) fn count(self, field: Field) -> u64 {
-        (self.0 >> field.shift()) & MAX_COUNT
+    #[inline]
+    pub(super) fn key(self) -> TermKey {
+        TermKey::within(self.0)
     }
 
-    fn counted(self, field: Field) -> Posting {
-        Posting(self.0 + (u64::from(self.count(field) < MAX_COUNT) << field.shift()))
+    pub(super) fn count(self) -> f32 {
+        static COUNTS: LazyLock<[f32; Posting::CUE as usize]> =
+            LazyLock::new(|| std::array::from_fn(|step| ((step as f32 - 16.0) / 3.0).exp2()));
+        COUNTS[(self.0 % Posting::CUE) as usize]
+    }
+
+    pub(super) fn is_cue(self) -> bool {
+        self.0 & Posting::CUE != 0
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
 pub(super) struct Terms {
-    /// For each stem, and each pair of neighbouring stems. Sorted.
-    pub(super) postings: Vec<Posting>,
-    /// The number of stems in each field.
-    pub(super) lengths: [u32; Field::ALL.len()],
+    /// Its words and names, sorted.
+    pub(super) words: Vec<Posting>,
+    /// Each word in the text of a link, with the [`link_name`] of where that leads.
+    pub(super) links: Vec<(TermKey, u32)>,
+    pub(super) link_name: u32,
     pub(super) name: Option<Phrase>,
     pub(super) id: Option<IdKey>,
+    /// The identifiers that it names under a relation of succession.
+    pub(super) succession: Vec<IdKey>,
+    pub(super) edition: Edition,
+    pub(super) is_past: bool,
+    pub(super) is_placeholder: bool,
 }
 
 /// `None` for a page that has no kind, so that ranking needs no outline.
-#[salsa::tracked]
+#[salsa::tracked(returns(as_ref))]
 pub(super) fn terms_of(db: &dyn Db, page: Source) -> Option<Terms> {
     let root = &db.consumer().root;
-    Key::bytes(db, page).and_path().and_text(root).and_taxonomy().get_or_compute(|| {
+    key(db, page, root).get_or_compute(|| {
         outline(db, page).kind.as_ref()?;
-        let (mut found, mut lengths) = (Vec::new(), [0; Field::ALL.len()]);
-        for field in Field::ALL {
-            for token in texts(db, page, root, field).into_iter().flat_map(tokens::tokens) {
-                found.push((token.stem, field));
-                found.extend(token.previous.map(|it| (it.followed_by(token.stem), field)));
-                lengths[field as usize] += 1;
-            }
-        }
-        found.sort_unstable_by_key(|&(stem, _)| stem);
-        let postings = found.chunk_by(|a, b| a.0 == b.0).map(|same| {
-            same.iter().fold(Posting(same[0].0.0), |posting, &(_, field)| posting.counted(field))
-        });
-        let name = role_value(db, page, Role::Name).and_then(Phrase::of_name);
-        let id = outline(db, page).id.as_deref().map(IdKey::of);
-        Some(Terms { postings: postings.collect(), lengths, name, id })
+        let Counted { words, length, .. } = counted(db, page, root.clone());
+        // Stored now, while the page is at hand.
+        pairs_of(db, page, root);
+        let says_so = || {
+            let text = page.text(db).unwrap_or_default().to_lowercase();
+            OF_PLACEHOLDERS.iter().any(|it| text.contains(it))
+        };
+        let path = page.path(db);
+        Some(Terms {
+            words: words.clone(),
+            links: words_of_links(db, page),
+            link_name: link_name(path),
+            name: role_value(db, page, Role::Name).and_then(Phrase::of_name),
+            id: outline(db, page).id.as_deref().map(IdKey::of),
+            succession: succession(db, page),
+            edition: Edition::of(path),
+            is_past: past::is_record_of_changes(path.strip_prefix(root).unwrap_or(path))
+                && naming::Naming::of(naming::place(path).1).number().is_none(),
+            is_placeholder: *length < FEW_WORDS && says_so(),
+        })
     })
 }
 
-fn texts<'db>(db: &'db dyn Db, page: Source, root: &str, field: Field) -> Vec<&'db str> {
-    let taxonomy = db.taxonomy();
-    match field {
-        Field::Name => Vec::from_iter(role_value(db, page, Role::Name)),
-        Field::Summary => Vec::from_iter(role_value(db, page, Role::Scent)),
-        Field::Facets => {
-            let members = fields(db, page).into_iter().flat_map(Node::members);
-            let values = members.filter(|it| is_descriptive(taxonomy, &it.key));
-            values.flat_map(|it| it.value.one_or_many()).filter_map(Node::text).collect()
-        }
-        Field::Path => {
-            let path = page.path(db).strip_prefix(root).unwrap_or_default();
-            vec![without_extension(path)]
-        }
-        Field::Anchors => {
-            let entries = outline(db, page).entries.iter().filter(|it| names_paths(taxonomy, it));
-            entries.flat_map(|it| &it.targets).map(|it| without_extension(it)).collect()
-        }
-        Field::Headings => body(db, page).headings.iter().map(|it| it.text.as_str()).collect(),
-        Field::Code => body(db, page).code.iter().map(String::as_str).collect(),
+/// Sorted. They are twice as many as the words, so they are loaded only for the best documents.
+pub(super) fn pairs_of(db: &dyn Db, page: Source, root: &str) -> Vec<Posting> {
+    key(db, page, root).get_or_compute(|| counted(db, page, root.to_owned()).pairs.clone())
+}
+
+fn key<'db>(db: &'db dyn Db, page: Source, root: &str) -> Key<'db> {
+    Key::bytes(db, page).and_path().and_text(root).and_taxonomy()
+}
+
+#[derive(PartialEq)]
+struct Counted {
+    words: Vec<Posting>,
+    pairs: Vec<Posting>,
+    /// The words of its prose and its examples.
+    length: u32,
+}
+
+#[salsa::tracked]
+fn counted(db: &dyn Db, page: Source, root: String) -> Counted {
+    let mut counts: [FxHashMap<_, [f32; Field::OWN]>; 2] = Default::default();
+    let (mut fields, mut lengths) = ([Field::Name; Field::OWN], [0; Field::OWN]);
+    fields::read(db, page, &root, |field, text| {
+        fields[field as usize] = field;
+        lengths[field as usize] += keys::read(text, field == Field::Code, |key, is_pair| {
+            let count = if is_pair && !field.is_cue() { PAIR_IN_BODY } else { 1.0 };
+            counts[usize::from(is_pair)].entry(key).or_default()[field as usize] += count;
+        });
+    });
+    let weights = fields.map(|it| it.weight(lengths[it as usize]));
+    let posting = |(key, counts): (TermKey, [f32; Field::OWN])| {
+        let is_cue = counts.iter().zip(fields).any(|(&count, field)| count > 0.0 && field.is_cue());
+        Posting::new(
+            key,
+            counts.iter().zip(weights).map(|(count, weight)| count * weight).sum(),
+            is_cue,
+        )
+    };
+    let [words, pairs] = counts.map(|it| {
+        let mut postings: Vec<_> = it.into_iter().map(posting).collect();
+        postings.sort_unstable();
+        postings
+    });
+    Counted {
+        words,
+        pairs,
+        length: lengths[Field::Prose as usize] + lengths[Field::Examples as usize],
     }
 }
 
-/// A facet with a role is a field of its own, or says nothing of the subject. Nor does a date.
-fn is_descriptive(taxonomy: &Taxonomy, key: &str) -> bool {
-    let facet = taxonomy.facets.get(key);
-    facet.is_some_and(|it| it.role.is_none() && it.value_type != Some(ValueType::Date))
+fn succession(db: &dyn Db, page: Source) -> Vec<IdKey> {
+    let (taxonomy, entries) = (db.taxonomy(), outline(db, page).entries.iter());
+    let entries = entries.filter(|it| it.declaration(taxonomy).family == Family::Succession);
+    entries.filter_map(|it| it.identifier(taxonomy)).map(IdKey::of).collect()
 }
 
-/// Judged from the spelling, because a stored value may not depend on what the entry binds to.
-fn names_paths(taxonomy: &Taxonomy, entry: &Entry) -> bool {
-    entry.identifier(taxonomy).is_none_or(|it| it.contains('/'))
+fn words_of_links(db: &dyn Db, page: Source) -> Vec<(TermKey, u32)> {
+    let links = links(db, page).iter().filter(|it| !it.written_path().is_empty());
+    let words = links.flat_map(|link| {
+        let target = link_name(&link.decoded_path());
+        tokens::tokens(&link.text).map(move |it| (TermKey::of(it.stem), target))
+    });
+    let mut words: Vec<_> = words.collect();
+    words.sort_unstable();
+    words.dedup();
+    words
 }
 
-fn without_extension(path: &str) -> &str {
-    path.rsplit_once('.').filter(|(_, end)| !end.contains('/')).map_or(path, |(rest, _)| rest)
+/// How a link ends that leads to a page, by its path or its address. To follow each link by its
+/// site's rules would cost more than all the rest of a route.
+fn link_name(path: &str) -> u32 {
+    let mut names = path::without_extension(path.trim_end_matches('/')).rsplit('/');
+    xxh3_64(names.find(|it| !naming::is_front_page(it)).unwrap_or_default().as_bytes()) as u32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_posting_keeps_its_count_within_an_eighth() {
+        for count in [0.03, 0.3, 1.0, 2.5, 7.0, 30.0] {
+            let kept = Posting::new(TermKey::within(u32::MAX), count, true).count();
+            assert!((kept / count - 1.0).abs() < 0.125, "{count} became {kept}");
+        }
+    }
 }

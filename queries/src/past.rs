@@ -1,4 +1,4 @@
-//! Tells text that speaks of the past, which no change can make untrue.
+//! Tells text that speaks of the past, which no change makes untrue and few tasks need.
 
 use headwater_code::words;
 use headwater_engine::naming::slug;
@@ -58,8 +58,13 @@ pub(crate) fn is_record_of_changes(path: &str) -> bool {
     })
 }
 
+/// Whether a word of a task asks for such a page.
+pub(crate) fn names_a_record(word: &str) -> bool {
+    ["blog", "changelog", "migrat", "postmortem", "upgrad"].iter().any(|it| word.starts_with(it))
+}
+
 /// Such as "Upgrading from 1.x", or a version number.
-pub(super) fn heads_changes(heading: &str) -> bool {
+pub(crate) fn heads_changes(heading: &str) -> bool {
     let title = heading
         .trim_start_matches(['#', ' ', '['])
         .trim_start_matches("Version ")
@@ -72,7 +77,7 @@ pub(super) fn heads_changes(heading: &str) -> bool {
     is_version || is_record_of_changes(&slug(title))
 }
 
-pub(super) fn tells_of_a_change(passage: &str) -> bool {
+pub(crate) fn tells_of_a_change(passage: &str) -> bool {
     let text = Vec::from_iter(passage.split_whitespace()).join(" ").to_lowercase();
     TELLS_OF_A_CHANGE.iter().any(|it| text.contains(it))
 }
