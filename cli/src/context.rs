@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use anstream::{AutoStream, ColorChoice};
 use camino::{Utf8Path, Utf8PathBuf};
 use headwater_engine::{Database, Db, Fault, OWN_FOLDER, Options, Sweep, find_root, git, plan};
+use headwater_queries::explain::typed_in;
 use headwater_report::{self as report, Palette};
 use jiff::civil::Date;
 
@@ -104,6 +105,16 @@ impl Context {
     pub(crate) fn subfolder(&self) -> Option<String> {
         let here = self.root.is_none().then(|| Utf8PathBuf::from(".").canonicalize_utf8())?.ok()?;
         Some(here.strip_prefix(self.root().ok()?).ok()?.to_string())
+    }
+
+    /// An identifier or a path as it would be typed in the root.
+    pub(crate) fn operand(&self, db: &dyn Db, written: &str) -> String {
+        let (mark, rest) = written.split_at(usize::from(written.starts_with('!')));
+        mark.to_owned() + &typed_in(db, &self.subfolder().unwrap_or_default(), rest)
+    }
+
+    pub(crate) fn operands(&self, db: &dyn Db, written: &[String]) -> Vec<String> {
+        written.iter().map(|it| self.operand(db, it)).collect()
     }
 
     pub(crate) fn open(&self, options: Options) -> Result<Database, Fault> {

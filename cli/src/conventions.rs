@@ -8,7 +8,7 @@ use clap::{Arg, Command, CommandFactory};
 use crate::Cli;
 
 /// The verbs whose output has a format of its own.
-const WITHOUT_JSON: [&str; 9] = [
+const WITHOUT_JSON: &[&str] = &[
     "completions",
     "graph",
     "json count",
@@ -18,6 +18,7 @@ const WITHOUT_JSON: [&str; 9] = [
     "mcp",
     "orient hook",
     "show",
+    "taxonomy schema",
 ];
 
 /// Each listed verb that has no verbs under it, by its full name.

@@ -55,7 +55,7 @@ pub(crate) struct Captures<'t> {
 pub(crate) struct Ranges(Vec<Range<usize>>);
 
 impl Ranges {
-    fn new(mut ranges: Vec<Range<usize>>) -> Ranges {
+    pub(crate) fn new(mut ranges: Vec<Range<usize>>) -> Ranges {
         ranges.sort_unstable_by_key(|it| (it.start, Reverse(it.end)));
         ranges.dedup_by(|inner, outer| inner.end <= outer.end);
         Ranges(ranges)

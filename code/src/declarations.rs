@@ -76,7 +76,7 @@ fn lies_in(node: Option<Node<'_>>, offset: usize) -> bool {
 }
 
 /// The name without its path, its type arguments or its quotes.
-fn name_in<'a>(tokens: &Tokens<'a>, node: Node<'_>) -> Option<&'a str> {
+pub(crate) fn name_in<'a>(tokens: &Tokens<'a>, node: Node<'_>) -> Option<&'a str> {
     let head = tokens.of(node).iter().take_while(|it| !it.is("<") && !it.is("["));
     let name = head.filter(|it| matches!(it.class, Class::Word | Class::Text)).last()?.text;
     (!name.is_empty() && name.len() < 200).then_some(name)

@@ -10,6 +10,7 @@ mod literals;
 mod model;
 mod notes;
 mod parameters;
+mod parts;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -18,6 +19,7 @@ pub mod words;
 pub use language::Language;
 pub use literals::is_variable;
 pub use model::{Definition, Facts, Fingerprint, Kind};
+pub use parts::parts;
 pub use words::Phrase;
 
 use tokens::{Class, Tokens};

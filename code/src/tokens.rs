@@ -38,7 +38,7 @@ impl Token<'_> {
 }
 
 /// Stands where a block ends, since in Python only the layout tells.
-const BLOCK_END: &str = "\u{1}";
+pub(crate) const BLOCK_END: &str = "\u{1}";
 
 const ATTRIBUTES: [&str; 6] = [
     "annotation",

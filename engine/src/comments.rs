@@ -27,36 +27,47 @@ impl Syntax {
 
     /// By the extension. An unknown one gets the two commonest ways to write a comment.
     pub fn of(path: &str) -> Syntax {
-        match path
-            .rsplit_once('.')
-            .map(|(_, it)| it.to_ascii_lowercase())
-            .unwrap_or_default()
-            .as_str()
-        {
-            "rs" => Syntax::RUST,
-            "c" | "cc" | "cjs" | "cpp" | "cs" | "css" | "dart" | "go" | "h" | "hpp" | "java"
-            | "js" | "jsx" | "kt" | "mjs" | "proto" | "scala" | "scss" | "swift" | "ts" | "tsx"
-            | "zig" => C,
-            // A docstring is where Python cites what it follows.
-            "py" | "pyi" | "ex" | "exs" => {
-                Syntax { blocks: &[("\"\"\"", "\"\"\""), ("'''", "'''")], ..HASH }
-            }
-            "bash" | "pl" | "r" | "rb" | "sh" | "toml" | "yaml" | "yml" | "zsh" => HASH,
-            "sql" => Syntax { line: &["--"], blocks: &[C_BLOCK], ..HASH },
-            "lua" => Syntax { line: &["--"], blocks: &[("--[[", "]]")], ..HASH },
-            "elm" | "hs" => {
-                Syntax { line: &["--"], blocks: &[("{-", "-}")], quotes: &["\""], ..HASH }
-            }
-            "clj" | "el" | "ini" | "lisp" | "scm" => {
-                Syntax { line: &[";"], quotes: &["\""], ..HASH }
-            }
-            "erl" | "tex" => Syntax { line: &["%"], quotes: &["\""], ..HASH },
-            "html" | "markdown" | "md" | "svg" | "xml" => {
-                Syntax { line: &[], blocks: &[("<!--", "-->")], quotes: &[], ..HASH }
-            }
-            "svelte" | "vue" => Syntax { blocks: &[C_BLOCK, ("<!--", "-->")], ..C },
-            _ => Syntax { line: &["//", "#"], blocks: &[C_BLOCK], ..HASH },
-        }
+        Syntax::known(path).unwrap_or(Syntax { line: &["//", "#"], blocks: &[C_BLOCK], ..HASH })
+    }
+
+    /// Whether lines and their indents mean nothing, as in the family of C.
+    pub(crate) fn is_free_form(self) -> bool {
+        self.line == C.line
+    }
+
+    pub(crate) fn known(path: &str) -> Option<Syntax> {
+        Some(
+            match path
+                .rsplit_once('.')
+                .map(|(_, it)| it.to_ascii_lowercase())
+                .unwrap_or_default()
+                .as_str()
+            {
+                "rs" => Syntax::RUST,
+                "c" | "cc" | "cjs" | "cpp" | "cs" | "css" | "dart" | "go" | "h" | "hpp"
+                | "java" | "js" | "jsx" | "kt" | "mjs" | "proto" | "scala" | "scss" | "swift"
+                | "ts" | "tsx" | "zig" => C,
+                // A docstring is where Python cites what it follows.
+                "py" | "pyi" | "ex" | "exs" => {
+                    Syntax { blocks: &[("\"\"\"", "\"\"\""), ("'''", "'''")], ..HASH }
+                }
+                "bash" | "pl" | "r" | "rb" | "sh" | "toml" | "yaml" | "yml" | "zsh" => HASH,
+                "sql" => Syntax { line: &["--"], blocks: &[C_BLOCK], ..HASH },
+                "lua" => Syntax { line: &["--"], blocks: &[("--[[", "]]")], ..HASH },
+                "elm" | "hs" => {
+                    Syntax { line: &["--"], blocks: &[("{-", "-}")], quotes: &["\""], ..HASH }
+                }
+                "clj" | "el" | "ini" | "lisp" | "scm" => {
+                    Syntax { line: &[";"], quotes: &["\""], ..HASH }
+                }
+                "erl" | "tex" => Syntax { line: &["%"], quotes: &["\""], ..HASH },
+                "html" | "markdown" | "md" | "svg" | "xml" => {
+                    Syntax { line: &[], blocks: &[("<!--", "-->")], quotes: &[], ..HASH }
+                }
+                "svelte" | "vue" => Syntax { blocks: &[C_BLOCK, ("<!--", "-->")], ..C },
+                _ => return None,
+            },
+        )
     }
 
     pub fn comments(self, code: &str) -> Vec<Range<usize>> {

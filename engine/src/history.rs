@@ -80,6 +80,31 @@ impl DocumentLog {
     }
 }
 
+/// For each path, the newest commit in which it is as `is_wanted` asks, with that commit's files.
+pub fn find_versions(
+    db: &dyn Db,
+    paths: &[&str],
+    is_wanted: impl Fn(&dyn Db, &str) -> bool,
+) -> Result<BTreeMap<String, (String, Database)>, Fault> {
+    let (root, mut found) = (db.root(), BTreeMap::new());
+    if paths.is_empty() || git::top(root).is_none() || git::commit(root, "HEAD")?.is_none() {
+        return Ok(found);
+    }
+    let log = ["--literal-pathspecs", "log", "--no-show-signature", "--format=%h", "-n200", "--"];
+    for id in git::text(root, &[&log[..], paths].concat())?.lines() {
+        let then = db.beside(Tree::revision(root, id)?);
+        for &path in paths {
+            if !found.contains_key(path) && is_wanted(&then, path) {
+                found.insert(path.to_owned(), (id.to_owned(), then.clone()));
+            }
+        }
+        if found.len() == paths.len() {
+            break;
+        }
+    }
+    Ok(found)
+}
+
 /// Where each of some missing files lies now, if it was renamed in the latest commits or since.
 pub fn moves(db: &dyn Db, gone: Vec<String>) -> Result<BTreeMap<String, String>, Fault> {
     /// A search of all history for a path that never was would take seconds.

@@ -32,6 +32,7 @@ pub mod page;
 pub mod path;
 pub mod plan;
 pub mod process;
+pub mod readings;
 pub mod resident;
 pub mod revision;
 pub mod settings;

@@ -138,7 +138,7 @@ pub fn misnamed<'a>(db: &'a dyn Db, patterns: &'a [String]) -> impl Iterator<Ite
     globs.flat_map(move |it| &matches(db, PatternKey::new(db, it)).misnamed)
 }
 
-fn portable_digest(db: &dyn Db, path: &str, hashes: Hashes) -> Digest {
+pub(crate) fn portable_digest(db: &dyn Db, path: &str, hashes: Hashes) -> Digest {
     match hashes.form {
         Form::Crlf(_) if is_in_lfs(db, path) => hashes.exact,
         _ => hashes.normal(),

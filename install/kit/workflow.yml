@@ -40,6 +40,7 @@ jobs:
           headwater check "$@" --format markdown >>"$GITHUB_STEP_SUMMARY"
           [ $# = 0 ] || headwater drift "$@" --format github
           headwater check "$@" --strict
+          headwater generate --check --if-used
       - name: Upload the findings
         if: ${{ !cancelled() && steps.gate.outputs.has_report }}
         # Code scanning is off in many private repositories, and the verdict does not need it.

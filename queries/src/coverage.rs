@@ -6,11 +6,12 @@ use headwater_engine::corpus::page_at;
 use headwater_engine::files::{EntryKind, entry_kind};
 use headwater_engine::graph::{Half, Target, anchored, incoming};
 use headwater_engine::matches::glob_matches;
+use headwater_engine::page::is_excluded;
 use headwater_engine::revision::reach_of_all;
 use headwater_engine::{Db, glob, path};
 use rustc_hash::FxHashMap;
 
-use crate::governance::{suspect, unverified_edges};
+use crate::governance::{suspect, unreadable_naming, unverified_edges};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -48,20 +49,32 @@ pub fn coverage(db: &dyn Db) -> Coverage {
     let taxonomy = db.taxonomy();
     let scope: BTreeSet<_> = taxonomy.anchors.values().flat_map(|it| &it.scope).collect();
     let governs = |half: &&Half| half.entry(db).governs(taxonomy);
-    let patterns = anchored(db).iter().filter(governs).flat_map(|it| match it.target(db) {
+    let (whole, partial): (Vec<_>, Vec<_>) =
+        anchored(db).iter().filter(governs).partition(|it| it.entry(db).excluded.is_empty());
+    let patterns_of = |it: Half| match it.target(db) {
         Target::Anchor(anchor) => &anchor.patterns[..],
         _ => &[],
-    });
-    let patterns: BTreeSet<_> = patterns.collect();
-    let files = files(db, &scope, &patterns);
+    };
+    let patterns: BTreeSet<_> = whole.into_iter().flat_map(patterns_of).collect();
+    let not_excluded = |half: Half| {
+        let files = reach_of_all(db, patterns_of(half)).into_iter();
+        files.filter(move |it| !is_excluded(&half.entry(db).excluded, it))
+    };
+    let others: BTreeSet<_> = partial.into_iter().flat_map(not_excluded).collect();
+    let mut files = files(db, &scope, &patterns);
+    if scope.is_empty() {
+        files = BTreeSet::from_iter(files).union(&others).copied().collect();
+    }
 
     let mut total = Tally::default();
     let mut folders = FxHashMap::<_, Tally>::default();
     let mut ungoverned = Vec::new();
     for (&file, is_matched) in files.iter().zip(matched(&files, &patterns)) {
         let page = || path::is_markdown(file).then(|| page_at(db, file)).flatten();
-        let is_governed =
-            is_matched || page().is_some_and(|it| incoming(db, it).iter().any(|it| governs(&it)));
+        let is_governed = is_matched
+            || others.contains(file)
+            || unreadable_naming(db, file).next().is_some()
+            || page().is_some_and(|it| incoming(db, it).iter().any(|it| governs(&it)));
         total.add(is_governed);
         for (end, _) in file.match_indices('/') {
             folders.entry(&file[..end]).or_default().add(is_governed);

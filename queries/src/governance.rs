@@ -1,12 +1,15 @@
 //! What governs a path, and what to say if nothing does.
 
-use headwater_engine::corpus::page_at;
+use headwater_engine::changes::Difference;
+use headwater_engine::corpus::{page_at, pages};
 use headwater_engine::files::{EntryKind, entry_kind, is_ignored};
-use headwater_engine::graph::{Half, anchored, incoming, onto_path};
+use headwater_engine::graph::{Half, anchored, formerly_onto_path, incoming, onto_path};
+use headwater_engine::page::{Class, outline};
+use headwater_engine::readings::{Changed, Standing, is_stamped, read_by, standing};
 use headwater_engine::revision::{Digests, Revision, revision};
 use headwater_engine::symbol::Symbol;
 use headwater_engine::taxonomy::End;
-use headwater_engine::{Db, Source, glob};
+use headwater_engine::{Db, Source, glob, path};
 
 use crate::pointer::{Pointer, pointer_to};
 
@@ -16,8 +19,31 @@ use crate::pointer::{Pointer, pointer_to};
 pub struct Suspect {
     /// As written.
     pub target: String,
+    /// Its stamp or, if it has only readings, the date of the latest.
     pub verified: String,
     pub current: String,
+    /// Empty if only a stamp is there to compare with.
+    pub changes: Vec<Changed>,
+}
+
+impl Suspect {
+    /// The first few changes, as in "`a.py` (`f`, `g`), `b.py` (new)".
+    pub fn summary(&self) -> Option<String> {
+        const LISTED: usize = 3;
+        let list = |names: Vec<String>| {
+            let more = (names.len() > LISTED).then(|| format!("and {} more", names.len() - LISTED));
+            Vec::from_iter(names.into_iter().take(LISTED).chain(more)).join(", ")
+        };
+        let file = |Changed { path, how, symbols }: &Changed| match how {
+            Difference::Added => format!("`{path}` (new)"),
+            Difference::Removed => format!("`{path}` (removed)"),
+            _ if symbols.is_empty() => format!("`{path}`"),
+            _ => {
+                format!("`{path}` ({})", list(symbols.iter().map(|it| format!("`{it}`")).collect()))
+            }
+        };
+        (!self.changes.is_empty()).then(|| list(self.changes.iter().map(file).collect()))
+    }
 }
 
 /// A path that ought to have a document, and has none.
@@ -47,17 +73,54 @@ pub(crate) fn governors(db: &dyn Db, path: &str) -> Vec<Pointer> {
 
 /// Only a stamped edge makes this read the files that it governs.
 pub(crate) fn suspect(db: &dyn Db, half: Half) -> Option<Suspect> {
-    let entry = half.entry(db);
-    let verified = entry.verified_revision.as_ref()?;
+    let (entry, Standing::Suspect(changes)) = (half.entry(db), standing(db, half)) else {
+        return None;
+    };
     let Revision::Known(current) = revision(db, half.target(db).tree_patterns()?, &entry.symbols)
     else {
         return None;
     };
-    (!current.matches(verified)).then(|| Suspect {
+    let date = || Some(read_by(db, half.writer).latest?.to_string());
+    Some(Suspect {
         target: entry.written_target(),
-        verified: verified.clone(),
+        verified: entry.verified_revision.clone().or_else(date).unwrap_or_default(),
         current: current.stamp().to_string(),
+        changes: changes.clone(),
     })
+}
+
+/// The retired documents that governed a path.
+pub(crate) fn formerly_governing(db: &dyn Db, path: &str) -> Vec<Source> {
+    let halves = if may_be_anchored(db, path) { formerly_onto_path(db, path) } else { Vec::new() };
+    let halves = halves.into_iter().filter(|it| it.entry(db).governs(db.taxonomy()));
+    let mut pages: Vec<_> = halves.map(|it| it.writer).collect();
+    pages.dedup();
+    pages
+}
+
+/// The documents that cannot be read, and whose front matter seems to name a path.
+pub(crate) fn unreadable_naming<'db>(
+    db: &'db dyn Db,
+    path: &str,
+) -> impl Iterator<Item = &'db str> {
+    let names = |words: &[String]| words.iter().any(|it| glob::matches(it, path));
+    let pages = unreadable_words(db).iter().filter(move |it| names(&it.1));
+    Vec::from_iter(pages.map(|it| it.0.path(db))).into_iter()
+}
+
+#[salsa::tracked(returns(deref))]
+fn unreadable_words(db: &dyn Db) -> Vec<(Source, Vec<String>)> {
+    let words = |&page: &Source| {
+        let (_, below) = page.text(db).ok()?.split_once("relations:")?;
+        let block = below.split("\n---").next()?;
+        let words = block.split(|c: char| c.is_whitespace() || ",[]{}\"'#".contains(c));
+        Some((page, words.filter_map(|it| path::normalize(it).ok()).collect()))
+    };
+    pages(db)
+        .iter()
+        .filter(|&&it| outline(db, it).class == Class::Unreadable)
+        .filter_map(words)
+        .collect()
 }
 
 /// The revision that a document could record for some files, or why it can record none.
@@ -90,6 +153,7 @@ pub(crate) fn in_scope(db: &dyn Db, path: &str) -> Option<Ungoverned> {
     if kinds.is_empty()
         || entry_kind(db, path).is_some_and(EntryKind::is_folder)
         || is_ignored(db, path, false)
+        || unreadable_naming(db, path).next().is_some()
     {
         return None;
     }
@@ -114,14 +178,13 @@ pub(crate) fn may_be_anchored(db: &dyn Db, path: &str) -> bool {
     entry_kind(db, path.split_once('/').map_or(path, |(first, _)| first)).is_some()
 }
 
-/// The governing edges to files that record no revision, and so can never turn suspect.
+/// The governing edges to files that nobody has verified, and so can never turn suspect.
 #[salsa::tracked(returns(deref))]
 pub fn unverified_edges(db: &dyn Db) -> Vec<Half> {
     let is_unverified = |half: &Half| {
-        let entry = half.entry(db);
-        entry.verified_revision.is_none()
-            && entry.governs(db.taxonomy())
+        half.entry(db).governs(db.taxonomy())
             && half.target(db).tree_patterns().is_some()
+            && !is_stamped(db, *half)
     };
     anchored(db).iter().copied().filter(is_unverified).collect()
 }

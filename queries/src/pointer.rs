@@ -31,7 +31,7 @@ pub fn pointer_to(db: &dyn Db, page: Source) -> Option<Pointer> {
         name: role_value(db, page, Role::Name).map(str::to_owned),
         purpose: db.taxonomy().purpose_of(kind).map(|(name, _)| name.to_owned()),
         summary: role_value(db, page, Role::Scent).map(str::to_owned),
-        is_unwarranted: outline.is_unwarranted(),
+        is_unwarranted: outline.is_unwarranted,
         terminal_state: outline
             .state
             .clone()

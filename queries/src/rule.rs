@@ -64,11 +64,14 @@ rules! {
         CitationSuperseded = "citation.target.superseded", Warn, Corpus;
         CitationUnresolved = "citation.target.unresolved", Warn, Corpus;
         TaskExpired = "adoption.task.expired", Error, Corpus;
+        TaskExpiring = "adoption.task.expiring", Warn, Corpus;
         RootMissing = "corpus.root.missing", Warn, Corpus;
         DocumentUnchecked = "coverage.document_unchecked", Warn, Corpus;
-        DocumentUnreadable = "document.unreadable", Warn, Document;
+        DocumentConflicted = "document.conflicted", Error, Document;
+        DocumentUnreadable = "document.unreadable", Error, Document;
         DocumentUntyped = "document.untyped", Warn, Document;
         DateInvalid = "facet.date.invalid", Warn, Document;
+        FreshnessStale = "facet.freshness.stale", Info, Document;
         KeyMisspelled = "facet.key.misspelled", Warn, Document;
         FacetMissing = "facet.required.missing", Error, Document;
         ValueBlank = "facet.value.blank", Error, Document;
@@ -97,6 +100,8 @@ rules! {
         PageUnreachable = "link.page.unreachable", Info, Corpus;
         LinkUnresolved = "link.path.unresolved", Error, Corpus;
         LinkDead = "link.target.dead", Warn, Corpus;
+        ReadingUnreadable = "reading.unreadable", Warn, Corpus;
+        CardinalityExceeded = "relation.cardinality.exceeded", Warn, Document;
         DeclarationUnusable = "relation.declaration.unusable", Error, Document;
         EndpointNotPermitted = "relation.endpoint.not_permitted", Error, Edge;
         PairInvalid = "relation.pair.invalid", Warn, Edge;
@@ -118,7 +123,7 @@ rules! {
         PlacementIsPrimary = "shelf.placement_is_primary", Error, Document;
         CommandUndeclared = "surface.command.undeclared", Error, Document;
         LocalPathInstructed = "surface.local_path.instructed", Error, Document;
-        LockStale = "taxonomy.lock.stale", Info, Taxonomy;
+        LockStale = "taxonomy.lock.stale", Error, Taxonomy;
         ForbiddenConstruction = "voice.forbidden_construction", Warn, Document;
         AcceptanceUnpaired = "warrant.acceptance.unpaired", Error, Document;
         EvidenceUnsupported = "warrant.evidence.unsupported", Warn, Edge;

@@ -14,7 +14,8 @@ use crate::rule::Rule;
 use crate::wording::offer;
 
 pub const SETTINGS_PATH: &str = ".headwater/settings.yml";
-const KEYS: [&str; 5] = ["version", "rules", "citations", "summary_length", "rule_files"];
+const KEYS: [&str; 6] =
+    ["version", "rules", "citations", "summary_length", "rule_files", "inline_stamps"];
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Settings {
@@ -23,6 +24,7 @@ pub(crate) struct Settings {
     pub(crate) citations: Vec<String>,
     pub(crate) summary_length: Band,
     pub(crate) rule_files: Option<RuleFiles>,
+    inline_stamps: Option<bool>,
     /// What is wrong in the file. Each fault costs only the setting that it is in.
     pub(crate) faults: Vec<Fault>,
 }
@@ -84,11 +86,23 @@ pub(crate) fn settings(db: &dyn Db) -> Settings {
     }
 }
 
+/// Whether `verify` also rewrites the stamps and the date in a document. The reference engine reads
+/// only those, and two branches that both rewrite one conflict.
+pub(crate) fn has_inline_stamps(db: &dyn Db) -> bool {
+    settings(db).inline_stamps.unwrap_or_else(|| db.is_shared())
+}
+
 impl Settings {
     /// The severity that a finding gets, or `None` if its rule is switched off.
     pub(crate) fn severity(&self, rule: Rule, usual: Severity) -> Option<Severity> {
         match self.rules.get(rule.id()) {
             None => Some(usual),
+            // Those notes say that an edge cannot turn suspect, which is no reason to fail.
+            Some(Level::Warn | Level::Error)
+                if rule == Rule::TargetSuspect && usual == Severity::Info =>
+            {
+                Some(usual)
+            }
             Some(Level::Off) => None,
             Some(Level::Info) => Some(Severity::Info),
             Some(Level::Warn) => Some(Severity::Warn),
@@ -129,6 +143,7 @@ impl Settings {
                     self.pass_over(outcome);
                 }
             }
+            "inline_stamps" => self.inline_stamps = Some(value.deserialize()?),
             "summary_length" => self.summary_length = band(value)?,
             "rule_files" => self.rule_files = rule_files(value)?,
             _ => return Err(Fault::unknown_field(key, &KEYS).at(*key_span)),

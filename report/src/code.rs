@@ -1,7 +1,7 @@
 //! The part of an explanation that says what governs a path.
 
 use anstyle::AnsiColor;
-use headwater_queries::explain::{Entry, Governance, GoverningEdge, Standing};
+use headwater_queries::explain::{Entry, Governance, GoverningEdge, Retired, Standing};
 use serde_json::{Value, json};
 
 use crate::pointer::{self, PointerJson};
@@ -18,7 +18,19 @@ pub(crate) fn lines(path: &str, it: &Governance, palette: Palette) -> Vec<String
             Some(format!("  Not written yet. Did you mean `{}`?", one_line(it)))
         }
     });
-    if it.edges.is_empty() {
+    let unreadable = it.unreadable.iter().map(|it| one_line(it));
+    lines.extend(unreadable.map(|it| {
+        format!("  {it} seems to govern it, and cannot be read. `headwater check` says why.")
+    }));
+    for Retired { pointer, successors, .. } in &it.retired {
+        lines.push(format!("  Was governed by {}", pointer::text(pointer, palette)));
+        lines.extend(
+            successors.iter().map(|it| format!("    now see {}", pointer::text(it, palette))),
+        );
+    }
+    if it.edges.is_empty() && !it.unreadable.is_empty() {
+        return lines;
+    } else if it.edges.is_empty() {
         let scope = if it.is_in_scope { ", though it is in the governed scope" } else { "" };
         lines.push(format!("  Nothing governs it{scope}."));
         lines.extend(declaration(path, it));
@@ -42,7 +54,9 @@ fn edge_line(edge: &GoverningEdge, palette: Palette) -> String {
         Standing::Unknown => (FAINT, "no revision to compare with"),
     };
     let entry = one_line(&format!("{} {}", edge.relation, edge.target));
-    format!("      {entry} {}", palette.paint(style, format!("[{standing}]")))
+    let changes = if let Standing::Suspect(it) = &edge.standing { it.summary() } else { None };
+    let changes = changes.map(|it| format!("\n        {}", one_line(&it))).unwrap_or_default();
+    format!("      {entry} {}{changes}", palette.paint(style, format!("[{standing}]")))
 }
 
 fn declaration(path: &str, it: &Governance) -> Vec<String> {
@@ -71,6 +85,12 @@ pub(crate) fn value(it: &Governance) -> Value {
     value["edges"] = it.edges.iter().map(edge_value).collect();
     value["in_scope"] = it.is_in_scope.into();
     value["declare_with"] = json!(it.declarable);
+    let retired = |it: &Retired| {
+        let successors = Vec::from_iter(it.successors.iter().map(PointerJson::from));
+        json!({"pointer": PointerJson::from(&it.pointer), "successors": successors})
+    };
+    value["retired"] = it.retired.iter().map(retired).collect();
+    value["unreadable"] = json!(it.unreadable);
     value
 }
 
@@ -90,6 +110,7 @@ fn edge_value(edge: &GoverningEdge) -> Value {
     if let Standing::Suspect(it) = &edge.standing {
         value["verified"] = json!(it.verified);
         value["current"] = json!(it.current);
+        value["changed"] = crate::verify::changes_value(&it.changes);
     }
     value
 }

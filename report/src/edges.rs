@@ -1,12 +1,10 @@
-//! What `link`, `supersede` and `verify` did: each as an account in prose, and as JSON members.
+//! What the verbs that change edges and states did: each as an account in prose, and as JSON members.
 
-use headwater_engine::changes::Difference;
-use headwater_engine::history::History;
 use headwater_engine::{edit, shell_word};
+use headwater_queries::author::accept::Acceptance;
 use headwater_queries::author::link::Link;
 use headwater_queries::author::supersede::Succession;
-use headwater_queries::author::verify::{Edge, Verification, Was};
-use jiff::civil::Date;
+use headwater_queries::author::unlink::Unlinked;
 use serde_json::{Value, json};
 
 use crate::one_line;
@@ -24,7 +22,15 @@ pub(crate) fn declaration(relation: &str, pattern: &str) -> [String; 4] {
     ]
 }
 
-pub fn link(it: &Link, relation: &str) -> (String, Value) {
+/// The members are those of the first link, and `links` has those of each.
+pub fn links(links: &[Link], relation: &str) -> (String, Value) {
+    let (accounts, values): (Vec<_>, Vec<_>) = links.iter().map(|it| link(it, relation)).unzip();
+    let mut members = values.first().cloned().unwrap_or_default();
+    members["links"] = values.into();
+    (accounts.concat(), members)
+}
+
+fn link(it: &Link, relation: &str) -> (String, Value) {
     let Link { document, target, other_half, stamp, warnings, .. } = it;
     let verb = if it.plan.is_empty() { "Already linked" } else { "Linked" };
     let stamped = if stamp.is_some() { ", verified as it is now" } else { "" };
@@ -43,75 +49,66 @@ pub fn succession(it: &Succession) -> (String, Value) {
     let mut lines = vec![format!("{already}{new} {relation} {old}.")];
     lines.extend(state.iter().map(|state| format!("{old} is now `{state}`.")));
     lines.extend(draft.iter().map(|draft| {
-        format!("{new} is still `{draft}`, so {old} stands. Run this again once {new} is in force.")
+        format!(
+            "{new} is still `{draft}`, so {old} stands until you run `headwater accept {}`.",
+            shell_word(new)
+        )
     }));
+    let targets = Vec::from_iter(it.open_edges.iter().map(|it| it.1.as_str())).join(", ");
+    if it.takes_edges && !targets.is_empty() {
+        lines.push(format!(
+            "{new} now governs {targets}. Read them, and run `headwater verify {}`.",
+            shell_word(new)
+        ));
+    } else if !targets.is_empty() {
+        lines.push(format!("A retired record governs nothing. To give {new} its edges to {targets}, run this with `--take-edges`."));
+    }
     let members = json!({
         "old": old, "new": new, "relation": relation,
         "state": state, "pending": draft.is_some(), "warnings": warnings,
+        "open_edges": edges_value(&it.open_edges), "took_edges": it.takes_edges,
     });
     (account(lines, warnings), members)
 }
 
-fn account(lines: Vec<String>, warnings: &[String]) -> String {
+pub fn acceptance(it: &Acceptance) -> (String, Value) {
+    let Acceptance { document, state, accepted_by, retired, open_edges, warnings, .. } = it;
+    let by = accepted_by.as_ref().map(|it| format!(" by {it}")).unwrap_or_default();
+    let mut lines = vec![match it.plan.is_empty() {
+        true => format!("{document} is in force already."),
+        false => format!("{document} is accepted{by}."),
+    }];
+    lines.extend(now_lines(retired));
+    lines.extend(open_edges.iter().map(|(key, target)| {
+        let [document, key, target] = [document, key, target].map(|it| shell_word(it));
+        format!("To take over an edge, run `headwater link {document} {key} {target}`.")
+    }));
+    let members = json!({
+        "document": document, "state": state, "accepted_by": accepted_by,
+        "retired": states_value(retired), "open_edges": edges_value(open_edges), "warnings": warnings,
+    });
+    (account(lines, warnings), members)
+}
+
+pub fn unlinked(it: &Unlinked, what: &str) -> (String, Value) {
+    let lines = [format!("Unlinked: {what}.")].into_iter().chain(now_lines(&it.restored));
+    let members = json!({"restored": states_value(&it.restored), "warnings": it.warnings});
+    (account(lines.collect(), &it.warnings), members)
+}
+
+fn now_lines(states: &[(String, String)]) -> impl Iterator<Item = String> {
+    states.iter().map(|(id, state)| format!("{id} is now `{state}`."))
+}
+
+fn states_value(states: &[(String, String)]) -> Value {
+    states.iter().map(|(id, state)| json!({"document": id, "state": state})).collect()
+}
+
+fn edges_value(edges: &[(String, String)]) -> Value {
+    edges.iter().map(|(key, target)| json!({"relation": key, "target": target})).collect()
+}
+
+pub fn account(lines: Vec<String>, warnings: &[String]) -> String {
     let warnings = warnings.iter().map(|it| format!("New warning in {it}"));
     lines.into_iter().chain(warnings).map(|it| one_line(&it) + "\n").collect()
-}
-
-pub fn verification(it: &Verification, now: Date) -> (String, Value) {
-    let (document, mut lines) = (one_line(&it.document), Vec::new());
-    for edge in &it.edges {
-        let target = one_line(&edge.target);
-        if let Was::Suspect(history) = &edge.was {
-            lines.extend(changes(&target, history));
-        }
-        lines.push(match &edge.was {
-            Was::Verified => format!("{target} has not changed."),
-            Was::Unverified | Was::Suspect(_) => format!("Verified {document} against {target}."),
-            Was::Unknown(why) => format!("{target} has no stamp: {}.", one_line(why)),
-        });
-    }
-    lines.extend(it.dated.iter().map(|key| format!("`{key}` of {document} is {now}.")));
-    let edges: Vec<_> = it.edges.iter().map(edge_value).collect();
-    let date = it.dated.as_ref().map(|_| now.to_string());
-    (lines.join("\n"), json!({"document": it.document, "edges": edges, "date": date}))
-}
-
-fn changes(target: &str, history: &History) -> Vec<String> {
-    let why = match history {
-        History::Since { commit, files } if !files.is_empty() => {
-            let files =
-                files.iter().map(|(path, how)| format!("  {} {}", word(how), one_line(path)));
-            let title = format!("Changed since the stamp was committed in {commit}:");
-            return std::iter::once(title).chain(files).collect();
-        }
-        History::Since { .. } => "nothing differs from the commit that wrote the stamp",
-        History::Uncommitted => "the stamp was never committed",
-        History::Shallow => "the history of this shallow clone ends too soon",
-        _ => "there is no history to read",
-    };
-    vec![format!("{target} has changed, but git cannot tell how: {why}.")]
-}
-
-fn word(difference: &Difference) -> &'static str {
-    match difference {
-        Difference::Added => "added",
-        Difference::Modified | Difference::Renamed(_) => "modified",
-        Difference::Removed => "removed",
-    }
-}
-
-fn edge_value(edge: &Edge) -> Value {
-    let was = match edge.was {
-        Was::Verified => "verified",
-        Was::Unverified => "unverified",
-        Was::Suspect(_) => "suspect",
-        Was::Unknown(_) => "unknown",
-    };
-    let mut value = json!({"target": edge.target, "was": was, "revision": edge.revision});
-    if let Was::Suspect(History::Since { commit, files }) = &edge.was {
-        value["since"] = json!(commit);
-        value["changed"] =
-            files.iter().map(|(path, how)| json!({"path": path, "change": word(how)})).collect();
-    }
-    value
 }

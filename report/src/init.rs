@@ -43,6 +43,7 @@ pub fn text(adoption: &Adoption, request: &Request<'_>) -> String {
             request.until
         );
         text.extend(adoption.held.iter().map(|(rule, number)| format!("  {number} {rule}\n")));
+        text += "`headwater tasks` lists them.\n";
     }
     if !adoption.plan.is_empty() {
         text += "\nTry next:\n  headwater check\n";

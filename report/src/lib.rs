@@ -35,7 +35,9 @@ pub mod select;
 pub mod shadow;
 pub mod snippet;
 pub mod sweep;
+pub mod tasks;
 pub mod transcript;
+pub mod verify;
 
 use std::fmt::Display;
 

@@ -19,12 +19,16 @@ pub fn text(proposal: &Proposal) -> String {
         .lacks_summary
         .iter()
         .map(|key| format!("add a `{key}`, which `route` ranks by and shows"));
-    let sections = (reading.sections.1 > 0).then(|| "replace the TODO in each section".to_owned());
+    let sections = match &proposal.template {
+        Some(path) => Some(format!("fill in what came from {path}")),
+        None => (reading.sections.1 > 0).then(|| "replace the TODO in each section".to_owned()),
+    };
+    let listed = proposal.is_listed.then(|| "run `headwater generate`".to_owned());
     let finding = |it: &Finding| format!("{}: {} ({})", it.rule.id(), it.message, it.remedy);
     [
         one_line(&format!("Wrote the {}{id} at {}", reading.kind, reading.document)) + "\n\n",
         listing("With it:", others),
-        listing("Left to you:", facets.chain(summary).chain(sections)),
+        listing("Left to you:", facets.chain(summary).chain(sections).chain(listed)),
         listing("`check` will say:", proposal.findings.iter().map(finding)),
     ]
     .concat()

@@ -1,7 +1,6 @@
-//! `headwater link`, `supersede` and `verify`.
+//! `headwater link`, `unlink` and `supersede`.
 
-use headwater_queries::author::{link::link, supersede::supersede, verify::verify};
-use headwater_queries::explain::typed_in;
+use headwater_queries::author::{link::link, supersede::supersede, unlink::unlink};
 use headwater_report::edges;
 
 use super::writing::Writing;
@@ -15,8 +14,9 @@ pub(crate) struct LinkArgs {
     document: String,
     /// A relation, or its inverse
     relation: String,
-    /// A document, a file, a folder or a quoted glob
-    target: String,
+    /// A document, a file, FILE#SYMBOL, a folder or a quoted glob. '!GLOB' leaves files out
+    #[arg(required = true, value_name = "TARGET")]
+    targets: Vec<String>,
     /// When a reader should follow the edge
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = parse_prose)]
     cue: Option<String>,
@@ -26,15 +26,14 @@ pub(crate) struct LinkArgs {
 
 impl LinkArgs {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
-        let folder = cx.subfolder().unwrap_or_default();
-        let link = cx.with_database(clock::today(), |db| {
-            let [document, target] =
-                [&self.document, &self.target].map(|it| typed_in(db, &folder, it));
-            link(db, &document, &self.relation, &target, self.cue.as_deref())
+        let (plan, links) = cx.with_database(clock::today(), |db| {
+            let (document, targets) =
+                (cx.operand(db, &self.document), cx.operands(db, &self.targets));
+            link(db, &document, &self.relation, &targets, self.cue.as_deref())
         })??;
-        self.writing.commit(&cx.root()?, &link.plan)?;
-        let (account, members) = edges::link(&link, &self.relation);
-        self.writing.report(cx, &link.plan, &account, members)
+        self.writing.commit(&cx.root()?, &plan)?;
+        let (account, members) = edges::links(&links, &self.relation);
+        self.writing.report(cx, &plan, &account, members)
     }
 }
 
@@ -47,6 +46,9 @@ pub(crate) struct SupersedeArgs {
     /// The relation of succession, if several fit
     #[arg(long, value_name = "NAME")]
     relation: Option<String>,
+    /// Have the new document govern the code that the old one did
+    #[arg(long)]
+    take_edges: bool,
     #[command(flatten)]
     clock: Clock,
     #[command(flatten)]
@@ -55,10 +57,9 @@ pub(crate) struct SupersedeArgs {
 
 impl SupersedeArgs {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
-        let folder = cx.subfolder().unwrap_or_default();
         let succession = cx.with_database(self.clock.today(), |db| {
-            let [old, new] = [&self.old, &self.new].map(|it| typed_in(db, &folder, it));
-            supersede(db, &old, &new, self.relation.as_deref())
+            let [old, new] = [&self.old, &self.new].map(|it| cx.operand(db, it));
+            supersede(db, &old, &new, self.relation.as_deref(), self.take_edges)
         })??;
         self.writing.commit(&cx.root()?, &succession.plan)?;
         succession.by_hand.iter().for_each(|it| cx.warn(it));
@@ -68,28 +69,30 @@ impl SupersedeArgs {
 }
 
 #[derive(clap::Args)]
-pub(crate) struct VerifyArgs {
-    /// The document that was read, by identifier or path
+pub(crate) struct UnlinkArgs {
+    /// The document that declares the edge, by identifier or path
     document: String,
-    /// Only the edge to this file, folder or glob [default: the whole document]
-    target: Option<String>,
+    /// A relation, or its inverse
+    relation: String,
+    /// Each as `link` takes it
+    #[arg(required = true, value_name = "TARGET")]
+    targets: Vec<String>,
     #[command(flatten)]
     clock: Clock,
     #[command(flatten)]
     writing: Writing,
 }
 
-impl VerifyArgs {
+impl UnlinkArgs {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
-        let now = self.clock.today();
-        let folder = cx.subfolder().unwrap_or_default();
-        let verification = cx.with_database(now, |db| {
-            let document = typed_in(db, &folder, &self.document);
-            let target = self.target.map(|it| typed_in(db, &folder, &it));
-            db.answer(|db| verify(db, &document, target.as_deref()))
+        let unlinked = cx.with_database(self.clock.today(), |db| {
+            let (document, targets) =
+                (cx.operand(db, &self.document), cx.operands(db, &self.targets));
+            unlink(db, &document, &self.relation, &targets)
         })??;
-        self.writing.commit(&cx.root()?, &verification.plan)?;
-        let (account, members) = edges::verification(&verification, now);
-        self.writing.report(cx, &verification.plan, &account, members)
+        self.writing.commit(&cx.root()?, &unlinked.plan)?;
+        let what = format!("{} {} {}", self.document, self.relation, self.targets.join(", "));
+        let (account, members) = edges::unlinked(&unlinked, &what);
+        self.writing.report(cx, &unlinked.plan, &account, members)
     }
 }

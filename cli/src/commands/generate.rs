@@ -14,6 +14,9 @@ pub(crate) struct Args {
     /// Write nothing, and fail if a generated file is out of date
     #[arg(long, conflicts_with = "dry_run")]
     check: bool,
+    /// With --check, pass in a repository that has asked for no generated file
+    #[arg(long, requires = "check", conflicts_with_all = ["rule_files", "json"])]
+    if_used: bool,
     /// Look only at the rule files. With `--check`, going over the budget fails too
     #[arg(long)]
     rule_files: bool,
@@ -23,6 +26,14 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
+        if self.if_used {
+            let stale = cx.with_database(clock::today(), |db| {
+                generate::stale(db, headwater_probes::result::results)
+            })??;
+            cx.print(headwater_report::check::gate::stale_files(&stale).unwrap_or_default())?;
+            return Ok(context::status(stale.is_empty()));
+        }
+        cx.governed_root()?;
         let generated = cx.with_database(clock::today(), |db| match self.rule_files {
             true => db.answer(generate::plan_rule_files),
             false => generate::plan(db, headwater_probes::result::results),

@@ -2,7 +2,6 @@
 
 use std::process::ExitCode;
 
-use headwater_engine::edit::adoption::append_tasks;
 use headwater_engine::{Fault, Options, Sweep};
 use headwater_queries::check::{check, infer};
 use headwater_report as report;
@@ -40,8 +39,8 @@ impl Args {
         }
         let owner = self.owner.unwrap_or_default();
         let mut db = cx.open(Options::new(now, true))?;
-        let proposal = db.answer(|db| infer(db, check(db).live(), &owner, until));
-        let plan = self.write.then(|| db.answer(|db| append_tasks(db, &proposal.tasks)));
+        let proposal = db.answer(|db| infer(db, check(db).findings.iter(), &owner, until));
+        let plan = self.write.then(|| db.answer(|db| proposal.plan(db)));
         context::finish(db, Sweep::Whole)?;
         if let Some(plan) = plan {
             plan?.commit(&cx.root()?)?;

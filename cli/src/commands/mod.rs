@@ -27,6 +27,7 @@ mod new;
 mod orient;
 mod probe;
 mod prove;
+mod records;
 mod renumber;
 mod route;
 mod rule;
@@ -34,7 +35,9 @@ mod run;
 mod shadow;
 mod show;
 mod sweep;
+mod tasks;
 mod taxonomy;
+mod verify;
 mod watch;
 mod writing;
 
@@ -53,7 +56,7 @@ pub(crate) enum Verb {
     Drift(drift::Args),
     /// Record what differs from a git revision, for `check --change`
     Change(change::Args),
-    /// Resolve or validate the taxonomy, add a bundle to it, or list its kinds
+    /// Resolve or validate the taxonomy, add a bundle to it, or describe it
     #[command(subcommand)]
     Taxonomy(taxonomy::Action),
     /// Say which documents to read before a task
@@ -77,6 +80,8 @@ pub(crate) enum Verb {
     Rule(rule::Args),
     /// Propose adoption tasks that hold today's findings
     Infer(infer::Args),
+    /// List the adoption tasks with what they hold, or close or extend one
+    Tasks(tasks::Args),
     /// Say how much of the governed scope has a document
     Coverage(coverage::Args),
     /// Draw the documents and their edges as Mermaid, DOT or HTML
@@ -91,10 +96,18 @@ pub(crate) enum Verb {
     Capture(capture::Args),
     /// Declare an edge, with its other half or its stamp
     Link(edges::LinkArgs),
+    /// Remove an edge, with its other half
+    Unlink(edges::UnlinkArgs),
+    /// Put a document in force, and retire those that it supersedes
+    Accept(records::AcceptArgs),
+    /// Set or remove a facet on some documents
+    Set(records::SetArgs),
+    /// Remove a document, and the edges to it
+    Rm(records::RemoveArgs),
     /// Replace one document with another
     Supersede(edges::SupersedeArgs),
     /// Record that a document was read against its code
-    Verify(edges::VerifyArgs),
+    Verify(verify::Args),
     /// Serve the queries to a coding agent, over the Model Context Protocol
     Mcp(mcp::Args),
     /// Serve an editor over the Language Server Protocol
@@ -142,14 +155,18 @@ impl Verb {
         use Verb::*;
         matches!(
             self,
-            Capture(_)
-                | Generate(_)
+            Accept(_)
+                | Capture(_)
                 | Guard(_)
                 | Infer(_)
                 | Link(_)
                 | New(_)
                 | Renumber(_)
+                | Rm(_)
+                | Set(_)
                 | Supersede(_)
+                | Tasks(_)
+                | Unlink(_)
                 | Verify(_)
         )
     }
@@ -180,6 +197,11 @@ impl Verb {
             Verb::New(args) => args.run(cx),
             Verb::Capture(args) => args.run(cx),
             Verb::Link(args) => args.run(cx),
+            Verb::Unlink(args) => args.run(cx),
+            Verb::Accept(args) => args.run(cx),
+            Verb::Set(args) => args.run(cx),
+            Verb::Rm(args) => args.run(cx),
+            Verb::Tasks(args) => args.run(cx),
             Verb::Supersede(args) => args.run(cx),
             Verb::Verify(args) => args.run(cx),
             Verb::Mcp(args) => args.run(cx),

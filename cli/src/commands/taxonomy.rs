@@ -38,6 +38,8 @@ pub(crate) enum Action {
         #[command(flatten)]
         writing: Writing,
     },
+    /// Print the JSON Schema of an overlay, for an editor
+    Schema,
     /// List the kinds that a document can be, and what each needs
     Kinds {
         /// Print JSON
@@ -52,6 +54,9 @@ impl Action {
             Action::Resolve { check, json } => write_lock(cx, check, json),
             Action::Validate { json } => validate(cx, json),
             Action::Add { bundle, writing } => add(cx, &bundle, &writing),
+            Action::Schema => {
+                cx.print(report::json(&taxonomy::overlay_schema())).map(|()| ExitCode::SUCCESS)
+            }
             Action::Kinds { json } => {
                 let kinds = cx.ask(|db| kinds(db))?;
                 cx.print(match json {
@@ -79,7 +84,11 @@ fn validate(cx: &Context, json: bool) -> Outcome {
     let faults = match resolve(cx) {
         Err(Refusal(faults)) => faults,
         Ok((files, resolution)) => {
-            resolution.unverified_pin().iter().for_each(|it| cx.warn(it));
+            resolution
+                .unverified_pin()
+                .iter()
+                .chain(&resolution.inert_keys())
+                .for_each(|it| cx.warn(it));
             [resolution.pattern_faults(&files), budget_faults(&files, &resolution.taxonomy)]
                 .concat()
         }

@@ -50,7 +50,7 @@ fn a_folder_is_stamped_as_a_glob_and_linking_again_keeps_the_stamp() {
     says(&repo, "link docs/specs/pay.md governs src/ --cue #1:money");
     let linked = repo.read("docs/specs/pay.md");
     assert!(linked.contains("src/**") && linked.contains("#1:money"), "{linked}");
-    repo.append("src/refunds.py", "# more\n");
+    repo.append("src/refunds.py", "MORE = 1\n");
     assert!(says(&repo, "link SHOP-SPEC-pay governs src").starts_with("Already linked"));
     assert_eq!(repo.read("docs/specs/pay.md"), linked);
     assert!(says(&repo, "check").contains("`headwater verify SHOP-SPEC-pay 'src/**'`"));
@@ -113,8 +113,8 @@ fn a_successor_that_was_given_up_retires_nothing() {
 #[test]
 fn superseding_tells_of_a_status_that_the_text_still_gives() {
     for (body, is_stale) in [
-        ("\n**Status:** Accepted\n", true),
-        ("\n## Status\n\nAccepted\n", true),
+        ("\n**Status:** Accepted in May\n", true),
+        ("\n## Status\n\nAccepted\n", false),
         ("\nStatus: Superseded by b\n", false),
         ("\n```\nStatus: Accepted\n```\n", false),
     ] {
@@ -127,6 +127,7 @@ fn superseding_tells_of_a_status_that_the_text_still_gives() {
             is_stale,
             "{body}{said}"
         );
+        assert_eq!(repo.read("docs/decisions/a.md").ends_with(body), !body.contains("##"));
     }
 }
 
@@ -138,15 +139,15 @@ fn verifying_a_list_names_the_files_that_changed() {
     repo.git(&["init", "-q"]);
     repo.git(&["commit", "-q", "--allow-empty", "-m", "Start"]);
     says(&repo, "verify SHOP-SPEC-pay");
-    repo.append("pay.toml", "a = 1\n");
+    repo.append("pay.toml", "a = 1\n").remove(".headwater/readings");
     assert!(says(&repo, "verify SHOP-SPEC-pay").contains("never committed"));
 
     repo.commit_all("Stamp");
     repo.append("pay.toml", "b = 2\n").write("src/né w.py", "").write("other.py", "");
     let report = repo.json(&["verify", "SHOP-SPEC-pay", "src/refunds.py", "--json"]);
     let changed = json!([
-        {"path": "pay.toml", "change": "modified"},
-        {"path": "src/né w.py", "change": "added"},
+        {"path": "pay.toml", "change": "modified", "symbols": []},
+        {"path": "src/né w.py", "change": "added", "symbols": []},
     ]);
     assert_eq!(report["edges"][0]["changed"], changed);
     assert!(says(&repo, "verify SHOP-SPEC-pay").contains("has not changed"));

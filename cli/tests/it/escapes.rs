@@ -97,7 +97,8 @@ fn verbose_says_why_a_directive_did_nothing() {
 fn a_task_holds_before_a_directive_hides_and_then_expires() {
     let repo = with_body("@\n[a](x)");
     repo.append(LOCK, TASK);
-    let finding = &findings(&repo)[0];
+    assert_eq!(repo.findings()[0], format!("adoption.task.expiring {LOCK}:0"));
+    let finding = &findings(&repo)[1];
     assert_eq!(finding["escape"], "migration-pending");
     assert_eq!(finding["held_by"], json!({"task": "links", "owner": "desk", "until": NOW}));
     repo.replace(LOCK, "until: 2026-03-01", "until: 2026-02-28");

@@ -59,5 +59,6 @@ mod shadow;
 mod sites;
 mod support;
 mod sweep;
+mod team;
 mod trees;
 mod watch;

@@ -80,7 +80,10 @@ fn a_dry_run_prints_a_patch_that_does_the_same() {
 fn warns_of_another_shelf_and_of_leaving_the_corpus() {
     let repo = Repo::library();
     assert!(mv(&repo, "LIB-SPEC-holds", "docs/standards").contains("(kind `standard`)"));
-    assert!(mv(&repo, "LIB-SPEC-holds", ".").contains("holds.md: this document leaves the corpus"));
+    assert!(
+        mv(&repo, "docs/standards/holds.md", ".")
+            .contains("holds.md: this document leaves the corpus")
+    );
 }
 
 #[test]

@@ -36,7 +36,7 @@ pub fn is_readable(path: &str) -> bool {
     Language::of(path).is_some() || settings::is_known(path::file_name(path))
 }
 
-fn is_minified(text: &str) -> bool {
+pub(crate) fn is_minified(text: &str) -> bool {
     text.len() > 2000 && text.len() / text.lines().count().max(1) > 250
 }
 

@@ -31,6 +31,17 @@ pub fn with_tasks(old: &str, tasks: &[Task]) -> Result<String, Fault> {
     })
 }
 
+pub fn without_task(lock: &str, index: usize) -> Result<String, Fault> {
+    settings::remove_key(lock, &["adoption", "tasks"], Some(index))
+}
+
+pub fn set_until(lock: &str, index: usize, until: jiff::civil::Date) -> Result<String, Fault> {
+    let tree = yaml::parse(lock)?;
+    let date = tree.find(["adoption", "tasks"]).and_then(|it| it.list()?.get(index)?.get("until"));
+    let date = date.ok_or_else(|| Fault::new("the task has no `until`", "add one"))?;
+    Ok(TextEdit::new(date.span.range(), until.to_string()).apply(lock))
+}
+
 /// The block belongs above `resolved` and the comments on that, not last.
 fn add_block(text: &str) -> Result<String, Fault> {
     let (tree, lines) = (yaml::parse(text)?, Lines::new(text));

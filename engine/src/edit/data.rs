@@ -43,6 +43,18 @@ impl Data {
         &mut members[index].1
     }
 
+    pub(super) fn slot_under(&mut self, keys: &[&str]) -> &mut Data {
+        keys.iter().fold(self, |data, key| data.slot(key))
+    }
+
+    pub(super) fn remove(&mut self, index: usize) {
+        match self {
+            Data::List(items) if index < items.len() => _ = items.remove(index),
+            Data::Map(members) if index < members.len() => _ = members.remove(index),
+            _ => {}
+        }
+    }
+
     pub(super) fn push(&mut self, item: Data) {
         let mut items = match std::mem::take(self) {
             Data::Null => Vec::new(),

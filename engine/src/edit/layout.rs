@@ -96,6 +96,59 @@ impl<'a> Layout<'a> {
         TextEdit::insert(at, self.block_member(indent, key, value))
     }
 
+    /// Sets the value under some keys, and adds the mappings that are missing on the way.
+    pub(super) fn put_under(&self, map: Place<'_>, keys: &[&str], value: Data) -> TextEdit {
+        let (key, rest) = keys.split_first().expect("there is a key");
+        match self.child(map, key).filter(|it| !rest.is_empty() && !it.node.members().is_empty()) {
+            Some(inner) => self.put_under(inner, rest, value),
+            None => {
+                let nest = |inner, key: &&str| Data::map([(key, inner)]);
+                self.put(map, key, &rest.iter().rfold(value, nest))
+            }
+        }
+    }
+
+    /// Removes a value or one of its items, with what that leaves empty. Also gives the data then.
+    pub(super) fn removal(&self, keys: &[&str], item: Option<usize>) -> Option<(TextEdit, Data)> {
+        let mut places = vec![self.root()];
+        for key in keys {
+            places.push(self.child(*places.last()?, key)?);
+        }
+        let (depth, index) = match item.filter(|_| places[keys.len()].node.one_or_many().len() > 1)
+        {
+            Some(index) => (keys.len(), index),
+            None => {
+                let has_others = |&it: &usize| it == 0 || places[it].node.members().len() > 1;
+                let depth = (0..keys.len()).rfind(has_others)?;
+                (depth, places[depth].node.members().iter().position(|it| it.key == keys[depth])?)
+            }
+        };
+        let mut meant = Data::of(&self.fields);
+        meant.slot_under(&keys[..depth]).remove(index);
+        Some((TextEdit::new(self.child_range(places[depth], index)?, ""), meant))
+    }
+
+    /// The bytes of an item or a member, with its comma or its whole lines.
+    fn child_range(&self, parent: Place<'_>, index: usize) -> Option<Range<usize>> {
+        let range = |index: usize| match parent.node.list() {
+            Some(items) => items.get(index).map(|it| self.range(it)),
+            None => parent
+                .node
+                .members()
+                .get(index)
+                .map(|it| it.key_span.start as usize..self.member_end(it)),
+        };
+        let this = range(index)?;
+        Some(match index.checked_sub(1) {
+            _ if !self.is_flow(parent) => {
+                let [first, last] = [this.start, this.end].map(|it| self.lines.line_of(it));
+                self.lines.range(first).start..self.lines.range(last + 1).start
+            }
+            Some(before) => range(before)?.end..this.end,
+            None => this.start..range(1).map_or(this.end, |it| it.start),
+        })
+    }
+
     /// Adds items to a list, or makes a list of a lone entry and the items.
     pub(super) fn push(&self, list: Place<'_>, new: &[Data]) -> TextEdit {
         let (node, range) = (list.node, self.range(list.node));
@@ -125,11 +178,11 @@ impl<'a> Layout<'a> {
     }
 
     /// Turns a bare target into a mapping with one attribute.
-    pub(super) fn expand(&self, entry: Place<'_>, name: &str, value: &str) -> TextEdit {
-        let (range, value) = (self.range(entry.node), Data::text(value));
+    pub(super) fn expand(&self, entry: Place<'_>, name: &str, value: &Data) -> TextEdit {
+        let range = self.range(entry.node);
         if entry.within == Within::BlockList {
             let range = range.start..self.line_end(range.end);
-            let attribute = self.block_member(entry.node.span.column as usize - 1, name, &value);
+            let attribute = self.block_member(entry.node.span.column as usize - 1, name, value);
             return TextEdit::new(range.clone(), format!("to: {}{attribute}", &self.text[range]));
         }
         let (target, attribute) = (self.as_flow(entry.node), value.flow_member(name));
@@ -207,6 +260,7 @@ impl<'a> Layout<'a> {
         match value {
             Data::Null => String::new(),
             Data::Text(text) => format!(" {}", scalar(text)),
+            Data::List(items) if items.is_empty() => " []".to_owned(),
             Data::List(items) => self.block_items(
                 indent + self.dash_step(&self.fields).unwrap_or_else(step),
                 1,

@@ -63,13 +63,37 @@ pub fn apply<'a>(text: &str, edits: impl IntoIterator<Item = &'a TextEdit>) -> S
 
 /// Sets a top-level key to a text. A new key goes last.
 pub fn set_key(text: &str, key: &str, value: &str) -> Result<TextEdit, Fault> {
+    set_under(text, &[key], value)
+}
+
+/// Sets a top-level key to a number or a truth value, which takes no quotes.
+pub fn set_bare(text: &str, key: &str, value: &str) -> Result<TextEdit, Fault> {
+    let TextEdit { range, replacement } = set_key(text, key, value)?;
+    Ok(TextEdit::new(range, replacement.replacen(&crate::yaml::quote(value), value, 1)))
+}
+
+/// Sets the text under some keys, and adds the mappings that are missing on the way.
+pub fn set_under(text: &str, keys: &[&str], value: &str) -> Result<TextEdit, Fault> {
     if let Some(opened) = with_empty_block(text) {
-        return Ok(TextEdit::between(text, &set_key(&opened, key, value)?.apply(&opened)));
+        return Ok(TextEdit::between(text, &set_under(&opened, keys, value)?.apply(&opened)));
     }
     let layout = Layout::read(text)?;
     let mut meant = Data::of(&layout.fields);
-    *meant.slot(key) = Data::text(value);
-    confirm(text, layout.put(layout.root(), key, &Data::text(value)), &meant)
+    *meant.slot_under(keys) = Data::text(value);
+    confirm(text, layout.put_under(layout.root(), keys, Data::text(value)), &meant)
+}
+
+/// Removes what stands under some keys, or one item of it. Whatever that leaves empty goes too.
+pub fn remove(text: &str, keys: &[&str], item: Option<usize>) -> Result<TextEdit, Fault> {
+    let layout = Layout::read(text)?;
+    let Some((edit, meant)) = layout.removal(keys, item) else {
+        return Ok(TextEdit::insert(0, ""));
+    };
+    let edited = confirm(text, edit, &meant)?.apply(text);
+    let lines = crate::Lines::new(&edited);
+    let block = lines.range(1).start..lines.range(3).start;
+    let is_empty = lines.text(2).trim_end() == "---";
+    Ok(TextEdit::between(text, &apply(&edited, &is_empty.then(|| TextEdit::new(block, "")))))
 }
 
 /// Adds a bare target after the others under one key of `relations`.
@@ -108,17 +132,36 @@ pub fn set_attributes(
     name: &str,
     entries: &[(&str, usize, &str)],
 ) -> Result<TextEdit, Fault> {
+    set_on_entries(text, name, entries.iter().map(|&(key, index, it)| (key, index, Data::text(it))))
+}
+
+/// The same for one entry, and an attribute that is a list.
+pub fn set_list(
+    text: &str,
+    name: &str,
+    (key, index): (&str, usize),
+    items: &[String],
+) -> Result<TextEdit, Fault> {
+    let list = Data::List(items.iter().map(|it| Data::text(it)).collect());
+    set_on_entries(text, name, [(key, index, list)])
+}
+
+fn set_on_entries<'a>(
+    text: &str,
+    name: &str,
+    entries: impl IntoIterator<Item = (&'a str, usize, Data)>,
+) -> Result<TextEdit, Fault> {
     let layout = Layout::read(text)?;
     let (mut edits, mut meant) = (Vec::new(), Data::of(&layout.fields));
-    for &(key, index, value) in entries {
+    for (key, index, value) in entries {
         let list = layout.child(layout.root(), RELATIONS).and_then(|it| layout.child(it, key));
         let Some(entry) = list.and_then(|it| layout.item(it, index)) else {
             let message = format!("`{key}` has no entry number {}", index + 1);
             return Err(Fault::new(message, "declare the edge first"));
         };
         edits.push(match entry.node.map() {
-            Some(_) => layout.put(entry, name, &Data::text(value)),
-            None => layout.expand(entry, name, value),
+            Some(_) => layout.put(entry, name, &value),
+            None => layout.expand(entry, name, &value),
         });
 
         let entry = match meant.slot(RELATIONS).slot(key) {
@@ -128,7 +171,7 @@ pub fn set_attributes(
         if !matches!(entry, Data::Map(_)) {
             *entry = Data::map([("to", std::mem::take(entry))]);
         }
-        *entry.slot(name) = Data::text(value);
+        *entry.slot(name) = value;
     }
     confirm(text, merge(text, edits), &meant)
 }

@@ -10,8 +10,8 @@ use crate::yaml::{self, Node};
 pub fn set_text(text: &str, keys: &[&str], value: &str) -> Result<String, Fault> {
     let layout = Layout::of_file(text)?;
     let mut meant = Data::of(&layout.fields);
-    *slot(&mut meant, keys) = Data::text(value);
-    confirm(text, &put(&layout, layout.root(), keys, Data::text(value)), &meant)
+    *meant.slot_under(keys) = Data::text(value);
+    confirm(text, &layout.put_under(layout.root(), keys, Data::text(value)), &meant)
 }
 
 /// Adds an item to the list under some keys, which is made if it is missing.
@@ -22,30 +22,23 @@ pub fn push_item(text: &str, keys: &[&str], item: &Node) -> Result<String, Fault
 pub(super) fn push_all(text: &str, keys: &[&str], items: Vec<Data>) -> Result<String, Fault> {
     let layout = Layout::of_file(text)?;
     let mut meant = Data::of(&layout.fields);
-    items.iter().for_each(|it| slot(&mut meant, keys).push(it.clone()));
+    items.iter().for_each(|it| meant.slot_under(keys).push(it.clone()));
     // Between the brackets of `[]` there is no room for an item of several lines.
     let is_tall = items.iter().any(|it| it.tall_members().is_some());
     let has_room = |list: &Place<'_>| !is_tall || list.node.list() != Some(&[]);
     let list = keys.iter().try_fold(layout.root(), |map, key| layout.child(map, key));
     let edit = match list.filter(has_room) {
         Some(list) => layout.push(list, &items),
-        None => put(&layout, layout.root(), keys, Data::List(items)),
+        None => layout.put_under(layout.root(), keys, Data::List(items)),
     };
     confirm(text, &edit, &meant)
 }
 
-fn slot<'a>(data: &'a mut Data, keys: &[&str]) -> &'a mut Data {
-    keys.iter().fold(data, |data, key| data.slot(key))
-}
-
-fn put(layout: &Layout<'_>, map: Place<'_>, keys: &[&str], value: Data) -> TextEdit {
-    let (key, rest) = keys.split_first().expect("there is a key");
-    match layout.child(map, key).filter(|it| !rest.is_empty() && !it.node.members().is_empty()) {
-        Some(inner) => put(layout, inner, rest, value),
-        None => {
-            let nest = |inner, key: &&str| Data::map([(key, inner)]);
-            layout.put(map, key, &rest.iter().rfold(value, nest))
-        }
+/// Removes what stands under some keys, or one item of it. Whatever that leaves empty goes too.
+pub fn remove_key(text: &str, keys: &[&str], item: Option<usize>) -> Result<String, Fault> {
+    match Layout::of_file(text)?.removal(keys, item) {
+        Some((edit, meant)) => confirm(text, &edit, &meant),
+        None => Ok(text.to_owned()),
     }
 }
 

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::{Half, Target, node};
 use crate::corpus::pages;
 use crate::interned::PathKey;
-use crate::page::{Entry, outline};
+use crate::page::{Entry, is_excluded, outline};
 use crate::{Db, Source, glob, path};
 
 fn all_entries(db: &dyn Db) -> impl Iterator<Item = (Half, &Entry)> {
@@ -69,10 +69,10 @@ fn pattern_index(db: &dyn Db) -> Vec<(Half, Vec<String>)> {
         .collect()
 }
 
-/// Every half that binds to files.
+/// Every half that binds to files, unless its writer is retired.
 #[salsa::tracked(returns(deref))]
 pub fn anchored(db: &dyn Db) -> Vec<Half> {
-    pattern_index(db).iter().map(|(half, _)| *half).filter(|it| binds_to_files(db, *it)).collect()
+    pattern_index(db).iter().map(|(half, _)| *half).filter(|it| is_in_force(db, *it)).collect()
 }
 
 /// The bound halves with a pattern that matches a normalized path, which need not exist.
@@ -82,11 +82,21 @@ pub fn onto_path<'db>(db: &'db dyn Db, path: &str) -> &'db [Half] {
 
 #[salsa::tracked(returns(deref))]
 fn onto_path_query<'db>(db: &'db dyn Db, path: PathKey<'db>) -> Vec<Half> {
-    let matches = |patterns: &[String]| patterns.iter().any(|it| glob::matches(it, path.text(db)));
-    let halves = pattern_index(db).iter().filter(|(_, it)| matches(it)).map(|(half, _)| *half);
-    halves.filter(|it| binds_to_files(db, *it)).collect()
+    matching(db, path.text(db)).filter(|it| is_in_force(db, *it)).collect()
 }
 
-fn binds_to_files(db: &dyn Db, half: Half) -> bool {
-    matches!(half.target(db), Target::Anchor(_))
+/// The same, of retired writers.
+pub fn formerly_onto_path(db: &dyn Db, path: &str) -> Vec<Half> {
+    matching(db, path).filter(|it| outline(db, it.writer).is_retired(db.taxonomy())).collect()
+}
+
+fn matching(db: &dyn Db, path: &str) -> impl Iterator<Item = Half> {
+    let matches = move |patterns: &[String]| patterns.iter().any(|it| glob::matches(it, path));
+    let halves = pattern_index(db).iter().filter(move |(_, it)| matches(it)).map(|(half, _)| *half);
+    halves.filter(move |it| !is_excluded(&it.entry(db).excluded, path))
+}
+
+fn is_in_force(db: &dyn Db, half: Half) -> bool {
+    !outline(db, half.writer).is_retired(db.taxonomy())
+        && matches!(half.target(db), Target::Anchor(_))
 }

@@ -7,7 +7,7 @@ mod succession;
 
 pub use bind::{AnchorTarget, Resolver, Target, Unbound, targets};
 pub use ids::{holders, nearest_id, node, shared_ids};
-pub use index::{anchored, between, incoming, onto_path};
+pub use index::{anchored, between, formerly_onto_path, incoming, onto_path};
 pub use succession::{latest_successors, successors};
 
 use crate::page::{Entry, entry_span, outline};

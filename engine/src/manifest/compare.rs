@@ -20,7 +20,7 @@ impl Manifest {
     /// Lists these pages, and the changed files that their edges reach. No rule asks of others.
     pub fn of_pages(before: &dyn Db, db: &dyn Db, pages: &Changes) -> Result<Manifest, Fault> {
         let halves = pages.keys().filter_map(|it| page_at(db, it)).flat_map(|it| outgoing(db, it));
-        let stamped = halves.filter(|it| it.entry(db).verified_revision.is_some());
+        let stamped = halves.filter(|it| crate::readings::is_stamped(db, *it));
         let patterns = stamped.filter_map(|it| it.target(db).tree_patterns()).flatten();
         let code = changes_matching(before, db, &patterns.cloned().collect::<Vec<_>>())?;
         let earlier = |(path, difference): (&String, &Difference)| {

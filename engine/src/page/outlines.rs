@@ -23,6 +23,10 @@ pub struct Outline {
     /// Only if it is a value of the state facet.
     pub state: Option<String>,
     pub warrant: Option<String>,
+    /// Whether it says that nobody accepted it, or says something unknown.
+    pub is_unwarranted: bool,
+    /// The year, month and day of its freshness facet.
+    pub verified_on: Option<(i16, i8, i8)>,
     /// Whether `provenance.evidence_basis` is `evidenced`.
     pub claims_evidence: bool,
     /// What it declares under `relations:`. Only a node declares anything.
@@ -55,6 +59,7 @@ pub fn outline(db: &dyn Db, page: Source) -> Outline {
         let id = written_id.or(implied_id.as_deref());
         let provenance = |key| fields?.get("provenance")?.get(key)?.text();
         let state = role_value(db, page, Role::State).filter(|it| taxonomy.state(it).is_some());
+        let verified_on = role_value(db, page, Role::Freshness).and_then(crate::read_day);
         let declared = fields.filter(|_| kind.is_some() && id.is_some());
         let entries = declared.into_iter().flat_map(|it| declared_entries(taxonomy, it).entries);
         let mut entries: Vec<_> = entries.map(|(entry, _)| entry).collect();
@@ -77,6 +82,12 @@ pub fn outline(db: &dyn Db, page: Source) -> Outline {
             id: id.map(Id::new),
             state: state.map(str::to_owned),
             warrant: provenance("warrant").map(str::to_owned),
+            is_unwarranted: match provenance("warrant") {
+                // `new` wrote that, and then somebody set the state by hand.
+                Some("asserted") => state != Some("accepted") || db.is_shared(),
+                other => other.is_some_and(|it| !WARRANTS.contains(&it)),
+            },
+            verified_on: verified_on.map(|it| (it.year(), it.month(), it.day())),
             claims_evidence: provenance("evidence_basis") == Some("evidenced"),
             entries,
         }
@@ -109,9 +120,9 @@ impl Outline {
         taxonomy.state(self.state.as_deref()?).and_then(FacetValue::stage)
     }
 
-    /// Whether it says that nobody accepted it, or says something unknown.
-    pub fn is_unwarranted(&self) -> bool {
-        self.warrant.as_deref().is_some_and(|it| it == "asserted" || !WARRANTS.contains(&it))
+    /// Whether it is history, and so governs no code.
+    pub fn is_retired(&self, taxonomy: &Taxonomy) -> bool {
+        self.stage(taxonomy) == Some(Stage::Terminal)
     }
 }
 

@@ -7,6 +7,7 @@ use crate::taxonomy::{End, Relation, Taxonomy};
 use crate::yaml::Node;
 use crate::{Db, Fault, Source, Span, path, suggest};
 
+pub const EXCLUDE: &str = "exclude";
 pub const SYMBOL: &str = "symbol";
 pub const VERIFIED_REVISION: &str = "verified_revision";
 
@@ -21,6 +22,8 @@ pub struct Entry {
     pub targets: Vec<String>,
     /// The definitions that stand for their whole files.
     pub symbols: Vec<Symbol>,
+    /// Globs of the files that the edge leaves out.
+    pub excluded: Vec<String>,
     pub verified_revision: Option<String>,
     pub cue: Option<String>,
     /// The text of the page states it, and the front matter does not. No rule judges such an entry.
@@ -37,6 +40,7 @@ impl Entry {
             end,
             targets,
             symbols: Vec::new(),
+            excluded: Vec::new(),
             verified_revision: None,
             cue: None,
             is_implied: true,
@@ -133,6 +137,7 @@ pub fn declared_entries<'a>(taxonomy: &Taxonomy, fields: &'a Node) -> Declared<'
                     end,
                     targets,
                     symbols,
+                    excluded: excluded(item),
                     verified_revision: item
                         .get(VERIFIED_REVISION)
                         .and_then(Node::scalar)
@@ -195,6 +200,19 @@ fn split_symbols(written: Vec<String>, item: &Node) -> (Vec<String>, Vec<Symbol>
         targets.push(file.to_owned());
     }
     (targets, symbols)
+}
+
+fn excluded(item: &Node) -> Vec<String> {
+    let globs = item.get(EXCLUDE).map_or(&[][..], Node::one_or_many).iter().filter_map(Node::text);
+    globs.filter_map(|it| path::normalize(it).ok()).collect()
+}
+
+/// As in a `.gitignore`, a glob with no `/` matches at any depth, and a folder holds what is in it.
+pub fn is_excluded(globs: &[String], path: &str) -> bool {
+    globs.iter().any(|glob| match glob.contains('/') {
+        true => path::steps(path).any(|it| crate::glob::matches(glob, it)),
+        false => path.split('/').any(|it| crate::glob::matches(glob, it)),
+    })
 }
 
 /// What makes two entries under one key the same.

@@ -80,6 +80,13 @@ impl Consumer {
         })
     }
 
+    /// Whether a lock was resolved from the sources that this selects, so far as its list tells.
+    pub fn selects(&self, lock: &super::Lock) -> bool {
+        let Selection { package, version, bundles, overlay, .. } = &self.selection;
+        (package, version) == (&lock.package, &lock.version)
+            && lock.sources.len() == 1 + bundles.len() + overlay.iter().len()
+    }
+
     /// The fault to report if the repository's `engine` range leaves this engine out.
     pub fn engine_mismatch(&self) -> Option<Fault> {
         let range = self.engine.as_ref().filter(|range| !range.admits_this_engine())?;

@@ -47,6 +47,11 @@ impl dyn Db + '_ {
         self.lock().package != INFERRED
     }
 
+    /// Whether the reference engine may work here too, since our `init` did not set it up.
+    pub fn is_shared(&self) -> bool {
+        !self.infers() && self.lock().package != "starter"
+    }
+
     pub fn taxonomy(&self) -> &Taxonomy {
         &self.lock().taxonomy
     }

@@ -15,4 +15,4 @@ pub use consumer::{CONSUMER_PATH, Consumer, Exclusion};
 pub use lock::{LOCK_PATH, Lock, LockSource, Task};
 pub use model::*;
 pub use outside::OutsideRoot;
-pub use resolve::{Resolution, lock_for, resolve};
+pub use resolve::{Resolution, lock_for, overlay_schema, resolve};

@@ -110,6 +110,13 @@ impl<'a> Deserializer<'a> for Reader<'a> {
         }
     }
 
+    fn deserialize_i64<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
+        match self.node().and_then(|node| node.text()?.parse().ok()) {
+            Some(value) => visitor.visit_i64(value),
+            None => self.mismatch("a whole number"),
+        }
+    }
+
     fn deserialize_u32<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
         match self.node().and_then(|node| node.plain()?.parse().ok()) {
             Some(value) => visitor.visit_u32(value),
@@ -170,7 +177,7 @@ impl<'a> Deserializer<'a> for Reader<'a> {
 
     serde::forward_to_deserialize_any! {
         <V: Visitor<'a>>
-        i8 i16 i32 i64 i128 u8 u16 u64 u128 f32 f64 char bytes byte_buf unit unit_struct
+        i8 i16 i32 i128 u8 u16 u64 u128 f32 f64 char bytes byte_buf unit unit_struct
         newtype_struct tuple tuple_struct identifier
     }
 }

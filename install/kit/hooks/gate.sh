@@ -6,9 +6,9 @@
 said=$(headwater check --gate --no-color "$@" 2>&1 </dev/null)
 case $? in
     0)
-        # Drift is advice, and never refuses a commit.
-        [ $# != 0 ] || said=$(headwater drift --staged --quiet 2>/dev/null </dev/null)
+        # Suspect documents and drift are advice, and never refuse a commit.
         [ -z "$said" ] || printf '%s\n' "$said" >&2
+        [ $# != 0 ] || headwater drift --staged --quiet >&2 2>/dev/null </dev/null || :
         ;;
     3) printf '%s\n' "$said" && exit 1 ;;
     *)

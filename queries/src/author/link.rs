@@ -2,8 +2,12 @@
 
 use headwater_engine::files::{EntryKind, entry_kind};
 use headwater_engine::graph::{Target, node};
-use headwater_engine::page::{FrontMatter, SYMBOL, VERIFIED_REVISION, declared_entries, outline};
+use headwater_engine::page::{
+    FrontMatter, SYMBOL, VERIFIED_REVISION, declared_entries, is_excluded, outline,
+};
 use headwater_engine::plan::Plan;
+use headwater_engine::readings::{Recording, Scope, Standing, standing};
+use headwater_engine::revision::reach_of_all;
 use headwater_engine::symbol::Symbol;
 use headwater_engine::taxonomy::{End, Family, Stage};
 use headwater_engine::{Database, Db, Fault, edit, suggest};
@@ -11,6 +15,7 @@ use headwater_engine::{Database, Db, Fault, edit, suggest};
 use super::revise::{Document, try_out};
 use super::supersede::ensure_no_cycle;
 use crate::governance::{relations_onto, to_record};
+use crate::rehearsal::rehearse;
 use crate::target::{Located, from_root, locate};
 
 #[derive(Debug, Default)]
@@ -28,16 +33,61 @@ pub struct Link {
     pub warnings: Vec<String>,
 }
 
-/// Plans an entry under `key`, which is a relation's name or its inverse.
+/// Plans an entry for each target under `key`, which is a relation's name or its inverse. A target
+/// that starts with `!` is left out of the edges that reach it.
 pub fn link(
     db: &mut Database,
     document: &str,
     key: &str,
-    target: &str,
+    targets: &[String],
     cue: Option<&str>,
-) -> Result<Link, Fault> {
-    let mut link = db.answer(|db| propose(db, document, key, target.trim(), cue))?;
-    link.warnings.extend(try_out(db, &link.plan)?);
+) -> Result<(Plan, Vec<Link>), Fault> {
+    let (mut plan, mut links) = (Plan::default(), Vec::new());
+    rehearse(db, |db| {
+        for target in targets.iter().map(|it| it.trim()) {
+            let link = db.answer(|db| match target.strip_prefix('!') {
+                Some(glob) => exclude(db, document, key, glob),
+                None => propose(db, document, key, target, cue),
+            })?;
+            db.stage(&link.plan)?;
+            link.plan
+                .files()
+                .for_each(|(path, it)| plan.change(path, it.old.clone(), it.new.clone()));
+            links.push(link);
+        }
+        Ok(())
+    })?;
+    let warnings = try_out(db, &plan)?;
+    links.last_mut().into_iter().zip([warnings]).for_each(|(link, it)| link.warnings.extend(it));
+    Ok((plan, links))
+}
+
+fn exclude(db: &dyn Db, document: &str, key: &str, written: &str) -> Result<Link, Fault> {
+    let (document, glob) = (Document::named(db, document)?, [from_root(db, written)?]);
+    let mut link = Link {
+        document: document.id.to_owned(),
+        target: format!("!{}", glob[0]),
+        ..Link::default()
+    };
+    let reaches =
+        |it: &Scope<'_>| reach_of_all(db, it.patterns).iter().any(|it| is_excluded(&glob, it));
+    let halves =
+        document.halves(key).filter_map(|it| Some((it, Scope::of(db, it).filter(reaches)?)));
+    let (halves, mut recording) = (Vec::from_iter(halves), Recording::new(db, document.page));
+    if halves.is_empty() {
+        let message = format!("no edge of `{}` under `{key}` reaches `{written}`", document.id);
+        return Err(Fault::new(message, "link the folder first, and then leave files out"));
+    }
+    for (half, scope) in halves.into_iter().filter(|it| !it.1.excluded.contains(&glob[0])) {
+        document.set_excluded(&mut link.plan, half, &[scope.excluded, &glob].concat())?;
+        // A stamp alone would go on covering them.
+        if *standing(db, half) == Standing::Verified {
+            recording.add(scope);
+        }
+    }
+    if !recording.is_empty() {
+        recording.write(&mut link.plan);
+    }
     Ok(link)
 }
 
@@ -177,8 +227,14 @@ fn to_files(
             entry
         }
     };
-    match takes_stamp.then(|| to_record(db, document.page, &[pattern], &symbols)) {
+    let patterns = [pattern];
+    match takes_stamp.then(|| to_record(db, document.page, &patterns, &symbols)) {
         Some(Ok(current)) => {
+            let mut recording = Recording::new(db, document.page);
+            recording.add(Scope { patterns: &patterns, symbols: &symbols, excluded: &[] });
+            if !recording.is_empty() {
+                recording.write(&mut link.plan);
+            }
             let stamp = link.stamp.insert(current.stamp().to_string());
             document.set_attributes(&mut link.plan, VERIFIED_REVISION, &[(entry, stamp)])?;
         }
@@ -200,7 +256,8 @@ pub(super) fn pattern_for(db: &dyn Db, written: &str) -> Result<String, Fault> {
 /// Plans the first edit, which is the bare entry, and gives its index.
 fn add(db: &dyn Db, link: &mut Link, document: Document<'_>, key: &str) -> Result<usize, Fault> {
     document.edit(&mut link.plan, |text| edit::add_entry(text, key, &link.target))?;
-    let text = link.plan.files().find_map(|(_, it)| it.new.as_deref()).unwrap_or_default();
+    let text =
+        link.plan.file(document.page.path(db)).and_then(|it| it.new.as_deref()).unwrap_or_default();
     let (taxonomy, front_matter) = (db.taxonomy(), FrontMatter::parse(text));
     let declared = front_matter.fields().map(|it| declared_entries(taxonomy, it).entries);
     let mut entries = declared.iter().flatten();

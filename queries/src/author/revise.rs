@@ -3,12 +3,13 @@
 use headwater_engine::corpus::page_at;
 use headwater_engine::edit::{self, TextEdit};
 use headwater_engine::graph::{self, Half};
-use headwater_engine::page::{Class, outline};
+use headwater_engine::page::{Class, EXCLUDE, FrontMatter, front_matter, outline};
 use headwater_engine::plan::Plan;
 use headwater_engine::taxonomy::{End, Role};
 use headwater_engine::{Database, Db, Fault, Source, suggest};
 
 use super::preview::{preview, refusal};
+use super::status;
 use crate::check::Severity;
 use crate::{fix, target};
 
@@ -28,6 +29,9 @@ impl<'db> Document<'db> {
             |what, remedy| Fault::new(format!("`{path}` has no {what}, and so no edges"), remedy);
         let untyped = || lacks("kind", "`headwater explain` on that path says why");
         let page = page_at(db, &path).ok_or_else(untyped)?;
+        if let FrontMatter::Broken(fault) = front_matter(db, page) {
+            return Err(fault.clone().in_file(path));
+        }
         let outline = outline(db, page);
         let kind = outline.kind.as_deref().ok_or_else(untyped)?;
         let id = outline.id.as_deref().ok_or_else(|| lacks("identifier", "give it an `id`"))?;
@@ -66,6 +70,38 @@ impl<'db> Document<'db> {
         self.edit(plan, |text| edit::add_entry(text, key, other.id))
     }
 
+    /// The key of the facet that plays a role, unless its kind forbids that.
+    pub(super) fn key_of(self, role: Role) -> Option<&'db str> {
+        let taxonomy = self.db.taxonomy();
+        taxonomy.key_of(role).filter(|it| !taxonomy.forbids(self.kind, it))
+    }
+
+    /// Plans a new state with its date, also where the text gives the old one. It says whether the
+    /// kind has a state.
+    pub(super) fn enter(self, plan: &mut Plan, state: &str) -> Result<bool, Fault> {
+        if self.set_facet(plan, Role::State, state)?.is_none() {
+            return Ok(false);
+        }
+        self.set_facet(plan, Role::StateEntered, &self.db.today().to_string())?;
+        self.edit(plan, |text| Ok(status::restate(text, state))).map(|()| true)
+    }
+
+    /// Plans to remove some of its own entries.
+    pub(super) fn remove(
+        self,
+        plan: &mut Plan,
+        halves: impl Iterator<Item = Half>,
+    ) -> Result<(), Fault> {
+        let places = fix::places(self.db, self.page.text(self.db).unwrap_or_default());
+        let mut places: Vec<_> = halves.filter_map(|it| places.get(it.index)).collect();
+        // The last first, so that the others keep their places.
+        places.sort_by(|a, b| b.cmp(a));
+        places.dedup();
+        places.into_iter().try_for_each(|(key, index)| {
+            self.edit(plan, |text| edit::remove(text, &["relations", key], Some(*index)))
+        })
+    }
+
     /// Plans the facet that plays a role, and gives its key. A kind may have no such facet.
     pub(super) fn set_facet(
         self,
@@ -73,8 +109,7 @@ impl<'db> Document<'db> {
         role: Role,
         value: &str,
     ) -> Result<Option<&'db str>, Fault> {
-        let taxonomy = self.db.taxonomy();
-        let key = taxonomy.key_of(role).filter(|it| !taxonomy.forbids(self.kind, it));
+        let key = self.key_of(role);
         if let Some(key) = key {
             self.edit(plan, |text| edit::set_key(text, key, value))?;
         }
@@ -92,6 +127,17 @@ impl<'db> Document<'db> {
             return Ok(());
         }
         self.edit(plan, |text| fix::set_attributes(self.db, text, name, values))
+    }
+
+    pub(super) fn set_excluded(
+        self,
+        plan: &mut Plan,
+        half: Half,
+        globs: &[String],
+    ) -> Result<(), Fault> {
+        let places = fix::places(self.db, self.page.text(self.db).unwrap_or_default());
+        let Some((key, index)) = places.get(half.index) else { return Ok(()) };
+        self.edit(plan, |text| edit::set_list(text, EXCLUDE, (key, *index), globs))
     }
 
     /// Plans one edit, on top of those that are planned already.

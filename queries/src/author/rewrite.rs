@@ -2,10 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use headwater_engine::corpus::pages;
 use headwater_engine::edit::{self, TextEdit};
+use headwater_engine::graph::holders;
+use headwater_engine::page::outline;
 use headwater_engine::plan::{Plan, Rename};
 use headwater_engine::yaml::{self, Node};
-use headwater_engine::{Db, Fault, Source, Span};
+use headwater_engine::{Db, Fault, Source, Span, readings};
 
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -14,6 +17,8 @@ pub struct Rewrite {
     pub renames: Vec<Rename>,
     /// By the path that each file has now, in order. A new file is an insertion at 0.
     pub edits: BTreeMap<String, Vec<TextEdit>>,
+    /// The pages that get another identifier.
+    pub(super) new_ids: BTreeMap<Source, String>,
     /// What a person has to look at. Each names its file by the present path.
     pub warnings: Vec<Fault>,
 }
@@ -26,6 +31,25 @@ impl Rewrite {
             plan.change(path, file.text(db).ok().map(str::to_owned), self.edited(db, file));
         }
         self.renames.iter().for_each(|it| plan.rename(it.clone()));
+        let after = |path: &str| {
+            let text = self
+                .edits
+                .contains_key(path)
+                .then(|| self.edited(db, Source::at(db, path)))
+                .flatten();
+            (text.is_some() || self.moved(path).is_some()).then(|| (self.after(path), text))
+        };
+        for &page in pages(db).iter().filter(|&&it| readings::has_readings(db, it)) {
+            let path = self.after(page.path(db));
+            let new_name = self.new_ids.get(&page).map(|id| (id.as_str(), path.as_str()));
+            readings::carry(db, &mut plan, page, new_name, after);
+            // The identifier stays with another document, for which they must not count.
+            if new_name.is_some()
+                && outline(db, page).id.as_ref().is_some_and(|it| holders(db, it).len() > 1)
+            {
+                readings::forget(db, &mut plan, page);
+            }
+        }
         plan
     }
 

@@ -1,14 +1,15 @@
 //! `supersede`: both halves of a succession, and the state and date that follow.
 
-use headwater_engine::graph::{incoming, outgoing};
-use headwater_engine::page::outline;
-use headwater_engine::page::state_in_body;
+use headwater_engine::graph::{Half, incoming, outgoing};
+use headwater_engine::page::{EXCLUDE, SYMBOL, outline, state_in_body};
 use headwater_engine::plan::Plan;
-use headwater_engine::taxonomy::{End, Family, Role, Stage};
-use headwater_engine::{Database, Db, Fault, suggest};
+use headwater_engine::taxonomy::{End, Family, Stage};
+use headwater_engine::{Database, Db, Fault, edit, path, suggest};
 use rustc_hash::FxHashSet;
 
 use super::revise::{Document, try_out};
+use super::status;
+use crate::fix;
 use crate::reading::dead_end;
 
 #[derive(Debug, Default)]
@@ -22,6 +23,10 @@ pub struct Succession {
     pub state: Option<String>,
     /// The state of the new document, if that is a draft, which replaces nothing yet.
     pub draft: Option<String>,
+    /// The relations and targets by which the old document governed code, and the new one does not.
+    pub open_edges: Vec<(String, String)>,
+    /// Whether the plan gives those to the new one.
+    pub takes_edges: bool,
     /// What `check` will newly warn of.
     pub warnings: Vec<String>,
     /// What the plan leaves to the author.
@@ -33,13 +38,20 @@ pub fn supersede(
     old: &str,
     new: &str,
     relation: Option<&str>,
+    takes_edges: bool,
 ) -> Result<Succession, Fault> {
-    let mut succession = db.answer(|db| propose(db, old, new, relation))?;
+    let mut succession = db.answer(|db| propose(db, old, new, relation, takes_edges))?;
     succession.warnings = try_out(db, &succession.plan)?;
     Ok(succession)
 }
 
-fn propose(db: &dyn Db, old: &str, new: &str, wanted: Option<&str>) -> Result<Succession, Fault> {
+fn propose(
+    db: &dyn Db,
+    old: &str,
+    new: &str,
+    wanted: Option<&str>,
+    takes_edges: bool,
+) -> Result<Succession, Fault> {
     let (taxonomy, old, new) =
         (db.taxonomy(), Document::named(db, old)?, Document::named(db, new)?);
     if old.page == new.page {
@@ -65,18 +77,77 @@ fn propose(db: &dyn Db, old: &str, new: &str, wanted: Option<&str>) -> Result<Su
             let message = format!("`{}` is `{state}`, so it cannot replace `{}`", new.id, old.id);
             return Err(Fault::new(message, "name a successor that is in force"));
         }
-        if draft.is_none() && old.set_facet(&mut plan, Role::State, next)?.is_some() {
-            old.set_facet(&mut plan, Role::StateEntered, &db.today().to_string())?;
+        if draft.is_none() && old.enter(&mut plan, next)? {
             state = Some(next.to_owned());
         }
     }
     let by_hand = state.as_deref().and_then(|it| stale_prose(db, old, it));
+    if takes_edges {
+        for half in open_halves(db, old, new) {
+            copy_edge(db, &mut plan, half, new)?;
+        }
+    }
+    let open_edges = open_edges(db, old, new).collect();
     let [old, new, relation] = [old.id, new.id, name].map(str::to_owned);
-    Ok(Succession { plan, old, new, relation, state, draft, warnings: Vec::new(), by_hand })
+    Ok(Succession {
+        plan,
+        old,
+        new,
+        relation,
+        state,
+        draft,
+        open_edges,
+        takes_edges,
+        warnings: Vec::new(),
+        by_hand,
+    })
+}
+
+/// The governing edges to files that one document has and another lacks.
+fn open_halves<'db>(
+    db: &'db dyn Db,
+    old: Document<'_>,
+    new: Document<'_>,
+) -> impl Iterator<Item = Half> + use<'db> {
+    let taken: Vec<_> =
+        outgoing(db, new.page).filter_map(|it| it.target(db).tree_patterns()).collect();
+    outgoing(db, old.page).filter(move |half| {
+        let patterns = half.target(db).tree_patterns();
+        half.entry(db).governs(db.taxonomy()) && patterns.is_some_and(|it| !taken.contains(&it))
+    })
+}
+
+pub(super) fn open_edges<'db>(
+    db: &'db dyn Db,
+    old: Document<'_>,
+    new: Document<'_>,
+) -> impl Iterator<Item = (String, String)> + use<'db> {
+    open_halves(db, old, new)
+        .map(|it| (it.entry(db).key(db.taxonomy()).to_owned(), it.entry(db).written_target()))
+}
+
+/// The copy has no stamp, since nobody has read the new document against the files.
+fn copy_edge(db: &dyn Db, plan: &mut Plan, half: Half, new: Document<'_>) -> Result<(), Fault> {
+    let (entry, key) = (half.entry(db), half.entry(db).key(db.taxonomy()));
+    for target in &entry.targets {
+        new.edit(plan, |text| edit::add_entry(text, key, target))?;
+        let last =
+            |text: &str| fix::places(db, text).iter().rfind(|it| it.0 == key).map_or(0, |it| it.1);
+        let is_its = |path: &str| path::normalize(target).is_ok_and(|it| it == path);
+        let symbols = entry.symbols.iter().filter(|it| is_its(&it.path)).map(|it| it.name.clone());
+        for (name, items) in [(SYMBOL, symbols.collect()), (EXCLUDE, entry.excluded.clone())] {
+            if !items.is_empty() {
+                new.edit(plan, |text| edit::set_list(text, name, (key, last(text)), &items))?;
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Records often give their state in prose too, which only their author can reword.
 fn stale_prose(db: &dyn Db, old: Document<'_>, state: &str) -> Option<Fault> {
+    let text = old.page.text(db).ok()?;
+    Some(status::restate(text, state)).filter(|it| it.range.is_empty())?;
     let stated = state_in_body(db, old.page).filter(|it| !it.eq_ignore_ascii_case(state))?;
     let message = format!("the text still gives the status `{stated}`");
     Some(Fault::new(message, format!("make that `{state}` by hand")).in_file(old.page.path(db)))
@@ -125,7 +196,7 @@ pub(super) fn ensure_no_cycle(
     old: Document<'_>,
     new: Document<'_>,
 ) -> Result<(), Fault> {
-    let is_step = |half: &headwater_engine::graph::Half, end| {
+    let is_step = |half: &Half, end| {
         let entry = half.entry(db);
         let retires = entry.declaration(db.taxonomy()).sets_state().is_some()
             && entry.declaration(db.taxonomy()).family == Family::Succession;
@@ -146,7 +217,7 @@ pub(super) fn ensure_no_cycle(
 }
 
 /// A document that states no state may enter any that its lifecycle has.
-fn ensure_step(
+pub(super) fn ensure_step(
     db: &dyn Db,
     old: Document<'_>,
     current: Option<&str>,

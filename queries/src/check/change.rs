@@ -6,6 +6,7 @@ use headwater_engine::corpus::{holds_file, page_at};
 use headwater_engine::graph::{self, Half};
 use headwater_engine::manifest::{Earlier, Manifest};
 use headwater_engine::page::role_value;
+use headwater_engine::readings::is_stamped;
 use headwater_engine::taxonomy::Role;
 use headwater_engine::{Db, Source, glob, path};
 
@@ -67,7 +68,7 @@ pub(super) fn summarize(db: &dyn Db, findings: &[Finding]) -> Option<ChangeSumma
 pub(super) fn vouches_for(db: &dyn Db, half: Half) -> bool {
     let Some(manifest) = db.manifest() else { return false };
     let page = half.writer.path(db);
-    let is_first_stamp = half.entry(db).verified_revision.is_none();
+    let is_first_stamp = !is_stamped(db, half);
     manifest.verified_edges.iter().any(|(path, target)| path == page && names(db, half, target))
         || (rereads(db, manifest, half.writer)
             && (is_first_stamp || manifest.files.keys().any(|path| matches(db, half, path))))

@@ -41,6 +41,13 @@ pub(crate) enum Fix {
         at: u32,
         text: String,
     },
+    /// A replacement in an edge whose file or folder has moved. The readings have to follow.
+    Retarget {
+        span: Span,
+        with: String,
+        from: String,
+        to: String,
+    },
     /// Writes `verified_revision` on the entry with this index.
     Stamp {
         entry: u32,
@@ -90,6 +97,10 @@ impl Finding {
 
     pub(super) fn with_fix(self, fix: Option<Fix>) -> Finding {
         Finding { fix, ..self }
+    }
+
+    pub fn is_held_by(&self, id: &str) -> bool {
+        matches!(&self.escape, Some(Escape::Adoption { task, .. }) if task == id)
     }
 
     /// Whether `check --fix` has a repair for it.

@@ -7,6 +7,7 @@ mod comparison;
 mod escape;
 mod finding;
 mod moved;
+mod moved_edges;
 mod rules;
 
 use headwater_engine::corpus::pages;
@@ -20,7 +21,7 @@ pub use crate::rule::{Rule, Scope};
 pub use census::{Coverage, Standing, census, read_set};
 pub use change::ChangeSummary;
 pub use comparison::{Comparison, mark};
-pub use escape::{Proposal, infer};
+pub use escape::{HELD_PATH, Proposal, infer, tasks};
 pub(crate) use finding::Fix;
 pub use finding::{Escape, Finding};
 pub use headwater_engine::taxonomy::Severity;
@@ -44,7 +45,7 @@ pub struct Report {
 
 impl Report {
     /// The findings that nothing hides or holds.
-    pub fn live(&self) -> impl Iterator<Item = &Finding> {
+    pub fn live(&self) -> impl Iterator<Item = &Finding> + Clone {
         self.findings.iter().filter(|it| it.escape.is_none())
     }
 
@@ -85,15 +86,20 @@ fn report(db: &dyn Db) -> Report {
     findings.extend_from_slice(rules::revision_findings(db));
     findings.extend(escape::expired(db));
     let (settings, has_manifest) = (settings(db), db.manifest().is_some());
-    findings.retain_mut(|it| {
+    let weigh = |it: &mut Finding| {
         it.severity = crate::compat::severity_in(db, &it.path, it.severity);
         // With a manifest, the rules of change decide something about every document.
         let applies = !(has_manifest && it.rule == Rule::DocumentUnchecked);
         applies
             && settings.severity(it.rule, it.severity).map(|chosen| it.severity = chosen).is_some()
-    });
+    };
+    findings.retain_mut(weigh);
     findings.sort_by(|a, b| a.sort_key().cmp(&b.sort_key()));
     escape::apply(db, &mut findings);
+    for mut warning in escape::warnings(db, &findings) {
+        let at = findings.partition_point(|it| it.sort_key() < warning.sort_key());
+        findings.splice(at..at, weigh(&mut warning).then_some(warning));
+    }
     let linking = pages(db).iter().copied().chain(site::navigation_files(db));
     Report {
         change: change::summarize(db, &findings),

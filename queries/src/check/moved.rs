@@ -1,4 +1,4 @@
-//! Where git shows that the targets of dead links went. No query may ask this.
+//! Where git shows that the targets of dead links and edges went. No query may ask this.
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
@@ -9,6 +9,7 @@ use headwater_engine::page::Link;
 use headwater_engine::site::{self, Lack, Resolution, Target};
 use headwater_engine::{Db, Logged, Source, Span};
 
+use super::moved_edges::{DeadEdge, head, renamed_ids};
 use super::rules::is_editable;
 use super::{Finding, Fix, Report, Rule};
 use crate::spelling::path_edit;
@@ -16,23 +17,35 @@ use crate::spelling::path_edit;
 /// More paths than this would not fit on git's command line.
 const MOST_PATHS: usize = 500;
 
-/// Asks git once, and only if a link is dead.
+/// Asks git once, and only if a link or an edge is dead.
 #[derive(Default)]
 pub struct Moves(OnceCell<BTreeMap<String, String>>);
 
 impl Moves {
-    /// The report with a fix for each link whose target has moved.
+    /// The report with a fix for each link or edge whose target has moved.
     pub fn apply<'a>(&self, db: &dyn Db, report: &'a Report) -> Cow<'a, Report> {
         let findings = report.findings.iter().enumerate();
         let dead: Vec<_> = findings.filter_map(|(at, it)| Some((at, Dead::of(db, it)?))).collect();
+        let findings = report.findings.iter().enumerate();
+        let edges: Vec<_> =
+            findings.filter_map(|(at, it)| Some((at, DeadEdge::of(db, it)?))).collect();
         let mut report = Cow::Borrowed(report);
-        if dead.is_empty() {
+        let Some(head) = (dead.len() + edges.len() > 0).then(|| head(db)).flatten() else {
             return report;
-        }
+        };
         let moves = self.0.get_or_init(|| {
-            let paths: BTreeSet<_> = dead.iter().flat_map(|it| it.1.paths()).collect();
+            let mut paths: BTreeSet<_> = dead.iter().flat_map(|it| it.1.paths()).collect();
+            paths.extend(edges.iter().flat_map(|it| it.1.witnesses(db, &head)));
             moves(db, paths.into_iter().take(MOST_PATHS).collect()).logged().unwrap_or_default()
         });
+        let ids = std::cell::LazyCell::new(|| renamed_ids(&head, db));
+        for (at, edge) in edges {
+            let finding = &mut report.to_mut().findings[at];
+            match edge.is_to_document() {
+                true => edge.follow_id(db, &ids, finding),
+                false => edge.follow_path(db, moves, finding),
+            };
+        }
         for (at, Dead { file, link, target, lack }) in dead {
             let paths = Dead { file, link, target: target.clone(), lack }.paths();
             let Some((old, new)) = paths.iter().find_map(|it| moves.get_key_value(it)) else {

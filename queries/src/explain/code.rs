@@ -1,13 +1,16 @@
 //! What governs a path, told from the side of the path.
 
 use headwater_engine::files::{EntryKind, entry_kind, nearest_path};
-use headwater_engine::graph::{Half, Target, anchored};
+use headwater_engine::graph::{Half, Target, anchored, latest_successors};
 use headwater_engine::matches::glob_matches;
-use headwater_engine::revision::{Revision, reach_of_all, revision};
-use headwater_engine::{Db, glob, path};
+use headwater_engine::page::is_excluded;
+use headwater_engine::revision::reach_of_all;
+use headwater_engine::{Db, Source, glob, path, readings};
 use rustc_hash::FxHashSet;
 
-use crate::governance::{Suspect, governing, in_scope, relations_onto, suspect};
+use crate::governance::{
+    Suspect, formerly_governing, governing, in_scope, relations_onto, suspect, unreadable_naming,
+};
 use crate::pointer::{Pointer, pointer_to};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,6 +23,17 @@ pub struct Governance {
     pub is_in_scope: bool,
     /// If there is no edge, the relations that could declare one.
     pub declarable: Vec<String>,
+    pub retired: Vec<Retired>,
+    /// The paths of documents that seem to govern it, and cannot be read.
+    pub unreadable: Vec<String>,
+}
+
+/// A document that governed the path until it was retired.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Retired {
+    pub pointer: Pointer,
+    pub successors: Vec<Pointer>,
 }
 
 /// What lies at the path.
@@ -51,7 +65,7 @@ pub struct GoverningEdge {
 pub enum Standing {
     Verified,
     Suspect(Suspect),
-    /// It has no `verified_revision`.
+    /// It has neither a stamp nor a reading.
     Unverified,
     /// It has one, and there is no revision to compare that with.
     Unknown,
@@ -76,7 +90,22 @@ pub(super) fn governance(db: &dyn Db, path: &str) -> Governance {
             db.taxonomy().anchors.get(kind).is_some_and(|it| it.resolver == "source-tree")
         }),
     };
-    Governance { entry, edges, is_in_scope, declarable }
+    let pointers =
+        |pages: &[Source]| pages.iter().filter_map(|&it| pointer_to(db, it).clone()).collect();
+    let retired = |page| {
+        Some(Retired {
+            pointer: pointer_to(db, page).clone()?,
+            successors: pointers(latest_successors(db, page)),
+        })
+    };
+    Governance {
+        entry,
+        edges,
+        is_in_scope,
+        declarable,
+        retired: formerly_governing(db, path).into_iter().filter_map(retired).collect(),
+        unreadable: unreadable_naming(db, path).map(str::to_owned).collect(),
+    }
 }
 
 /// Counts the files below a folder, and adds the halves that govern any of them.
@@ -89,7 +118,7 @@ fn folder(db: &dyn Db, folder: &str, halves: &mut Vec<Half>) -> Entry {
     for &half in anchored(db).iter().filter(|it| it.entry(db).governs(db.taxonomy())) {
         let Target::Anchor(anchor) = half.target(db) else { continue };
         let mut paths = reach_of_all(db, anchor.patterns.iter().filter(overlaps));
-        paths.retain(|it| path::is_under(it, folder));
+        paths.retain(|it| path::is_under(it, folder) && !is_excluded(&half.entry(db).excluded, it));
         halves.extend((!paths.is_empty()).then_some(half));
         reached.extend(paths);
     }
@@ -100,15 +129,11 @@ fn folder(db: &dyn Db, folder: &str, halves: &mut Vec<Half>) -> Entry {
 
 fn edge(db: &dyn Db, half: Half) -> Option<GoverningEdge> {
     let entry = half.entry(db);
-    let has_revision = || {
-        let patterns = half.target(db).tree_patterns();
-        patterns.is_some_and(|it| matches!(revision(db, it, &entry.symbols), Revision::Known(_)))
-    };
-    let standing = match suspect(db, half) {
-        Some(suspect) => Standing::Suspect(suspect),
-        None if entry.verified_revision.is_none() => Standing::Unverified,
-        None if has_revision() => Standing::Verified,
-        None => Standing::Unknown,
+    let standing = match readings::standing(db, half) {
+        readings::Standing::Verified => Standing::Verified,
+        readings::Standing::Suspect(_) => Standing::Suspect(suspect(db, half)?),
+        readings::Standing::Unverified => Standing::Unverified,
+        readings::Standing::Unknown => Standing::Unknown,
     };
     Some(GoverningEdge {
         pointer: pointer_to(db, half.writer).clone()?,

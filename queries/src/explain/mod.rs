@@ -18,7 +18,7 @@ use crate::reading::read_outlines;
 use crate::target::{self, Located};
 
 pub use crate::target::typed_in;
-pub use code::{Entry, Governance, GoverningEdge, Standing};
+pub use code::{Entry, Governance, GoverningEdge, Retired, Standing};
 pub use impact::Touched;
 pub use lookup::{
     GoverningDocs, Holder, Neighbours, corpus_file, governing_docs, neighbours, resolve_identifier,

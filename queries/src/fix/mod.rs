@@ -38,9 +38,11 @@ pub fn edits(db: &dyn Db, finding: &Finding) -> Vec<FileEdit> {
 fn path_of<'a>(finding: &'a Finding, fix: &'a Fix) -> &'a str {
     match fix {
         Fix::AddHalf { page: path, .. } | Fix::WriteClaim { claim: path, .. } => path,
-        Fix::Replace { .. } | Fix::Insert { .. } | Fix::Stamp { .. } | Fix::SetFacets(_) => {
-            &finding.path
-        }
+        Fix::Replace { .. }
+        | Fix::Retarget { .. }
+        | Fix::Insert { .. }
+        | Fix::Stamp { .. }
+        | Fix::SetFacets(_) => &finding.path,
     }
 }
 
@@ -67,7 +69,9 @@ fn ensure_free(db: &dyn Db, path: &str) -> Result<(), Fault> {
 
 fn text_edit(db: &dyn Db, fix: &Fix, text: &str) -> Result<TextEdit, Fault> {
     match fix {
-        Fix::Replace { span, with } => Ok(TextEdit::new(span.range(), with)),
+        Fix::Replace { span, with } | Fix::Retarget { span, with, .. } => {
+            Ok(TextEdit::new(span.range(), with))
+        }
         Fix::Insert { at, text } => Ok(TextEdit::insert(*at as usize, text)),
         Fix::AddHalf { key, target, .. } => edit::add_entry(text, key, target),
         Fix::Stamp { entry, revision } => {
@@ -95,21 +99,25 @@ pub(crate) fn set_attributes(
     name: &str,
     values: &[(usize, &str)],
 ) -> Result<TextEdit, Fault> {
-    let gone = || Fault::new("the entry to edit is gone", "try again");
+    let places = places(db, text);
+    let locate = |&(entry, value): &(usize, _)| {
+        places.get(entry).map(|(key, index)| (&**key, *index, value))
+    };
+    let entries = values.iter().map(locate).collect::<Option<Vec<_>>>();
+    let entries = entries.ok_or_else(|| Fault::new("the entry to edit is gone", "try again"))?;
+    edit::set_attributes(text, name, &entries)
+}
+
+/// For each entry of a page, its key under `relations` and its place among all that is written there.
+pub(crate) fn places(db: &dyn Db, text: &str) -> Vec<(String, usize)> {
     let front_matter = FrontMatter::parse(text);
-    let fields = front_matter.fields().ok_or_else(gone)?;
-    // Each node's key, and its place among all that is written there.
+    let Some(fields) = front_matter.fields() else { return Vec::new() };
     let lists = fields.get("relations").into_iter().flat_map(|it| it.members());
-    let places: FxHashMap<_, _> = (lists.flat_map(|list| {
+    let mut places: FxHashMap<_, _> = (lists.flat_map(|list| {
         let items = list.value.one_or_many().iter().enumerate();
-        items.map(|(index, node)| (std::ptr::from_ref(node), (list.key.as_str(), index)))
+        items.map(|(index, node)| (std::ptr::from_ref(node), (list.key.clone(), index)))
     }))
     .collect();
     let declared = declared_entries(db.taxonomy(), fields).entries;
-    let locate = |&(entry, value): &(usize, _)| {
-        let (key, index) = places.get(&std::ptr::from_ref(declared.get(entry)?.1))?;
-        Some((*key, *index, value))
-    };
-    let entries = values.iter().map(locate).collect::<Option<Vec<_>>>().ok_or_else(gone)?;
-    edit::set_attributes(text, name, &entries)
+    declared.iter().filter_map(|it| places.remove(&std::ptr::from_ref(it.1))).collect()
 }

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use headwater_engine::corpus::page_at;
 use headwater_engine::edit::{self, TextEdit};
 use headwater_engine::page::VERIFIED_REVISION;
 use headwater_engine::plan::Plan;
-use headwater_engine::{Change, Database, Db, Fault};
+use headwater_engine::{Change, Database, Db, Fault, path, readings};
 use rustc_hash::FxHashSet;
 
 use super::{contents, path_of, set_attributes, text_edit};
@@ -70,9 +71,21 @@ fn round(db: &Database, moves: &Moves) -> Result<Fixes, Fault> {
     let mut fixes = Fixes::default();
     for (path, wanted) in by_file {
         let old = contents(db, path).map_err(|it| it.in_file(path))?;
+        let start = fixes.mended.len();
         let new = mend(db, old.unwrap_or_default(), wanted, &mut fixes.mended)
             .map_err(|it| it.in_file(path))?;
         fixes.plan.change(path, old.map(str::to_owned), Some(new));
+        let moved = |file: &str| {
+            fixes.mended[start..].iter().find_map(|it| match &it.fix {
+                Some(Fix::Retarget { from, to, .. })
+                    if file == from || path::is_under(file, from) =>
+                {
+                    Some(([to, &file[from.len()..]].concat(), None))
+                }
+                _ => None,
+            })
+        };
+        page_at(db, path).inspect(|&it| readings::carry(db, &mut fixes.plan, it, None, moved));
     }
     Ok(fixes)
 }
@@ -86,14 +99,14 @@ fn mend(
 ) -> Result<String, Fault> {
     // Any edit moves spans, and a new half moves the indexes that stamps go by. Hence the order.
     wanted.sort_by_key(|(_, fix)| match fix {
-        Fix::Replace { span, .. } => (0, span.start),
+        Fix::Replace { span, .. } | Fix::Retarget { span, .. } => (0, span.start),
         Fix::Insert { at, .. } => (0, *at),
         Fix::Stamp { .. } => (1, 0),
         _ => (2, 0),
     });
-    let (by_span, by_name) = wanted.split_at(
-        wanted.partition_point(|(_, it)| matches!(it, Fix::Replace { .. } | Fix::Insert { .. })),
-    );
+    let (by_span, by_name) = wanted.split_at(wanted.partition_point(|(_, it)| {
+        matches!(it, Fix::Replace { .. } | Fix::Retarget { .. } | Fix::Insert { .. })
+    }));
 
     let mut edits: Vec<TextEdit> = Vec::new();
     for &(finding, fix) in by_span {

@@ -117,7 +117,7 @@ fn row(
     };
     let plain = spell(str::to_owned, &target);
     let escaped = || spell(markdown::text, &markdown::destination(&target));
-    match outline.warrant.as_deref().filter(|_| outline.is_unwarranted()) {
+    match outline.warrant.as_deref().filter(|_| outline.is_unwarranted) {
         None => old.kept(plain).unwrap_or_else(escaped),
         Some(warrant) => old.kept_with_note(&plain, warrant).unwrap_or_else(|| {
             format!("{} ({}: not accepted)", escaped(), markdown::text(warrant))

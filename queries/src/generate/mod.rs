@@ -11,6 +11,7 @@ mod orphans;
 mod results;
 mod rule_files;
 mod shelves;
+mod table;
 
 use std::collections::BTreeMap;
 
@@ -30,6 +31,7 @@ pub use rule_files::budget_faults;
 pub(crate) use rule_files::overruns;
 
 const MAX_PASSES: usize = 4;
+const DEFAULT_PROFILE: &str = "default";
 
 #[derive(Debug, Default)]
 #[non_exhaustive]
@@ -57,7 +59,32 @@ pub fn plan(db: &mut Database, grader: Grader) -> Result<Generated, Fault> {
     rehearse(db, |db| settle(db, grader))
 }
 
-/// The same for the rule files alone.
+/// Whether the repository has asked for any generated file.
+pub fn is_in_use(db: &dyn Db) -> bool {
+    db.is_governed()
+        && (db.taxonomy().projections.iter().any(Projection::is_committed)
+            || crate::settings::settings(db).rule_files.is_some()
+            || entry_kind(db, descriptor::PATH).is_some()
+            || table::hosts(db).next().is_some())
+}
+
+/// The generated files that are out of date. A descriptor that was never written is not missed.
+pub fn stale(db: &mut Database, grader: Grader) -> Result<Vec<String>, Fault> {
+    if !db.answer(|db| is_in_use(db)) {
+        return Ok(Vec::new());
+    }
+    let Generated { plan, .. } = plan(db, grader)?;
+    let files = plan.files().filter(|(path, it)| it.old.is_some() || *path != descriptor::PATH);
+    Ok(files.map(|it| it.0.to_owned()).collect())
+}
+
+/// Whether `generate` writes a file, or a table in it.
+pub(crate) fn writes(db: &dyn Db, file: Source) -> bool {
+    rebuilt_by(db, file.path(db)).is_some()
+        || path::is_markdown(file.path(db)) && table::is_host(db, file)
+}
+
+/// As [`plan`], for the rule files alone.
 pub fn plan_rule_files(db: &Database) -> Result<Generated, Fault> {
     rule_files::plan(db)
 }
@@ -126,6 +153,24 @@ fn pass(whole: &Database, grader: Grader) -> Result<Generated, Fault> {
     }
     for (path, text) in texts {
         generated.produce(db, path, &text)?;
+    }
+    let has_default = db.taxonomy().profile_names().contains(&DEFAULT_PROFILE);
+    for page in table::hosts(db) {
+        let view = has_default.then(|| {
+            views.entry(DEFAULT_PROFILE).or_insert_with(|| View::new(whole, DEFAULT_PROFILE))
+        });
+        let text = match view {
+            Some(Ok(Some(view))) => table::render(view.database(), db, page),
+            Some(Err(why)) => Err(why.clone()),
+            _ => table::render(db, db, page),
+        };
+        let path = page.path(db);
+        generated.plan.change(
+            path,
+            existing(db, path).map(str::to_owned),
+            Some(text.map_err(|it| it.in_file(path))?),
+        );
+        generated.outputs.push(path.to_owned());
     }
     Ok(generated)
 }

@@ -18,12 +18,12 @@ use headwater_engine::edit::adoption::with_tasks;
 use headwater_engine::files::entry_kind;
 use headwater_engine::page::outline;
 use headwater_engine::plan::Plan;
-use headwater_engine::taxonomy::{CONSUMER_PATH, LOCK_PATH, Placement, Severity, Task, lock_for};
+use headwater_engine::taxonomy::{CONSUMER_PATH, LOCK_PATH, Placement, Severity, lock_for};
 use headwater_engine::{Change, Database, Db, Fault, Options, Source};
 use jiff::civil::Date;
 use rustc_hash::FxHashSet;
 
-use crate::check::{Finding, Rule, check, infer};
+use crate::check::{Finding, HELD_PATH, Proposal, Rule, check, infer};
 
 pub(crate) const PACKAGE: &str = "starter";
 const MANIFEST_PATH: &str = ".headwater/packages/starter/package.yml";
@@ -127,7 +127,8 @@ pub fn init(
     stage(&mut db, adoption.plan.files().map(|(path, it)| (path, it.new.as_ref())))?;
 
     progress("Checking");
-    let tasks = tasks_for_old_faults(&db, request, &mut adoption, &standing);
+    let Proposal { tasks, held, .. } = tasks_for_old_faults(&db, request, &mut adoption, &standing);
+    files.extend(held.map(|it| (HELD_PATH.to_owned(), it)));
     files.insert(
         LOCK_PATH.into(),
         with_tasks(&files[LOCK_PATH], &tasks).map_err(|fault| vec![fault])?,
@@ -151,7 +152,10 @@ fn stage<'a>(
 /// The files that resolving reads.
 fn configuration(db: &dyn Db) -> Files {
     let sources = db.lock().sources.iter().map(|it| it.path.as_str());
-    sources.chain([CONSUMER_PATH, MANIFEST_PATH, LOCK_PATH]).filter_map(|it| read(db, it)).collect()
+    sources
+        .chain([CONSUMER_PATH, MANIFEST_PATH, LOCK_PATH, HELD_PATH])
+        .filter_map(|it| read(db, it))
+        .collect()
 }
 
 fn read(db: &dyn Db, path: &str) -> Option<(String, String)> {
@@ -169,16 +173,16 @@ fn tasks_for_old_faults(
     request: &Request<'_>,
     adoption: &mut Adoption,
     standing: &Pairs,
-) -> Vec<Task> {
+) -> Proposal {
     let touched: BTreeSet<_> = adoption.plan.files().map(|(path, _)| path).collect();
     let report = check(db);
     let old = report.findings.iter().filter(|it| it.escape.is_none()).filter(|it| {
         it.severity != Severity::Info
             && (touched.contains(&*it.path) || !standing.contains(&pair(it)))
     });
-    let tasks = infer(db, old.clone(), request.owner, request.until).tasks;
+    let proposal = infer(db, old.clone(), request.owner, request.until);
     old.for_each(|it| *adoption.held.entry(it.rule.id()).or_default() += 1);
-    tasks
+    proposal
 }
 
 fn count_shelves(db: &dyn Db, adopted: &[String]) -> Vec<(String, String, usize)> {

@@ -18,7 +18,7 @@ use super::question::Question;
 use super::score::{Candidate, rank};
 use super::search::{Document, documents};
 use super::{Evidence, MatchedPurpose, Offer, Route, Silence, order, purposes};
-use crate::governance::{Ungoverned, edges_onto, governing, in_scope, suspect};
+use crate::governance::{Ungoverned, edges_onto, formerly_governing, governing, in_scope, suspect};
 use crate::pointer::pointer_to;
 use crate::tokens;
 
@@ -51,8 +51,12 @@ pub(super) fn assembled(db: &dyn Db, task: Task<'_>, mentions: &[Mention], budge
     let (ranking, hits) = rank(db, &documents, &question);
     let mut seen = FxHashSet::default();
     let paths = mentions.iter().flat_map(Mention::paths);
-    let anchors: Vec<_> =
-        paths.filter(|it| !edges_onto(db, it).is_empty() && seen.insert(*it)).collect();
+    let anchors: Vec<_> = paths
+        .filter(|it| {
+            seen.insert(*it)
+                && !(edges_onto(db, it).is_empty() && formerly_governing(db, it).is_empty())
+        })
+        .collect();
 
     let mut offers = Offers::new(&documents);
     for (page, evidence) in by_anchor(db, &anchors).into_iter().chain(by_name(
@@ -63,6 +67,12 @@ pub(super) fn assembled(db: &dyn Db, task: Task<'_>, mentions: &[Mention], budge
         mentions,
     )) {
         offers.add(db, page, evidence);
+    }
+    for &path in &anchors {
+        for page in formerly_governing(db, path) {
+            let evidence = Evidence::Anchor { anchors: vec![path.to_owned()], suspect: Vec::new() };
+            offers.add_heirs(db, page, &evidence);
+        }
     }
     let room = budget.max(offers.list.len());
 
@@ -124,22 +134,30 @@ impl Offers {
     /// A superseded document brings its successors, ahead of itself. A document stays where it was
     /// first put, but evidence of its own replaces what it was lent.
     fn add(&mut self, db: &dyn Db, page: Source, evidence: Evidence) {
+        self.add_heirs(db, page, &evidence);
+        self.put(db, page, evidence, None);
+    }
+
+    fn add_heirs(&mut self, db: &dyn Db, page: Source, evidence: &Evidence) {
         let outline = outline(db, page);
-        let may_be_superseded = self.in_succession.contains(&page)
-            && !matches!(outline.stage(db.taxonomy()), Some(Stage::Live | Stage::Initial));
-        let successors = if may_be_superseded { order::heirs(db, page) } else { Vec::new() };
-        let brought = successors.iter().map(|&it| (it, outline.id.clone().map(String::from)));
-        for (page, succeeds) in brought.chain([(page, None)]) {
-            let Some(pointer) = pointer_to(db, page).clone() else { continue };
-            let offer = Offer { pointer, evidence: evidence.clone(), succeeds };
-            let is_better = |old: &Offer| {
-                old.succeeds.is_some()
-                    && offer.succeeds.is_none()
-                    && discriminant(&old.evidence) == discriminant(&evidence)
-            };
-            if self.list.get(&page).is_none_or(is_better) {
-                self.list.insert(page, offer);
+        if self.in_succession.contains(&page)
+            && !matches!(outline.stage(db.taxonomy()), Some(Stage::Live | Stage::Initial))
+        {
+            for heir in order::heirs(db, page) {
+                self.put(db, heir, evidence.clone(), outline.id.clone().map(String::from));
             }
+        }
+    }
+
+    fn put(&mut self, db: &dyn Db, page: Source, evidence: Evidence, succeeds: Option<String>) {
+        let Some(pointer) = pointer_to(db, page).clone() else { return };
+        let is_better = |old: &Offer| {
+            old.succeeds.is_some()
+                && succeeds.is_none()
+                && discriminant(&old.evidence) == discriminant(&evidence)
+        };
+        if self.list.get(&page).is_none_or(is_better) {
+            self.list.insert(page, Offer { pointer, evidence, succeeds });
         }
     }
 

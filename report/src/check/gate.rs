@@ -1,9 +1,9 @@
 //! The refusal of a commit, or of the end of an agent's turn.
 
-use headwater_queries::check::{Report, Severity};
+use headwater_queries::check::{Finding, Report, Rule, Severity};
 
 use super::text::brief;
-use crate::{Palette, count};
+use crate::{Palette, count, one_line};
 
 /// A hook's output is read in passing, and an agent pays for each line.
 const MOST_ERRORS: usize = 12;
@@ -20,4 +20,37 @@ pub fn refusal(report: &Report, palette: Palette) -> Option<String> {
     text +=
         "`headwater check --fix` fixes what has one certain repair, and shows the rest in place.\n";
     (!errors.is_empty()).then_some(text)
+}
+
+/// `None` unless the commit leaves generated files behind.
+pub fn stale_files(paths: &[String]) -> Option<String> {
+    let shown = paths.iter().take(MOST_ERRORS).map(|it| format!("  {}\n", one_line(it)));
+    (!paths.is_empty()).then(|| {
+        format!(
+            "This commit leaves {} out of date:\n{}Run `headwater generate`, and stage what it writes.\n",
+            count(paths.len(), "generated file"),
+            String::from_iter(shown)
+        )
+    })
+}
+
+/// `None` unless the commit makes documents suspect. It refuses nothing.
+pub fn suspects(report: &Report) -> Option<String> {
+    const MOST_DOCUMENTS: usize = 5;
+    let is_one =
+        |it: &&_| matches!(it, Finding { rule: Rule::TargetSuspect, severity: Severity::Warn, .. });
+    let findings: Vec<_> = report.live().filter(is_one).collect();
+    let documents: Vec<_> = findings.chunk_by(|a, b| a.path == b.path).collect();
+    let mut text = format!("This commit makes {} suspect:\n", count(documents.len(), "document"));
+    for findings in documents.iter().take(MOST_DOCUMENTS) {
+        let Finding { path, message, .. } = findings[0];
+        let changes = message.split_once("against it: ").map(|it| it.1);
+        let what = changes.or(message.split(" has changed").next()).unwrap_or_default();
+        text += &format!("  {}\n", one_line(&format!("{path}: {what}")));
+    }
+    if documents.len() > MOST_DOCUMENTS {
+        text += &format!("  and {} more\n", documents.len() - MOST_DOCUMENTS);
+    }
+    text += "`headwater verify DOC --dry-run` shows the change. If the document holds, run it without the flag.\n";
+    (!documents.is_empty()).then_some(text)
 }

@@ -70,7 +70,7 @@ fn look(severity: Severity) -> (&'static str, Style) {
     (severity_word(severity), color.on_default().bold())
 }
 
-pub(super) fn brief(finding: &Finding, palette: Palette) -> String {
+pub(crate) fn brief(finding: &Finding, palette: Palette) -> String {
     let place = place(finding);
     let (word, style) = look(finding.severity);
     let label = palette.paint(style, format!("{word}[{}]", finding.rule.id()));
@@ -126,7 +126,7 @@ fn unverified_lines(db: &dyn Db) -> String {
         let (path, line) = (half.writer.path(db), half.span(db).line);
         format!("{path}:{line}  {}", half.entry(db).written_target())
     });
-    listing("Governing edges that cannot turn suspect, for want of a `verified_revision`", lines)
+    listing("Governing edges that cannot turn suspect until somebody verifies them", lines)
 }
 
 /// The typed documents by kind, and then every other file with its reason.

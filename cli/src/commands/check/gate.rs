@@ -2,9 +2,11 @@
 
 use std::process::ExitCode;
 
-use headwater_engine::{Database, FaultKind, Options, Sweep, Tree};
-use headwater_queries::check::check;
-use headwater_report::check::gate::refusal;
+use headwater_engine::{Database, FaultKind, Logged, Options, Sweep, Tree};
+use headwater_probes::result::results;
+use headwater_queries::check::{Moves, check};
+use headwater_queries::generate;
+use headwater_report::check::gate::{refusal, stale_files, suspects};
 
 use super::trees::Trees;
 use crate::context::{self, Context, Outcome};
@@ -31,12 +33,25 @@ pub(super) fn run(cx: &Context, trees: Trees, options: impl Fn() -> Options) -> 
         }
     };
     let comparison = trees.compare(&mut db, &root)?;
-    let refusal = db.answer(|db| {
+    let (refusal, notice) = db.answer(|db| {
         let only_new = comparison.as_ref().map(|it| it.check(db));
-        refusal(only_new.as_ref().unwrap_or_else(|| check(db)), cx.palette())
+        let report = only_new.as_ref().unwrap_or_else(|| check(db));
+        (refusal(&Moves::default().apply(db, report), cx.palette()), suspects(report))
     });
+    // What cannot be generated at all is for `generate` to report.
+    let stale_in = |db: &mut Database| generate::stale(db, results).logged().unwrap_or_default();
+    let mut stale = if trees.is_commit() { stale_in(&mut db) } else { Vec::new() };
     context::finish(db, Sweep::Whole)?;
-    let Some(refusal) = refusal else { return Ok(ExitCode::SUCCESS) };
+    for base in if stale.is_empty() { Vec::new() } else { trees.bases(&root)? } {
+        let older = open(Some(base)).map(|mut it| stale_in(&mut it)).unwrap_or_default();
+        stale.retain(|it| !older.contains(it));
+    }
+
+    let refusal = String::from_iter(refusal.into_iter().chain(stale_files(&stale)));
+    if refusal.is_empty() {
+        cx.print(notice.filter(|_| trees.is_commit()).unwrap_or_default())?;
+        return Ok(ExitCode::SUCCESS);
+    }
     cx.print(refusal)?;
     Ok(REFUSED.into())
 }

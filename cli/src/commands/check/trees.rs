@@ -29,6 +29,11 @@ impl Trees {
         Ok(Trees { staged: true, base: git::parents_of_next_commit(root)?, ..self })
     }
 
+    /// Whether what is judged is a commit, and not work in progress.
+    pub(super) fn is_commit(&self) -> bool {
+        self.staged || self.rev.is_some()
+    }
+
     /// `None` for the disk.
     pub(super) fn judged(&self, root: &Utf8Path) -> Result<Option<Tree>, Fault> {
         match &self.rev {

@@ -44,7 +44,12 @@ fn what_cannot_be_read_gets_its_line_and_cause() {
         (title("title: Fees: a guide"), UNREADABLE, 3, "`title: \"Fees: a guide\"`"),
         (title("tags:\n\t- fees"), UNREADABLE, 4, "indent with spaces"),
         (title("title: Fees\ntitle: Fines"), UNREADABLE, 4, "`title` is repeated"),
-        (title("<<<<<<< HEAD\na: 1\n=======\na: 2\n>>>>>>> b"), UNREADABLE, 3, "conflict"),
+        (
+            title("<<<<<<< HEAD\na: 1\n=======\na: 2\n>>>>>>> b"),
+            "document.conflicted",
+            3,
+            "conflict",
+        ),
         (title("title: !!str Fees"), UNREADABLE, 3, "tags"),
     ] {
         assert_message(&with_page(text), &format!("{rule} {PAGE}:{line}"), words);

@@ -13,6 +13,7 @@ pub struct Facet {
     pub values: Vec<FacetValue>,
     pub required: bool,
     pub guidance: Named<String>,
+    pub stale_after_days: Option<i64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]

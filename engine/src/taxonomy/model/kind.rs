@@ -48,6 +48,7 @@ pub struct KindFacets {
 #[serde(default)]
 pub(crate) struct KindSections {
     pub(crate) require: Vec<String>,
+    pub(crate) optional: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -145,6 +146,12 @@ impl Taxonomy {
 
     pub fn required_sections(&self, kind: &str) -> Vec<&str> {
         self.accumulated(kind, |kind| &kind.sections.require)
+    }
+
+    /// The required sections or, if there are none, the optional ones.
+    pub fn usual_sections(&self, kind: &str) -> Vec<&str> {
+        let required = Some(self.required_sections(kind)).filter(|it| !it.is_empty());
+        required.unwrap_or_else(|| self.accumulated(kind, |kind| &kind.sections.optional))
     }
 
     pub fn required_facets(&self, kind: &str) -> Vec<&str> {

@@ -19,6 +19,7 @@ pub struct Relation {
     pub on_target: Option<OnTarget>,
     pub invalid_when: InvalidWhen,
     pub attributes: Named<Attribute>,
+    pub cardinality: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]

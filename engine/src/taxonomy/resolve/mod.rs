@@ -2,6 +2,7 @@
 //!
 //! It asks a database only for files, since there may be no lock yet.
 
+mod inert;
 mod language;
 mod layer;
 mod merge;
@@ -9,12 +10,15 @@ mod old_lock;
 mod order;
 mod package;
 mod patterns;
+mod schema;
 mod shape;
 mod source;
 mod tree;
 mod write;
 
 use std::collections::BTreeMap;
+
+pub use self::schema::overlay_schema;
 
 use self::layer::Layer;
 use self::merge::Founding;

@@ -110,6 +110,10 @@ impl<'a> Place<'a> {
         self.node?.text()
     }
 
+    pub(super) fn is_null(self) -> bool {
+        self.node.is_none_or(Node::is_null)
+    }
+
     fn exists(self) -> bool {
         self.node.is_some()
     }

@@ -2,6 +2,7 @@
 
 mod anchors;
 mod heading;
+mod identifiers;
 mod links;
 mod placement;
 
@@ -14,12 +15,13 @@ use headwater_engine::graph::holders;
 use headwater_engine::page::Heading;
 use headwater_engine::plan::Rename;
 use headwater_engine::taxonomy::LOCK_PATH;
-use headwater_engine::yaml::Node;
+use headwater_engine::yaml::{self, Node};
 use headwater_engine::{Db, Fault, Lines, Source, glob, path, site};
 
 pub use heading::{heading_named, title_range};
 
 use super::rewrite::Rewrite;
+use crate::check::HELD_PATH;
 use crate::wording::offer;
 use crate::{meant, target};
 
@@ -58,8 +60,11 @@ pub fn propose_all(db: &dyn Db, moves: &[(String, String)]) -> Result<Rewrite, F
         let from = existing(db, old)?;
         rewrite.renames.push(rename(db, &from, &destination(db, &from, new)?)?);
     }
+    identifiers::follow(db, &markdown_files(db), &mut rewrite);
     for claim in claims(db) {
-        if let Some(holder) = rewrite.moved(claimant(db, claim.file)) {
+        let path = claimant(db, claim.file);
+        let keeps_id = page_at(db, path).is_none_or(|it| !rewrite.new_ids.contains_key(&it));
+        if let Some(holder) = rewrite.moved(path).filter(|_| keeps_id) {
             let line = Lines::new(claim.file.text(db).unwrap_or_default()).range(1);
             rewrite.edit(claim.file.path(db), TextEdit::new(line, holder));
         }
@@ -85,6 +90,14 @@ fn follow_tasks(db: &dyn Db, rewrite: &mut Rewrite) {
     for path in pairs.flat_map(Node::one_or_many).filter_map(|it| it.get("path")) {
         if let Some(new) = path.text().and_then(|it| rewrite.moved(it)) {
             rewrite.set(db, Source::at(db, LOCK_PATH), path, &new);
+        }
+    }
+    let file = Source::at(db, HELD_PATH);
+    let held = file.text(db).ok().and_then(|it| yaml::parse(it).ok());
+    let findings = held.iter().flat_map(Node::members).flat_map(|it| it.value.one_or_many());
+    for path in findings.filter_map(|it| it.get("path")) {
+        if let Some(new) = path.text().and_then(|it| rewrite.moved(it)) {
+            rewrite.set(db, file, path, &new);
         }
     }
 }

@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use headwater_engine::corpus::{exclusion, page_at};
 use headwater_engine::files::{EntryKind, Folder, entry_kind};
-use headwater_engine::page::{classify, fields};
+use headwater_engine::page::{classify, fields_or_empty};
 use headwater_engine::plan::Rename;
 use headwater_engine::taxonomy::Placement;
 use headwater_engine::{Db, Lines, Source, Span, path};
 
 use super::OWN_FOLDER;
 use crate::author::rewrite::Rewrite;
+use crate::check::HELD_PATH;
 use crate::wording::with_others;
 
 pub(super) fn warn(db: &dyn Db, rewrite: &mut Rewrite) {
@@ -49,7 +50,7 @@ fn change(db: &dyn Db, page: Source, to: &str) -> Option<String> {
         let Placement::Shelf(shelf, _) = taxonomy.placement(path) else {
             return "no shelf".to_owned();
         };
-        let kind = fields(db, page).and_then(|it| classify(taxonomy, path, it).ok());
+        let kind = classify(taxonomy, path, fields_or_empty(db, page)).ok();
         format!(
             "the shelf `{shelf}` ({})",
             kind.map_or("no kind".to_owned(), |it| format!("kind `{it}`"))
@@ -65,7 +66,10 @@ fn configuration(db: &dyn Db, from: &str, to: &str, rewrite: &mut Rewrite) {
     let sources: Vec<_> =
         db.lock().sources.iter().filter_map(|it| path::normalize(&it.path).ok()).collect();
     let names = Folder::at(db, OWN_FOLDER).entries(db).map(|(name, _)| name);
-    let own = names.filter(|it| it.ends_with(".yml")).map(|it| path::join(OWN_FOLDER, it));
+    let own = names
+        .filter(|it| it.ends_with(".yml"))
+        .map(|it| path::join(OWN_FOLDER, it))
+        .filter(|it| it != HELD_PATH);
     for path in own.chain(sources.iter().cloned()).collect::<BTreeSet<_>>() {
         let text = Source::at(db, &path).text(db).unwrap_or_default();
         let mention = text.match_indices(from).map(|(at, _)| at..at + from.len()).find(|it| {

@@ -100,7 +100,7 @@ pub(super) fn fill<'a>(
                 return Err(not_by_hand(name, role));
             }
             (_, Some(value)) => (value, Origin::Engine),
-            (Some(value), None) => (accept(taxonomy, kind, name, value)?, Origin::Hand),
+            (Some(value), None) => (parse_value(taxonomy, kind, name, value)?, Origin::Hand),
             (None, None) if is_needed => fall_back(db, kind, name, place)?,
             (None, None) => continue,
         };
@@ -129,7 +129,12 @@ fn not_by_hand(name: &str, role: Option<Role>) -> Fault {
     Fault::new(format!("`--facet` cannot set `{name}`"), remedy)
 }
 
-fn accept(taxonomy: &Taxonomy, kind: &str, name: &str, value: &str) -> Result<String, Fault> {
+pub(in crate::author) fn parse_value(
+    taxonomy: &Taxonomy,
+    kind: &str,
+    name: &str,
+    value: &str,
+) -> Result<String, Fault> {
     let (permitted, word) = (taxonomy.permitted_values(kind, name), value.trim());
     let accepted = match taxonomy.facets.get(name).map(value_type) {
         _ if permitted.contains(&word) => Ok(word.to_owned()),

@@ -4,9 +4,11 @@ mod edges;
 mod facets;
 mod place;
 mod slug;
+mod template;
 mod text;
 mod trial;
 
+pub(super) use facets::parse_value;
 pub use text::UNWRITTEN;
 
 use headwater_engine::claims::{claim_path, is_claimed};
@@ -51,6 +53,10 @@ pub struct Proposal {
     pub unwritten: Vec<String>,
     /// The key of the summary, if the document may have one and has none.
     pub lacks_summary: Option<String>,
+    /// The path of the template that it was made from.
+    pub template: Option<String>,
+    /// Whether some generated file lists documents.
+    pub is_listed: bool,
     /// What `check` newly says about the files.
     pub findings: Vec<Finding>,
 }
@@ -106,8 +112,18 @@ fn draft(db: &dyn Db, request: &Request, surface: Surface) -> Result<Proposal, F
     failure.into_inner().map_or(Ok(()), Err)?;
 
     let mut plan = Plan::default();
-    let sections = taxonomy.required_sections(kind);
-    let mut page = text::document(db, &path, id.as_deref(), &fields, &request.title, &sections);
+    let template = template::find(db, kind, &place);
+    let sections = if template.is_some() {
+        taxonomy.required_sections(kind)
+    } else {
+        taxonomy.usual_sections(kind)
+    };
+    let mut page = text::front_matter(db, &path, id.as_deref(), &fields);
+    page += &match template {
+        Some(it) => template::fill(db, it, &path, id.as_deref(), &fields, &request.title),
+        None => text::opening(db, &path, &fields, &request.title),
+    };
+    page += &text::sections(&page, &sections);
     let is_answered = fields.iter().any(|it| it.name == "expectation" && it.value == "answered");
     if kind == "probe" && is_answered && !sections.contains(&"Key") {
         page += text::ANSWER_KEY;
@@ -141,7 +157,15 @@ fn draft(db: &dyn Db, request: &Request, surface: Surface) -> Result<Proposal, F
     let is_lacking =
         |key: &&str| !taxonomy.forbids(kind, key) && fields.iter().all(|it| it.name != *key);
     let lacks_summary = taxonomy.key_of(Role::Scent).filter(is_lacking).map(str::to_owned);
-    Ok(Proposal { plan, reading, unwritten, lacks_summary, findings: Vec::new() })
+    Ok(Proposal {
+        plan,
+        reading,
+        unwritten,
+        lacks_summary,
+        template: template.map(|it| it.path(db).to_owned()),
+        is_listed: crate::generate::is_in_use(db),
+        findings: Vec::new(),
+    })
 }
 
 fn ensure_concrete(taxonomy: &Taxonomy, kind: &str) -> Result<(), Fault> {
@@ -163,8 +187,9 @@ fn mint(
 ) -> Result<Option<String>, Fault> {
     let Some((name, scheme)) = db.taxonomy().scheme_of(kind) else {
         if db.taxonomy().is_endpoint(kind) {
-            let message = format!("relations admit the kind `{kind}`, but it has no identifiers");
-            return Err(Fault::new(message, "give it an `identifier.scheme` in the taxonomy"));
+            // An edge needs an identifier, and with no scheme any will do.
+            let id = format!("{}-{slug}", kind.to_uppercase());
+            return ensure_free(db, None, id).map(Some);
         }
         return Ok(None);
     };
@@ -175,10 +200,16 @@ fn mint(
     let id = pattern.fill(number, slug).ok_or_else(|| {
         faulty(format!("the next number, {number}, does not fit `{pattern}`"), "widen its `{seq}`")
     })?;
+    ensure_free(db, Some(name), id).map(Some)
+}
+
+fn ensure_free(db: &dyn Db, scheme: Option<&str>, id: String) -> Result<String, Fault> {
     let message = match holders(db, &id).first() {
         Some(holder) => format!("`{id}` is already the identifier of {}", holder.path(db)),
-        None if is_claimed(db, name, &id) => format!("`{id}` is already claimed"),
-        None => return Ok(Some(id)),
+        None if scheme.is_some_and(|it| is_claimed(db, it, &id)) => {
+            format!("`{id}` is already claimed")
+        }
+        None => return Ok(id),
     };
     Err(Fault::new(message, "choose a title that starts with other words"))
 }

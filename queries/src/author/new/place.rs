@@ -9,7 +9,7 @@ use headwater_engine::{Db, Fault, suggest};
 pub(super) struct Place<'a> {
     name: &'a str,
     pub(super) shelf: &'a Shelf,
-    folder: String,
+    pub(super) folder: String,
 }
 
 impl<'a> Place<'a> {
@@ -36,7 +36,7 @@ impl<'a> Place<'a> {
             (_, Some(directory)) => {
                 let folder = plain_folder(directory)?;
                 if let [(name, only)] = shelves[..]
-                    && !has_wildcard(path::parent(&only.path))
+                    && !has_wildcard(folders(only))
                     && folder != path::parent(&only.path)
                 {
                     let message = format!("the shelf `{name}` decides the folder of its documents");

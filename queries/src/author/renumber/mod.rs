@@ -182,8 +182,10 @@ impl Renumbered {
             rewrite.renames.push(mv::rename(db, &self.old_path, &self.new_path)?);
         }
         claim(db, scheme, &self.new_id, page, &self.new_path, rewrite);
+        rewrite.new_ids.insert(page, self.new_id.clone());
         let field = |key| fields(db, page)?.get(key);
-        if !field("id").is_some_and(|it| rewrite.set(db, page, it, &self.new_id)) {
+        let follows_path = outline(db, page).is_id_implied && self.new_path != self.old_path;
+        if !follows_path && !field("id").is_some_and(|it| rewrite.set(db, page, it, &self.new_id)) {
             let fault = Fault::new("the `id` cannot be edited safely", "write it as plain text");
             return Err(fault.in_file(&self.old_path));
         }

@@ -2,15 +2,16 @@
 
 use headwater_engine::taxonomy::{LOCK_PATH, Task};
 use headwater_engine::yaml::Node;
-use headwater_engine::{Db, Fault, Span, suggest};
+use headwater_engine::{Db, Fault, Span, shell_word, suggest};
 use rustc_hash::FxHashMap;
 
+use super::held::{HELD_PATH, Held, held, subject};
 use super::{known_rule, parse_until};
 use crate::check::{Escape, Finding, Rule};
 
 /// Each task of the lock in order, or why it is malformed.
 #[salsa::tracked(returns(deref))]
-fn tasks(db: &dyn Db) -> Vec<Result<Task, Fault>> {
+pub(super) fn tasks(db: &dyn Db) -> Vec<Result<Task, Fault>> {
     let Some(block) = &db.lock().adoption else { return Vec::new() };
     let written = match block.get("tasks") {
         Some(tasks) => list(tasks, "tasks"),
@@ -91,14 +92,28 @@ fn text<'a, T>(
 
 /// Marks the findings that an open task holds. Of two tasks, the first counts.
 pub(super) fn hold(db: &dyn Db, findings: &mut [Finding]) {
-    let mut holders = FxHashMap::default();
+    let mut holders = FxHashMap::<_, Vec<_>>::default();
     for task in tasks(db).iter().flatten().filter(|it| it.until >= db.today()) {
         for (path, rule) in &task.pairs {
-            holders.entry((path.as_str(), rule.as_str())).or_insert(task);
+            holders.entry((path.as_str(), rule.as_str())).or_default().push(task);
+        }
+    }
+    // How many more findings each pair may hold, by their subject. A pair with no list holds all.
+    let mut room = FxHashMap::<_, FxHashMap<&str, usize>>::default();
+    for (task, list) in held(db).iter().flatten() {
+        for Held { path, rule, about } in list {
+            *room.entry((&**task, &**path, &**rule)).or_default().entry(about).or_default() += 1;
         }
     }
     for finding in findings {
-        let holder = holders.get(&(finding.path.as_str(), finding.rule.id()));
+        let holders = holders.get_key_value(&(finding.path.as_str(), finding.rule.id()));
+        let Some((&(path, rule), tasks)) = holders else { continue };
+        let holder = tasks.iter().find(|task| match room.get_mut(&(&*task.id, path, rule)) {
+            None => true,
+            Some(room) => {
+                room.get_mut(subject(finding)).filter(|it| **it > 0).map(|it| *it -= 1).is_some()
+            }
+        });
         finding.escape = holder.map(|it| Escape::Adoption {
             task: it.id.clone(),
             owner: it.owner.clone(),
@@ -107,11 +122,28 @@ pub(super) fn hold(db: &dyn Db, findings: &mut [Finding]) {
     }
 }
 
+/// The tasks that end soon and still hold something, and a list of held findings that does not read.
+pub(in crate::check) fn warnings(db: &dyn Db, findings: &[Finding]) -> Vec<Finding> {
+    const DAYS_OF_NOTICE: i64 = 14;
+    let is_ending = |it: &&Task| {
+        (0..DAYS_OF_NOTICE * 24).contains(&it.until.duration_since(db.today()).as_hours())
+    };
+    let warn = |Task { id, owner, until, .. }: &Task| {
+        findings.iter().find(|it| it.is_held_by(id))?;
+        let message = format!("the adoption task `{id}`, owned by {owner}, ends on {until}");
+        let remedy = format!("`headwater tasks {}` lists what it holds", shell_word(id));
+        Some(Finding::new(Rule::TaskExpiring, LOCK_PATH, Span::WHOLE_FILE, message, remedy))
+    };
+    let unread =
+        held(db).as_ref().err().map(|it| Finding::from_fault(Rule::SettingsInvalid, HELD_PATH, it));
+    tasks(db).iter().flatten().filter(is_ending).filter_map(warn).chain(unread).collect()
+}
+
 pub(in crate::check) fn expired(db: &dyn Db) -> impl Iterator<Item = Finding> {
     tasks(db).iter().flatten().filter(|it| it.until < db.today()).map(|task| {
         let Task { id, owner, until, .. } = task;
         let message = format!("the adoption task `{id}`, owned by {owner}, ended on {until}");
-        let remedy = "mend its findings and remove the task, or move its `until`";
+        let remedy = "fix its findings, or run `headwater tasks` with `--close` or `--until`";
         Finding::new(Rule::TaskExpired, LOCK_PATH, Span::WHOLE_FILE, message, remedy)
     })
 }

@@ -3,7 +3,9 @@
 mod adoption;
 mod blocks;
 mod directive;
+mod held;
 mod infer;
+pub mod tasks;
 
 use headwater_engine::corpus::pages;
 use headwater_engine::taxonomy::LOCK_PATH;
@@ -12,9 +14,10 @@ use jiff::civil::Date;
 
 use super::{Finding, Report, Rule};
 
+pub use held::HELD_PATH;
 pub use infer::{Proposal, infer};
 
-pub(super) use adoption::expired;
+pub(super) use adoption::{expired, warnings};
 
 /// Sets the escape of each finding that has one. The findings are sorted by path.
 pub(super) fn apply(db: &dyn Db, findings: &mut [Finding]) {

@@ -1,8 +1,12 @@
 //! Dates. A spelling that has two readings is not guessed at.
 
+use headwater_engine::page::outline;
+use headwater_engine::readings::read_by;
 use headwater_engine::taxonomy::{Role, ValueType};
+use headwater_engine::{Db, Source, shell_word};
+use jiff::civil::Date;
 
-use super::{Document, Finding, Rule};
+use super::{Document, Finding, Rule, key_span, label};
 use crate::reading::day;
 
 pub(super) fn check(document: &Document<'_>, found: &mut Vec<Finding>) {
@@ -21,4 +25,25 @@ pub(super) fn check(document: &Document<'_>, found: &mut Vec<Finding>) {
             found.push(document.finding(Rule::DateInvalid, value.span, message, remedy));
         }
     }
+}
+
+/// A document that nobody has verified for longer than the taxonomy allows.
+pub(super) fn check_freshness(db: &dyn Db, page: Source) -> Option<Finding> {
+    let (taxonomy, outline) = (db.taxonomy(), outline(db, page));
+    let key = taxonomy.key_of(Role::Freshness)?;
+    let allowed = taxonomy.facets[key].stale_after_days?;
+    outline
+        .typed_kind()
+        .filter(|it| !taxonomy.forbids(it, key) && !outline.is_retired(taxonomy))?;
+    let latest = outline
+        .verified_on
+        .and_then(|it| Date::new(it.0, it.1, it.2).ok())
+        .max(read_by(db, page).latest)?;
+    let age = db.today().duration_since(latest).as_hours() / 24;
+    (age > allowed).then(|| {
+        let message = format!("this was last verified on {latest}, more than {allowed} days ago");
+        let remedy =
+            format!("read it again, and run `headwater verify {}`", shell_word(label(db, page)));
+        Finding::new(Rule::FreshnessStale, page.path(db), key_span(db, page, key), message, remedy)
+    })
 }

@@ -1,10 +1,11 @@
 //! Entries that make no edge, bind to nothing, or lead back to their own page.
 
 use headwater_engine::files::nearest_path;
-use headwater_engine::graph::{Half, Target, Unbound, nearest_id};
-use headwater_engine::page::declared_entries;
-use headwater_engine::taxonomy::Family;
+use headwater_engine::graph::{Half, Target, Unbound, nearest_id, outgoing};
+use headwater_engine::page::{declared_entries, outline};
+use headwater_engine::taxonomy::{End, Family};
 use headwater_engine::{Db, glob};
+use rustc_hash::FxHashSet;
 
 use super::{Document, Finding, Rule, label};
 use crate::meant::broken_holder;
@@ -22,9 +23,37 @@ pub(super) fn check_declarations(document: &Document<'_>, found: &mut Vec<Findin
     }
 }
 
+pub(super) fn check_cardinality(document: &Document<'_>, found: &mut Vec<Finding>) {
+    let Document { db, taxonomy, page, .. } = *document;
+    let mut seen = FxHashSet::default();
+    for half in outgoing(db, page) {
+        let entry = half.entry(db);
+        let takes_one = entry.declaration(taxonomy).cardinality.as_deref() == Some("one");
+        if takes_one && entry.end == End::From && !entry.is_implied && !seen.insert(&entry.relation)
+        {
+            let message = format!("`{}` takes one target, and this is another", entry.relation);
+            let remedy = "keep one of them, or declare `cardinality: many`";
+            found.push(document.finding(Rule::CardinalityExceeded, half.span(db), message, remedy));
+        }
+    }
+}
+
 pub(super) fn check_target(db: &dyn Db, half: Half, found: &mut Vec<Finding>) {
     let (path, entry, target) = (half.writer.path(db), half.entry(db), half.target(db));
-    if let Target::Unbound(why) = target {
+    // A retired record is history, and the code that it spoke of may go.
+    let is_history = |why: &Unbound| {
+        matches!(
+            why,
+            Unbound::Missing(_)
+                | Unbound::MatchesNothing(_)
+                | Unbound::NoSymbol(_)
+                | Unbound::NotCited(_)
+        ) && entry.identifier(db.taxonomy()).is_none()
+            && outline(db, half.writer).is_retired(db.taxonomy())
+    };
+    if let Target::Unbound(why) = target
+        && !is_history(why)
+    {
         let (message, remedy) = describe(db, half, why);
         found.push(Finding::new(Rule::TargetUnresolved, path, half.span(db), message, remedy));
     }
@@ -45,6 +74,10 @@ fn describe(db: &dyn Db, half: Half, why: &Unbound) -> (String, String) {
         _ if written.trim().is_empty() => (
             format!("an entry under `{}` is empty", entry.key(db.taxonomy())),
             "name a target, or remove it".to_owned(),
+        ),
+        _ if written.starts_with('!') => (
+            format!("`{written}` is read as a path"),
+            "to leave files out, list them under `exclude:` beside the edge's `to:`".to_owned(),
         ),
         Unbound::UnknownId | Unbound::Missing(_) if let Some(it) = broken_holder(db, &written) => {
             it

@@ -18,8 +18,26 @@ pub(super) fn check(document: &Document<'_>, found: &mut Vec<Finding>) {
             found.extend(blank(document, name, facet, value));
             found.extend(cut_short(document, name, facet, value));
             found.extend(not_permitted(document, name, facet, value));
+            found.extend(mistyped(document, name, facet, value));
         }
     }
+    let members = fields.members().iter().filter(|it| taxonomy.forbids(kind, &it.key));
+    found.extend(members.map(|it| {
+        let message = format!("the kind `{kind}` forbids the facet `{}`", it.key);
+        document.finding(Rule::ValueMalformed, it.key_span, message, "remove it")
+    }));
+}
+
+fn mistyped(document: &Document<'_>, name: &str, facet: &Facet, value: &Node) -> Option<Finding> {
+    let wanted = match (facet.value_type?, value.text()?.trim()) {
+        (ValueType::Integer, text) if text.parse::<i64>().is_err() => "a whole number",
+        (ValueType::Boolean, text) if text.to_lowercase().parse::<bool>().is_err() => {
+            "`true` or `false`"
+        }
+        _ => return None,
+    };
+    let message = format!("`{name}` has to be {wanted}");
+    Some(document.finding(Rule::ValueMalformed, value.span, message, format!("write {wanted}")))
 }
 
 fn missing(document: &Document<'_>, name: &str) -> Finding {

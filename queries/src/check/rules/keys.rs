@@ -1,6 +1,6 @@
 //! Keys that are one slip away from a key that the engine reads. Any other unknown key passes.
 
-use headwater_engine::page::{VERIFIED_REVISION, declared_entries};
+use headwater_engine::page::{EXCLUDE, VERIFIED_REVISION, declared_entries};
 use headwater_engine::suggest;
 use headwater_engine::taxonomy::Relation;
 use headwater_engine::yaml::{Member, Node};
@@ -24,7 +24,7 @@ pub(super) fn check(document: &Document<'_>, found: &mut Vec<Finding>) {
         fields.get("provenance").into_iter().flat_map(|it| near_misses(it, PROVENANCE.into()));
     let entries = declared_entries(taxonomy, fields).entries;
     let in_entries =
-        entries.iter().flat_map(|(_, it)| near_misses(it, vec!["to", VERIFIED_REVISION]));
+        entries.iter().flat_map(|(_, it)| near_misses(it, vec!["to", EXCLUDE, VERIFIED_REVISION]));
     for (member, meant) in at_top.chain(in_provenance).chain(in_entries) {
         report(
             member,

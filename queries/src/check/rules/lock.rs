@@ -1,10 +1,16 @@
 //! A taxonomy source that was edited after the lock was written.
 
+use headwater_engine::taxonomy::CONSUMER_PATH;
 use headwater_engine::{Db, Source, Span, path};
 
 use super::{Finding, Rule};
 
 pub(super) fn check(db: &dyn Db, found: &mut Vec<Finding>) {
+    if db.is_governed() && !db.is_shared() && !db.consumer().selects(db.lock()) {
+        let message = "this file selects other sources than the lock was resolved from";
+        let remedy = "run `headwater taxonomy resolve`";
+        found.push(Finding::new(Rule::LockStale, CONSUMER_PATH, Span::WHOLE_FILE, message, remedy));
+    }
     for recorded in &db.lock().sources {
         let Ok(path) = path::normalize(&recorded.path) else { continue };
         let file = Source::at(db, &path);

@@ -91,6 +91,7 @@ pub(super) fn own_findings(db: &dyn Db, page: Source) -> Vec<Finding> {
             shelves::check_placement(&document, &mut found);
             identifiers::check(&document, &mut found);
             edges::check_declarations(&document, &mut found);
+            edges::check_cardinality(&document, &mut found);
             lifecycle::check_state(&document, &mut found);
             warrants::check(&document, &mut found);
             prose::check(&document, &mut found);
@@ -112,6 +113,8 @@ pub(super) fn graph_findings(db: &dyn Db, page: Source) -> Vec<Finding> {
         }
     }
     claims::check_missing(db, page, &mut found);
+    found.extend(dates::check_freshness(db, page));
+    found.extend(suspect::unreadable_readings(db, page));
     participation::check(db, page, &mut found);
     found.extend_from_slice(&links::judge(db, page).findings);
     scent::check_cues(db, page, &mut found);

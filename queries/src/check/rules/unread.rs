@@ -2,22 +2,29 @@
 
 use headwater_engine::corpus::{self, Skipped};
 use headwater_engine::files::{EntryKind, entry_kind, nearest_path};
-use headwater_engine::page::{Class, FrontMatter, PAGE, front_matter, outline};
+use headwater_engine::page::{Class, FrontMatter, PAGE, conflict, front_matter, outline};
 use headwater_engine::taxonomy::{CONSUMER_PATH, Placement, ValueType};
 use headwater_engine::{Db, Lines, Source, Span, glob, path, yaml};
 
 use super::{Document, Finding, Rule};
-use crate::check::Fix;
+use crate::check::{Fix, Severity};
 use crate::wording::offer;
 
 pub(super) fn check_page(db: &dyn Db, page: Source, found: &mut Vec<Finding>) {
     let path = page.path(db);
+    if let Some(span) = page.text(db).ok().and_then(conflict) {
+        let message = "a merge has left its conflict markers here";
+        let remedy = "keep the lines that hold, and remove the markers";
+        return found.push(Finding::new(Rule::DocumentConflicted, path, span, message, remedy));
+    }
     found.extend(match (front_matter(db, page), db.taxonomy().placement(path)) {
         _ if outline(db, page).class == Class::Generated => None,
         (FrontMatter::Broken(fault), _) => {
             let mut finding = Finding::from_fault(Rule::DocumentUnreadable, path, fault);
             finding.message.push_str(", so the document is not checked");
-            Some(finding.with_fix(add_quotes(db, page, fault.span)))
+            // With no set-up, the front matter may be a generator's template, and no YAML yet.
+            let severity = if db.is_governed() { finding.severity } else { Severity::Warn };
+            Some(finding.with_severity(severity).with_fix(add_quotes(db, page, fault.span)))
         }
         (_, Placement::Unshelved) => None,
         (FrontMatter::Absent(fault), _)
@@ -119,6 +126,9 @@ pub(super) fn check_corpus(db: &dyn Db, found: &mut Vec<Finding>) {
             Skipped::Unwalkable(_) => ("a symbolic link is not read as a document", replace),
             Skipped::Excluded | Skipped::NotMarkdown => continue,
         };
-        found.push(Finding::new(Rule::DocumentUnreadable, path, Span::WHOLE_FILE, message, remedy));
+        let finding =
+            Finding::new(Rule::DocumentUnreadable, path, Span::WHOLE_FILE, message, remedy);
+        // Nothing is known to be wrong in it.
+        found.push(finding.with_severity(Severity::Warn));
     }
 }

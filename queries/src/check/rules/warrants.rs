@@ -52,7 +52,7 @@ pub(super) fn unsupported_evidence(pair: &Pair<'_>) -> Option<Finding> {
     let end = pair.relation.evidence_at.unwrap_or(End::To);
     let applies = pair.relation.family == Family::Evidence
         && pair.outline(end.other()).claims_evidence
-        && pair.outline(end).is_unwarranted()
+        && pair.outline(end).is_unwarranted
         && pair.outline(end).class != Class::Generated;
     applies.then(|| {
         let (claimant, evidence) = (pair.label(end.other()), pair.label(end));

@@ -1,0 +1,4 @@
+version: 1
+inline_stamps: false
+rules:
+  relation.target.suspect: error
