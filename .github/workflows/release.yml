@@ -1,4 +1,4 @@
-name: Release binaries
+name: Release packages
 
 on:
   push:
@@ -8,29 +8,44 @@ on:
 permissions:
   contents: read
 
+defaults:
+  run:
+    shell: bash
+
 jobs:
-  build:
+  native:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-22.04, ubuntu-22.04-arm, macos-latest, windows-latest]
+        os: [ubuntu-22.04, ubuntu-22.04-arm, macos-15-intel, macos-15, windows-2025, windows-11-arm]
     runs-on: ${{ matrix.os }}
-    defaults:
-      run:
-        shell: bash
     steps:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - run: rustup toolchain install 1.95 --profile minimal --no-self-update
-      - run: cargo +1.95 install --locked --path cli --root dist
-      - name: Try it, and pack it
-        run: |
-          dist/bin/headwater check --strict
-          cp LICENSE-APACHE LICENSE-MIT README.md dist/bin
-          # An archive keeps the executable bit, which an artifact loses.
-          tar -czf "headwater-$RUNNER_OS-$RUNNER_ARCH.tar.gz" -C dist/bin .
+      - run: rustup toolchain install 1.95 --profile minimal --no-self-update && rustup default 1.95
+      - run: dist/build native
       - uses: actions/upload-artifact@v4
         with:
-          name: headwater-${{ runner.os }}-${{ runner.arch }}
-          path: headwater-*.tar.gz
+          name: native-${{ matrix.os }}
+          path: target/dist
+
+  portable:
+    needs: native
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/download-artifact@v5
+        with:
+          pattern: native-*
+          merge-multiple: true
+          path: target/dist
+      - run: dist/build portable
+      - run: rustup toolchain install 1.95 --profile minimal --no-self-update && rustup default 1.95
+      - run: .ci/try-install --debug
+      - uses: actions/upload-artifact@v4
+        with:
+          name: packages
+          path: target/dist

@@ -14,6 +14,8 @@ const WITHOUT_JSON: &[&str] = &[
     "json count",
     "json field",
     "json quote",
+    "json shell",
+    "man",
     "lsp",
     "mcp",
     "orient hook",

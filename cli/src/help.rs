@@ -30,6 +30,7 @@ const JOBS: &[(&str, &[&str])] = &[
             "infer",
             "tasks",
             "completions zsh",
+            "man",
         ],
     ),
     (

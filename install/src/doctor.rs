@@ -28,7 +28,7 @@ pub fn examine(root: &Utf8Path, today: Date) -> Result<Vec<Probe>, Fault> {
     let mut note = |target, subject: &str, result: Result<(), String>| {
         probes.push(Probe { target, subject: subject.to_owned(), problem: result.err() });
     };
-    note(None, "`headwater` on the PATH", binary(root));
+    note(None, "`headwater` for the hooks", binary(root));
     let lock = Database::open(root, Options::new(today, true));
     let has_lock = lock.is_ok();
     note(None, "the lock", lock.map_err(|it| it.to_string()).and_then(is_current));
@@ -58,12 +58,23 @@ pub fn examine(root: &Utf8Path, today: Date) -> Result<Vec<Probe>, Fault> {
 }
 
 fn binary(root: &Utf8Path) -> Result<(), String> {
-    let version = shell(root, "headwater --version", "")?.stdout;
+    let version = shell(root, &with_binary("--version"), "")?.stdout;
     match String::from_utf8_lossy(&version).trim() {
         concat!("headwater ", env!("CARGO_PKG_VERSION")) => Ok(()),
-        "" => Err("it is not there, so every hook is silent; add its folder to the PATH".into()),
+        "" => {
+            Err("it is neither in the project nor on the PATH, so every hook is silent; install it"
+                .into())
+        }
         other => Err(format!("that is `{other}`, not this program; put this one first")),
     }
+}
+
+/// A command line for the binary that the hooks would find.
+fn with_binary(arguments: &str) -> String {
+    format!(
+        "{}\nfind_headwater \"$PWD\"; headwater {arguments}",
+        include_str!("../kit/hooks/find.sh")
+    )
 }
 
 fn is_current(mut db: Database) -> Result<(), String> {
@@ -84,7 +95,7 @@ fn files(root: &Utf8Path, today: Date, target: Target) -> Result<(), String> {
 /// The gate fails open, so only the engine's own verdict shows whether its silence is right.
 fn gate(root: &Utf8Path) -> Result<(), String> {
     let passes = |command: &str| shell(root, command, "").map(|it| it.status.success());
-    if passes(&format!("sh {GATE}"))? == passes("headwater check --gate")? {
+    if passes(&format!("sh {GATE}"))? == passes(&with_binary("check --gate"))? {
         return Ok(());
     }
     Err("it does not give the verdict of `headwater check --gate`; run that to see why".into())
@@ -92,10 +103,9 @@ fn gate(root: &Utf8Path) -> Result<(), String> {
 
 fn guards(root: &Utf8Path) -> Result<(), String> {
     let output = shell(root, &format!("sh {GUARD}"), "")?;
-    match (output.status.success(), output.stderr.is_empty()) {
-        (true, true) => Ok(()),
-        (true, false) => Err("they do not run; see to the PATH first".into()),
-        (false, _) => Err("they would refuse one now; run `headwater guard` to see why".into()),
+    match output.status.success() {
+        true => binary(root).map_err(|_| "they do not run; see to the PATH first".into()),
+        false => Err("they would refuse one now; run `headwater guard` to see why".into()),
     }
 }
 

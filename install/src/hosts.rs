@@ -12,9 +12,7 @@ const SCRIPTS: &[(&str, &str)] = &[
     ("host.sh", include_str!("../kit/hooks/host.sh")),
     ("session.sh", include_str!("../kit/hooks/session.sh")),
     ("intent.sh", include_str!("../kit/hooks/intent.sh")),
-    ("read.sh", include_str!("../kit/hooks/read.sh")),
-    ("write.sh", include_str!("../kit/hooks/write.sh")),
-    ("merge.sh", include_str!("../kit/hooks/merge.sh")),
+    ("tool.sh", include_str!("../kit/hooks/tool.sh")),
     ("review.sh", include_str!("../kit/hooks/review.sh")),
 ];
 
@@ -30,67 +28,64 @@ struct Hook {
     script: &'static str,
 }
 
+/// An event has one entry, since VS Code runs every entry whatever its matcher says.
 fn hooks(host: Host) -> Vec<Hook> {
     let on = |event, script| Hook { event, tools: None, script };
-    let tool = |event, tools, script| Hook { event, tools: Some(tools), script };
+    let tool = |event, tools| Hook { event, tools: Some(tools), script: "tool" };
     match host {
         Host::ClaudeCode => vec![
             on("SessionStart", "session"),
             on("UserPromptSubmit", "intent"),
-            tool("PreToolUse", "Read", "read"),
-            tool("PreToolUse", "Write|Edit|NotebookEdit", "write"),
-            tool("PostToolUse", "Write|Edit|NotebookEdit", "write"),
-            tool("PostToolUse", "Bash", "merge"),
+            tool("PreToolUse", "Read|Write|Edit|NotebookEdit"),
+            tool("PostToolUse", "Write|Edit|NotebookEdit|Bash"),
             // A merge that stops exits 1, unless a pipe hides that.
-            tool("PostToolUseFailure", "Bash", "merge"),
+            tool("PostToolUseFailure", "Bash"),
             on("Stop", "review"),
         ],
         Host::Codex => vec![
             on("SessionStart", "session"),
             on("UserPromptSubmit", "intent"),
-            tool("PreToolUse", "apply_patch|Edit|Write", "write"),
-            tool("PostToolUse", "apply_patch|Edit|Write", "write"),
-            tool("PostToolUse", "Bash", "merge"),
+            tool("PreToolUse", "apply_patch|Edit|Write"),
+            tool("PostToolUse", "apply_patch|Edit|Write|Bash"),
             on("Stop", "review"),
         ],
         Host::Cursor => vec![
             on("sessionStart", "session"),
-            tool("preToolUse", "Write", "write"),
-            tool("postToolUse", "Read", "read"),
-            tool("postToolUse", "Write|Delete", "write"),
-            tool("postToolUse", "Shell", "merge"),
+            on("beforeSubmitPrompt", "intent"),
+            tool("preToolUse", "Write"),
+            // For any tool, since the first one brings the prompt's pointers.
+            on("postToolUse", "tool"),
             on("stop", "review"),
         ],
         Host::Copilot => vec![
             on("sessionStart", "session"),
+            // VS Code takes context at the first of these, and the command line at the second.
+            on("userPromptSubmitted", "intent"),
             on("userPromptTransformed", "intent"),
-            tool("preToolUse", "create|apply_patch", "write"),
-            tool("postToolUse", "view", "read"),
-            tool("postToolUse", "create|edit|apply_patch", "write"),
-            tool("postToolUse", "bash", "merge"),
+            tool("preToolUse", "create|apply_patch"),
+            tool("postToolUse", "view|create|edit|apply_patch|bash|powershell"),
             on("agentStop", "review"),
         ],
     }
 }
 
-/// The shell line that runs a script of ours, whose path starts at the root.
-fn launch(host: Host, script: &str, event: &str) -> String {
-    let name = host.name();
-    match host {
-        Host::ClaudeCode => {
-            format!(r#"sh "${{CLAUDE_PROJECT_DIR:-.}}/{script}" {name} {event}"#)
-        }
-        Host::Cursor => format!("sh {script} {name} {event}"),
+/// The shell line that runs a script of ours, whose path starts at the root. All that is particular
+/// to POSIX stands in single quotes, since a host on Windows may give the line to PowerShell.
+fn launch(host: Host, script: &str, event: &str, redirection: &str) -> String {
+    let find_root = match host {
+        Host::ClaudeCode => "d=${CLAUDE_PROJECT_DIR:-.}",
+        Host::Cursor => "d=.",
         // These may start in a subfolder, and name the root in no variable.
-        Host::Codex | Host::Copilot => format!(
-            r#"sh -c 'd=$PWD; until [ -d "$d/.headwater" ] || [ -e "$d/.git" ] || [ "$d" = "${{d%/*}}" ]; do d=${{d%/*}}; done; exec sh "$d/{script}" {name} {event}'"#
-        ),
-    }
+        Host::Codex | Host::Copilot => {
+            r#"d=$PWD; until [ -d "$d/.headwater" ] || [ -e "$d/.git" ] || [ "$d" = "${d%/*}" ]; do d=${d%/*}; done"#
+        }
+    };
+    format!(r#"sh -c '{find_root}; exec sh "$d/{script}" {} {event}{redirection}'"#, host.name())
 }
 
 /// It exits 0 even if the script is gone, since a host may take a failure for a refusal.
 fn command(host: Host, Hook { event, script, .. }: &Hook) -> String {
-    launch(host, &format!(".headwater/hooks/{script}.sh"), event) + " 2>/dev/null || true"
+    launch(host, &format!(".headwater/hooks/{script}.sh"), event, " 2>/dev/null") + "; exit 0"
 }
 
 /// An item of the list at `hooks.EVENT` in the host's hook file.
@@ -123,6 +118,9 @@ pub(crate) fn pieces(host: Host) -> Vec<Piece> {
         |&(name, text): &(&str, &str)| Piece::file(format!(".headwater/hooks/{name}"), text);
     let listed = |hook: Hook| {
         let mut entry = entry(host, &command(host, &hook), TIMEOUT_SECONDS);
+        if host == Host::Copilot {
+            entry["powershell"] = entry["bash"].clone();
+        }
         if let Some(tools) = hook.tools {
             entry["matcher"] = tools.into();
         }
@@ -140,7 +138,7 @@ pub(crate) fn orientation_pieces(host: Host) -> Vec<Piece> {
     };
     register(host, events.into_iter().map(|event| {
         // It exits 2 if the script is gone, where the shell's own status would let the call through.
-        let run = launch(host, ORIENT, event);
+        let run = launch(host, ORIENT, event, "");
         let command = format!(
             r#"[ "$HEADWATER_ORIENT" = off ] || {run} || {{ echo 'The orientation gate failed. HEADWATER_ORIENT=off turns it off.' >&2; exit 2; }}"#
         );
@@ -151,7 +149,7 @@ pub(crate) fn orientation_pieces(host: Host) -> Vec<Piece> {
 /// One call of a hook as its host would make it. `doctor` runs it with `sh -c` in the root, with
 /// `CLAUDE_PROJECT_DIR` set.
 pub(crate) struct Sample {
-    /// The script and its event.
+    /// The moment and its event.
     pub(crate) event: String,
     pub(crate) command: String,
     pub(crate) payload: Value,
@@ -160,28 +158,65 @@ pub(crate) struct Sample {
 }
 
 pub(crate) fn samples(host: Host, root: &Utf8Path) -> Vec<Sample> {
-    let sample = |hook: Hook| Sample {
-        event: format!("{} ({})", hook.script, hook.event),
-        // Silence is often the right answer, so the script is asked to say that it got one.
-        command: format!("export HEADWATER_PROBE=1; {}", command(host, &hook)),
-        payload: payload(host, &hook, root),
-        expects: "headwater answered",
-    };
-    hooks(host).into_iter().map(sample).collect()
+    let mut samples = Vec::new();
+    for hook in hooks(host) {
+        for (moment, call) in moments(host, &hook, root) {
+            samples.push(Sample {
+                event: format!("{moment} ({})", hook.event),
+                // Silence is often the right answer, so the script is asked to say that it got one.
+                command: format!("export HEADWATER_PROBE=1; {}", command(host, &hook)),
+                payload: payload(host, &hook, root, call),
+                expects: "headwater answered",
+            });
+        }
+    }
+    samples
 }
 
-fn payload(host: Host, hook: &Hook, root: &Utf8Path) -> Value {
-    let (cwd, file) = (root.as_str(), root.join("README.md").into_string());
-    let input = match (host, hook.script) {
-        (_, "merge") => json!({"command": "git merge"}),
-        (Host::Codex, _) => json!({"command": "*** Update File: README.md"}),
-        (Host::Copilot, _) => json!({"path": file}),
-        (Host::ClaudeCode | Host::Cursor, _) => json!({"file_path": file}),
+/// The name of a tool, and its input.
+type Call = (&'static str, Value);
+
+/// What a hook is for, each with a tool call that brings it about.
+fn moments(host: Host, hook: &Hook, root: &Utf8Path) -> Vec<(&'static str, Option<Call>)> {
+    if hook.script != "tool" {
+        return vec![(hook.script, None)];
+    }
+    let file = root.join(ORIENT).with_file_name("tool.sh").into_string();
+    let (path, run) = (json!({"path": file}), |command: &str| json!({"command": command}));
+    let (read, write, shell) = match host {
+        Host::ClaudeCode => (("Read", path.clone()), ("Write", path), "Bash"),
+        Host::Cursor => (("Read", path.clone()), ("Write", path), "Shell"),
+        Host::Copilot => (("view", path.clone()), ("create", path), "bash"),
+        Host::Codex => (
+            ("Bash", run("cat .headwater/hooks/tool.sh")),
+            ("apply_patch", run(&format!("*** Update File: {file}"))),
+            "Bash",
+        ),
     };
+    let is_before = hook.event.eq_ignore_ascii_case("PreToolUse");
+    let calls = [("read", read), ("write", write), ("merge", (shell, run("git merge")))];
+    let is_heard = |(moment, (tool, _)): &(&str, Call)| {
+        hook.tools.is_none_or(|it| it.split('|').any(|it| it == *tool))
+            && !(is_before && *moment == "merge")
+    };
+    calls.into_iter().filter(is_heard).map(|(moment, call)| (moment, Some(call))).collect()
+}
+
+fn payload(host: Host, hook: &Hook, root: &Utf8Path, call: Option<Call>) -> Value {
+    let cwd = root.as_str();
     let mut payload = match host {
         Host::Cursor => json!({"conversation_id": "0", "workspace_roots": [cwd], "loop_count": 0}),
-        _ => json!({"cwd": cwd, "prompt": "read the manual", "stop_hook_active": false}),
+        // As VS Code sends it.
+        _ if hook.event == "userPromptSubmitted" => {
+            json!({"cwd": cwd, "timestamp": "0", "hook_event_name": "UserPromptSubmit"})
+        }
+        _ => json!({"cwd": cwd, "stop_hook_active": false}),
     };
-    payload[if host == Host::Copilot { "toolArgs" } else { "tool_input" }] = input;
+    payload["prompt"] = "read the manual".into();
+    if let Some((tool, input)) = call {
+        let is_copilot = host == Host::Copilot;
+        payload[if is_copilot { "toolName" } else { "tool_name" }] = tool.into();
+        payload[if is_copilot { "toolArgs" } else { "tool_input" }] = input;
+    }
     payload
 }

@@ -4,7 +4,7 @@ use headwater_engine::Fault;
 use headwater_queries::host::Host;
 use serde_json::Value;
 
-use crate::piece::{AGENTS_FILE, Piece};
+use crate::piece::{AGENTS_FILE, OVERRIDE_FILE, Piece};
 use crate::receipt::Receipt;
 use crate::site::Site;
 use crate::target::Target;
@@ -16,6 +16,7 @@ const SKILLS: [(&str, &str); 3] = [
 ];
 const MAINTAINER: (&str, &str) =
     ("headwater-maintainer", include_str!("../kit/agents/maintainer.md"));
+const VS_CODE_SETTINGS: &str = ".vscode/settings.json";
 const INSTRUCTIONS: &str = include_str!("../kit/instructions.md");
 const HARNESS_RULES: &str = include_str!("../kit/harness/rules.md");
 
@@ -26,6 +27,13 @@ pub(crate) fn pieces(host: Host, receipt: &Receipt, site: &Site<'_>) -> Result<V
     let skill = |(name, text)| Piece::file(format!("{folder}/skills/{name}/SKILL.md"), text);
     let mut pieces = Vec::from(SKILLS.map(skill));
     pieces.push(agent(host, has_claude, MAINTAINER));
+    // VS Code would load each rule twice. Its settings may hold comments, and then stay as they are.
+    let has_plain_settings =
+        site.read(VS_CODE_SETTINGS)?.is_none_or(|it| serde_json::from_str::<Value>(&it).is_ok());
+    if host == Host::Copilot && has_claude && has_plain_settings {
+        let keys = ["chat.instructionsFilesLocations", ".claude/rules"];
+        pieces.push(Piece::member(VS_CODE_SETTINGS, &keys, false.into()));
+    }
     pieces.extend(instructions(host, receipt, site)?);
     Ok(pieces)
 }
@@ -40,7 +48,11 @@ pub(crate) fn instructions(
     let has_host = receipt.targets.iter().any(|it| it.host().is_some());
     let parts = [has_host.then_some(INSTRUCTIONS), receipt.has_harness().then_some(HARNESS_RULES)];
     let text = parts.into_iter().flatten().collect::<Vec<_>>().join("\n");
-    let mut pieces = vec![Piece::block(AGENTS_FILE, text)];
+    let mut pieces = vec![Piece::block(AGENTS_FILE, text.clone())];
+    // Codex reads this file in place of the other.
+    if host == Host::Codex && !site.users_text(OVERRIDE_FILE)?.trim().is_empty() {
+        pieces.push(Piece::block(OVERRIDE_FILE, text));
+    }
     if host == Host::ClaudeCode && !leads_to_agents_file(site)? {
         pieces.push(Piece::block("CLAUDE.md", "@AGENTS.md"));
     }
@@ -72,5 +84,7 @@ fn leads_to_agents_file(site: &Site<'_>) -> Result<bool, Fault> {
         return Ok(true);
     }
     let text = site.users_text("CLAUDE.md")?;
-    Ok(text.split_whitespace().any(|it| matches!(it, "@AGENTS.md" | "@./AGENTS.md")))
+    // What stands between two fences is no import.
+    let mut words = text.split("```").step_by(2).flat_map(str::split_whitespace);
+    Ok(words.any(|it| matches!(it, "@AGENTS.md" | "@./AGENTS.md")))
 }

@@ -17,6 +17,7 @@ mod workflow;
 use camino::Utf8Path;
 use headwater_engine::Fault;
 use jiff::civil::Date;
+use serde_json::json;
 
 use piece::Piece;
 pub use receipt::Origin;
@@ -88,7 +89,7 @@ pub fn plan<'a>(
     if seeds {
         site.seed_harness()?;
     }
-    if seeds || named.iter().any(|it| it.has_rule_files()) {
+    if seeds || named.iter().any(|it| it.host().is_some()) {
         site.generate_rule_files()?;
     }
     if seeds {
@@ -99,8 +100,8 @@ pub fn plan<'a>(
     }
 
     (new.pieces, new.found) = (wanted, site.found.clone());
-    let text = headwater_report::json(&new);
-    if text != headwater_report::json(&old) {
+    if json!(new) != json!(old) {
+        let text = site::pretty(&json!(new), "  ", "", 0) + "\n";
         site.write(receipt::PATH, (!new.targets.is_empty()).then_some(text))?;
     }
     Ok(site)

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub(crate) const AGENTS_FILE: &str = "AGENTS.md";
+pub(crate) const OVERRIDE_FILE: &str = "AGENTS.override.md";
 
 /// One thing that we put into a repository. A path starts at the governed root.
 ///
@@ -62,7 +63,7 @@ impl Piece {
     /// Whether its text depends on the harness being installed.
     pub(crate) fn tells_of_harness(&self) -> bool {
         match self {
-            Piece::Block { path, .. } => path == AGENTS_FILE,
+            Piece::Block { path, .. } => path == AGENTS_FILE || path == OVERRIDE_FILE,
             _ => matches!(self, Piece::GitHook { .. }),
         }
     }

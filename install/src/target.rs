@@ -62,9 +62,4 @@ impl Target {
     pub fn has_workflow(self) -> bool {
         matches!(self, Target::Github | Target::Harness)
     }
-
-    /// Codex has no rules by path.
-    pub(crate) fn has_rule_files(self) -> bool {
-        self.host().is_some_and(|it| it != Host::Codex)
-    }
 }

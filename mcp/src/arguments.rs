@@ -45,7 +45,7 @@ impl Shape {
         match self {
             Shape::Text => value.is_string(),
             Shape::OneOf(words) => words.iter().any(|it| value == it),
-            Shape::Count => value.as_u64().is_some_and(|it| it > 0),
+            Shape::Count => count(value).is_some(),
             Shape::Pairs => {
                 value.as_array().is_some_and(|it| it.iter().all(|it| pair(it).is_some()))
             }
@@ -107,7 +107,7 @@ impl<'a> Arguments<'a> {
     }
 
     pub(crate) fn count(self, name: &str) -> Option<usize> {
-        self.0.get(name)?.as_u64()?.try_into().ok()
+        count(self.0.get(name)?)
     }
 
     pub(crate) fn pairs(self, name: &str) -> Vec<(String, String)> {
@@ -117,4 +117,9 @@ impl<'a> Arguments<'a> {
 
 fn pair(value: &Value) -> Option<(String, String)> {
     parse_pair(value.as_str()?).ok()
+}
+
+/// To JSON Schema, `3.0` is an integer too.
+fn count(value: &Value) -> Option<usize> {
+    value.as_f64().filter(|it| *it >= 1.0 && it.fract() == 0.0).map(|it| it as usize)
 }

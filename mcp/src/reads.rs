@@ -85,7 +85,7 @@ pub(crate) const TOOLS: &[Tool] = &[
         name: "check",
         description: "Call this before you finish a task that changed documents or governed code. \
             It reports what is broken or stale in the whole corpus, with a remedy for each \
-            finding, exactly as `headwater check` does.",
+            finding, as `headwater check` does.",
         parameters: &[REPORT_FORMAT],
         handler: Handler::Read(|db, it| Answer::text(check_report(db, it))),
     },
@@ -121,9 +121,11 @@ fn plain() -> Palette {
     Palette::new(false)
 }
 
-/// That nothing was found is an answer like any other.
 fn found<T>(answer: Result<T, Fault>, text: fn(&T, Palette) -> String) -> Answer {
-    Answer::text(answer.map_or_else(|fault| format!("{fault}\n"), |it| text(&it, plain())))
+    match answer {
+        Ok(it) => Answer::text(text(&it, plain())),
+        Err(fault) => Answer { is_error: true, ..Answer::text(format!("{fault}\n")) },
+    }
 }
 
 fn route(session: &mut Session<'_>, arguments: Arguments<'_>) -> Result<Answer, Fault> {
@@ -153,7 +155,7 @@ fn governing(db: &Database, arguments: Arguments<'_>) -> Answer {
     let path = arguments.text("path");
     let (text, mut value) = match explain::governing_docs(db, path) {
         Ok(it) => (lookup::governing_text(&it, plain()), lookup::governing_value(&it)),
-        Err(fault) => (format!("{fault}\n"), json!({"path": path, "pointers": []})),
+        Err(fault) => return Answer { is_error: true, ..Answer::text(format!("{fault}\n")) },
     };
     // An empty list alone would not tell an ungoverned file from a folder or a wrong path.
     if value["pointers"] == json!([]) {

@@ -42,7 +42,11 @@ impl Error {
         if let Some(data) = self.data {
             error["data"] = data;
         }
-        json!({"jsonrpc": "2.0", "id": id, "error": error})
+        match id {
+            // A client that validates would drop a reply whose `id` is null.
+            Value::Null => json!({"jsonrpc": "2.0", "error": error}),
+            _ => json!({"jsonrpc": "2.0", "id": id, "error": error}),
+        }
     }
 }
 

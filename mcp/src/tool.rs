@@ -7,6 +7,9 @@ use crate::arguments::{self, Arguments, Parameter};
 use crate::rpc::Object;
 use crate::session::Session;
 
+/// Of one text. Claude Code refuses a result of over 25,000 tokens.
+const MAX_BYTES: usize = 60_000;
+
 pub(crate) struct Tool {
     pub(crate) name: &'static str,
     /// Tells an agent when to call it.
@@ -52,7 +55,7 @@ impl Tool {
             "inputSchema": arguments::schema(self.parameters),
             "annotations": {
                 "readOnlyHint": only_reads,
-                "destructiveHint": !only_reads,
+                "destructiveHint": !only_reads && self.name != "new",
                 "openWorldHint": false,
             },
         })
@@ -69,9 +72,14 @@ impl Tool {
         });
         let Answer { texts, structured, is_error } = answer
             .unwrap_or_else(|fault| Answer { is_error: true, ..Answer::text(fault.to_string()) });
-        let content = texts.iter().map(|text| json!({"type": "text", "text": text}));
+        let rest = "Narrow the call, or run the verb of `headwater` that has this tool's name";
+        // JSON that is cut no longer parses.
+        let is_error = is_error || texts.iter().any(|it| it.starts_with('{') && it.len() > MAX_BYTES);
+        let texts = texts.into_iter().map(|it| headwater_report::bounded(it, MAX_BYTES, rest));
+        let content = texts.map(|text| json!({"type": "text", "text": text}));
         let mut result = json!({"content": Value::from_iter(content), "isError": is_error});
-        if let Some(structured) = structured {
+        // It cannot be cut and stay true, and without it a host shows the text.
+        if let Some(structured) = structured.filter(|it| it.to_string().len() <= MAX_BYTES) {
             result["structuredContent"] = structured;
         }
         result

@@ -5,7 +5,7 @@ use headwater_engine::{Db, Lines, Source};
 use headwater_queries::drift::{Code, Drift, Level, Passage, Reason};
 use serde_json::{Value, json};
 
-use crate::check::sarif;
+use crate::check::{github, sarif};
 use crate::{FAINT, Palette, STRONG, count, one_line};
 
 const MOST_REASONS: usize = 3;
@@ -39,8 +39,11 @@ pub fn render(db: &dyn Db, drift: &Drift, format: Format, palette: Palette) -> S
     match format {
         Format::Text => text(db, drift, palette),
         Format::Json => crate::json(&value(drift)),
-        Format::Sarif => sarif_log(drift),
-        Format::GitHub => drift.passages.iter().map(annotation).collect(),
+        Format::Sarif => sarif_log(drift, &github::prefix(db)),
+        Format::GitHub => {
+            let prefix = github::prefix(db);
+            drift.passages.iter().map(|it| annotation(it, &prefix)).collect()
+        }
     }
 }
 
@@ -163,14 +166,14 @@ pub fn value(drift: &Drift) -> Value {
     json!({"version": "1.0", "passages": Value::from_iter(drift.passages.iter().map(passage))})
 }
 
-fn sarif_log(drift: &Drift) -> String {
+fn sarif_log(drift: &Drift, prefix: &str) -> String {
     let id = |level: Level| format!("drift.{}", level.name());
     let severity = |level| if level == Level::Broken { "warning" } else { "note" };
     let rule = |level, text| {
         let text = json!({ "text": text });
         json!({"id": id(level), "shortDescription": text, "fullDescription": text, "help": text, "defaultConfiguration": {"level": severity(level)}})
     };
-    let location = |path: &str, region| json!({"physicalLocation": {"artifactLocation": sarif::artifact(path), "region": region}});
+    let location = |path: &str, region| json!({"physicalLocation": {"artifactLocation": sarif::artifact(prefix, path), "region": region}});
     let result = |it: &Passage| {
         let code = it.because[0]
             .new
@@ -192,14 +195,9 @@ fn sarif_log(drift: &Drift) -> String {
 }
 
 /// A workflow command of GitHub Actions.
-fn annotation(passage: &Passage) -> String {
-    let escape = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
-    let Passage { path, line, end_line, .. } = passage;
-    let file = escape(path).replace(':', "%3A").replace(',', "%2C");
-    let (level, message) = (passage.level(), escape(&summary(passage)));
+fn annotation(passage: &Passage, prefix: &str) -> String {
+    let (level, lines) = (passage.level(), (passage.line, passage.end_line));
     let command = if level == Level::Broken { "warning" } else { "notice" };
-    format!(
-        "::{command} file={file},line={line},endLine={end_line},title=drift ({})::{message}\n",
-        level.name()
-    )
+    let (path, title) = (format!("{prefix}{}", passage.path), format!("drift ({})", level.name()));
+    github::annotation(command, &path, lines, &title, &summary(passage))
 }

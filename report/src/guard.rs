@@ -27,6 +27,7 @@ pub fn render(
         Format::Text => {
             check::text::findings(db, &findings, Detail::Normal, palette) + &summary + "\n"
         }
+        Format::GitHub => check::github::render(db, &findings),
         Format::Markdown => check::markdown::render(&findings, &summary),
         Format::Sarif => check::sarif::render(db, Rule::GUARDS, &findings),
         Format::Json => {

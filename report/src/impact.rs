@@ -9,8 +9,6 @@ use crate::{Palette, count, generated, one_line, pointer, route};
 
 /// The most entries of one list.
 const LISTED: usize = 20;
-/// The hosts of coding agents cut what a hook says at about 10 KB.
-const MAX_BYTES: usize = 8000;
 
 /// What to say of a path.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,27 +38,36 @@ pub fn free(paths: &[Touched<'_>]) -> String {
     bounded(paths.iter().filter_map(line))
 }
 
-pub fn text(paths: &[Touched<'_>], aspects: &[Aspect], palette: Palette) -> String {
+/// Whether a document, an edge or a path is still to be told of. It is asked once for each.
+pub type IsNews<'a> = &'a dyn Fn(&str) -> bool;
+
+pub fn text(
+    paths: &[Touched<'_>],
+    aspects: &[Aspect],
+    is_news: IsNews<'_>,
+    palette: Palette,
+) -> String {
     let mut lines = Vec::new();
     if aspects.contains(&Aspect::Suspect) {
-        lines.extend(suspect(paths));
+        lines.extend(suspect(paths).into_iter().filter(|it| is_news(it)));
     }
     for it in paths {
         if aspects.contains(&Aspect::Impact) {
-            lines.extend(impact(it, palette));
+            lines.extend(impact(it, is_news, palette));
         } else if aspects.contains(&Aspect::Governing) {
-            lines.extend(governing(it, palette));
+            lines.extend(governing(it, is_news, palette));
         }
     }
     bounded(lines)
 }
 
-fn governing(it: &Touched<'_>, palette: Palette) -> Vec<String> {
-    let pointers = it.governors().iter().map(|it| pointer::text(it, palette)).collect();
-    list(it, "is governed by", pointers)
+fn governing(it: &Touched<'_>, is_news: IsNews<'_>, palette: Palette) -> Vec<String> {
+    let governors = it.governors();
+    let pointers = governors.iter().filter(|it| is_news(&it.path));
+    list(it, "is governed by", pointers.map(|it| pointer::text(it, palette)).collect())
 }
 
-fn impact(it: &Touched<'_>, palette: Palette) -> Vec<String> {
+fn impact(it: &Touched<'_>, is_news: IsNews<'_>, palette: Palette) -> Vec<String> {
     if let Some(command) = it.rebuilt_by() {
         return vec![generated::rebuild(it.path(), command)];
     }
@@ -68,10 +75,13 @@ fn impact(it: &Touched<'_>, palette: Palette) -> Vec<String> {
     let inbound = related.iter().filter(|it| it.is_inbound && it.governs != Governs::OtherEnd);
     let inbound: BTreeSet<_> =
         inbound.filter_map(|it| Some(pointer::text(it.pointer.as_ref()?, palette))).collect();
-    let mut lines = governing(it, palette);
-    lines.extend(it.ungoverned().iter().flat_map(route::ungoverned));
-    lines.extend(list(it, "governs", governed(&related)));
-    lines.extend(list(it, "is pointed at by", inbound.into_iter().collect()));
+    let mut rest = Vec::from_iter(it.ungoverned().iter().flat_map(route::ungoverned));
+    rest.extend(list(it, "governs", governed(&related)));
+    rest.extend(list(it, "is pointed at by", inbound.into_iter().collect()));
+    let mut lines = governing(it, is_news, palette);
+    if !rest.is_empty() && is_news(&rest.concat()) {
+        lines.extend(rest);
+    }
     lines
 }
 
@@ -111,12 +121,6 @@ fn list(subject: &Touched<'_>, verb: &str, entries: Vec<String>) -> Vec<String> 
 }
 
 fn bounded(lines: impl IntoIterator<Item = String>) -> String {
-    let mut text = String::new();
-    for line in lines {
-        if text.len() + line.len() > MAX_BYTES {
-            return text + "The rest is left out. `headwater explain PATH` has all of it.\n";
-        }
-        text.extend([&line, "\n"]);
-    }
-    text
+    let text = lines.into_iter().map(|it| it + "\n").collect();
+    crate::bounded(text, crate::HOOK_BYTES, "`headwater explain PATH` has all of it")
 }

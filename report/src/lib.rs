@@ -86,6 +86,20 @@ pub fn faults(faults: &[Fault]) -> Value {
     faults.iter().map(value).collect()
 }
 
+/// The hosts of coding agents cut what a hook says at about 10 KB.
+const HOOK_BYTES: usize = 8000;
+
+/// The whole lines of a text that fit into so many bytes, and then where to find the rest.
+pub fn bounded(mut text: String, max_bytes: usize, rest: &str) -> String {
+    if text.len() > max_bytes {
+        let notice = format!("The rest is left out. {rest}.\n");
+        let room = text.floor_char_boundary(max_bytes.saturating_sub(notice.len() + 1));
+        text.truncate(text[..room].rfind('\n').unwrap_or(room));
+        text.extend(["\n", &notice]);
+    }
+    text
+}
+
 /// A user's text for one line of a report, where it must not start a line or steer the terminal.
 pub fn one_line(text: &str) -> String {
     text.trim().replace(char::is_control, " ")

@@ -5,24 +5,28 @@ use headwater_queries::host::Host;
 use serde_json::json;
 
 pub fn answer(verdict: Verdict, host: Host) -> String {
-    let answer = match (verdict, host) {
+    let (event, members, cursor) = match verdict {
         // An explicit `allow` would skip the host's own permission prompt.
-        (Verdict::Pass, _) => return String::new(),
-        (Verdict::Point(text), Host::Cursor) => json!({"additional_context": text}),
-        (Verdict::Point(text), Host::Copilot) => json!({"additionalContext": text}),
-        (Verdict::Point(text), _) => json!({"hookSpecificOutput": {
-            "hookEventName": "SessionStart",
-            "additionalContext": text,
-        }}),
-        (Verdict::Deny(text), Host::Cursor) => json!({"permission": "deny", "agent_message": text}),
-        (Verdict::Deny(text), Host::Copilot) => {
-            json!({"permissionDecision": "deny", "permissionDecisionReason": text})
-        }
-        (Verdict::Deny(text), _) => json!({"hookSpecificOutput": {
-            "hookEventName": "PreToolUse",
-            "permissionDecision": "deny",
-            "permissionDecisionReason": text,
-        }}),
+        Verdict::Pass => return String::new(),
+        Verdict::Point(text) => (
+            "SessionStart",
+            json!({"additionalContext": text}),
+            json!({"additional_context": text}),
+        ),
+        Verdict::Deny(text) => (
+            "PreToolUse",
+            json!({"permissionDecision": "deny", "permissionDecisionReason": text}),
+            json!({"permission": "deny", "agent_message": text}),
+        ),
     };
+    let mut specific = json!({"hookEventName": event});
+    members.as_object().into_iter().flatten().for_each(|(key, it)| specific[key] = it.clone());
+    let mut answer = match host {
+        Host::Cursor => return crate::json(&cursor),
+        // Its command line reads the members at the top, and VS Code those below.
+        Host::Copilot => members,
+        Host::ClaudeCode | Host::Codex => json!({}),
+    };
+    answer["hookSpecificOutput"] = specific;
     crate::json(&answer)
 }

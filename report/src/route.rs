@@ -11,7 +11,7 @@ use crate::{FAINT, Palette, one_line};
 /// Hooks search for this line, and show the lines indented by four spaces that follow it.
 const UNGOVERNED: &str = "is in the governed scope, and nothing governs it";
 
-/// The intent hook takes a text that starts with `Read first:` as one that has pointers.
+/// Hooks that repositories have committed look for `Read first:` at the start.
 pub fn text(route: &Route, palette: Palette) -> String {
     let mut lines = vec![route.silence.map_or("Read first:", says).to_owned()];
     for offer @ Offer { pointer, evidence, .. } in &route.pointers {
@@ -33,6 +33,12 @@ pub fn text(route: &Route, palette: Palette) -> String {
     }));
     lines.extend(route.ungoverned.iter().flat_map(ungoverned));
     lines.join("\n") + "\n"
+}
+
+/// For a hook: nothing on silence, and never more than a host takes.
+pub fn brief(route: &Route, palette: Palette) -> String {
+    let text = if route.silence.is_some() { String::new() } else { text(route, palette) };
+    crate::bounded(text, crate::HOOK_BYTES, "`headwater route TASK` has all of it")
 }
 
 fn ground(offer: &Offer) -> String {

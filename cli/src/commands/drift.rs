@@ -84,7 +84,7 @@ impl Args {
             answer = ask(&mut db)?;
         }
         if let Some(name) = &self.once {
-            answer.keep_news(&db, name)?;
+            answer.keep_news(&db, name);
         }
         let format = if self.json { Format::Json } else { self.format };
         let output =

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
 use clap::builder::PossibleValue;
-use headwater_engine::{Database, Fault};
+use headwater_engine::{Database, Db, Fault};
 use headwater_queries::explain::{Touched, explain, typed_in};
 use headwater_report as report;
 use headwater_report::impact::{self, Aspect};
@@ -23,6 +23,12 @@ pub(crate) struct Args {
     #[arg(long, value_name = "ASPECT", value_delimiter = ',', conflicts_with = "json")]
     #[arg(value_parser = one_of(Aspect::ALL, describe))]
     only: Vec<Aspect>,
+    /// Leave out what an earlier run with this name has said
+    #[arg(long, value_name = "NAME", requires = "only")]
+    once: Option<String>,
+    /// First forget what those runs have said
+    #[arg(long, requires = "once")]
+    afresh: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -80,10 +86,13 @@ impl Args {
             let written = std::iter::once(&self.target).chain(&self.more);
             let paths: Vec<_> =
                 written.filter_map(|it| Touched::new(db, &typed_in(db, &folder, it))).collect();
+            let (db, name): (&dyn Db, _) = (db, self.once.as_deref());
+            name.filter(|_| self.afresh).into_iter().for_each(|it| db.forget_news(it));
+            let is_news = |key: &str| name.is_none_or(|name| db.is_news(name, key));
             let free = self.only.contains(&Aspect::Free).then(|| impact::free(&paths));
             match free.filter(|it| !it.is_empty()) {
                 Some(refusal) => (refusal, false),
-                None => (impact::text(&paths, &self.only, cx.palette()), true),
+                None => (impact::text(&paths, &self.only, &is_news, cx.palette()), true),
             }
         })?;
         cx.print(text)?;

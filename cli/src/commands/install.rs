@@ -48,7 +48,7 @@ pub(crate) struct DoctorArgs {
 
 impl InstallArgs {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
-        let root = cx.governed_root()?;
+        let root = cx.root()?;
         let targets =
             if self.targets.is_empty() { install::installed(&root)? } else { self.targets };
         if targets.is_empty() {

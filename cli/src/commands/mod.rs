@@ -20,6 +20,7 @@ mod install;
 mod json;
 mod lookup;
 mod lsp;
+mod man;
 mod mcp;
 mod mv;
 mod neighbors;
@@ -147,6 +148,8 @@ pub(crate) enum Verb {
     Run(run::Action),
     /// Print the completion script for a shell
     Completions(completions::Args),
+    /// Print the manual page, in roff
+    Man,
 }
 
 impl Verb {
@@ -220,6 +223,7 @@ impl Verb {
             Verb::Orient(action) => action.run(cx),
             Verb::Prove(args) => args.run(cx),
             Verb::Completions(args) => args.run(cx),
+            Verb::Man => man::run(cx),
             Verb::Run(action) => action.run(cx),
         }
     }

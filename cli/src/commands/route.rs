@@ -3,10 +3,10 @@
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
-use headwater_engine::Fault;
+use headwater_engine::{Db, Fault};
 use headwater_queries::explain::typed_in;
 use headwater_queries::export::View;
-use headwater_queries::route::{BUDGET, route_from, why};
+use headwater_queries::route::{BUDGET, Evidence, route_from, why};
 use headwater_report as report;
 
 use crate::context::{Context, Outcome};
@@ -29,6 +29,12 @@ pub(crate) struct Args {
     /// As --why, for a page that you expected
     #[arg(long, value_name = "DOC", conflicts_with = "profile")]
     expect: Vec<String>,
+    /// Print nothing if there is no pointer, and no more than a hook may say
+    #[arg(long, short, conflicts_with_all = ["json", "why", "expect"])]
+    quiet: bool,
+    /// Have `explain --once` with this name leave out the governing documents that are offered here
+    #[arg(long, value_name = "NAME")]
+    once: Option<String>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -44,6 +50,13 @@ impl Args {
                 Some(view) => view.route(db, &task, budget),
                 None => route_from(db, &folder, &task, budget),
             };
+            for offer in
+                route.pointers.iter().filter(|it| matches!(it.evidence, Evidence::Anchor { .. }))
+            {
+                self.once
+                    .iter()
+                    .for_each(|name| _ = <dyn Db>::is_news(db, name, &offer.pointer.path));
+            }
             let expected: Vec<_> = self.expect.iter().map(|it| typed_in(db, &folder, it)).collect();
             let pages = (self.why || !expected.is_empty())
                 .then(|| why(db, &route, &expected))
@@ -51,6 +64,7 @@ impl Args {
             Ok::<_, Fault>((route, pages))
         })??;
         cx.print(match (self.json, pages) {
+            _ if self.quiet => report::route::brief(&route, cx.palette()),
             (true, None) => report::route::json(&route),
             (true, Some(pages)) => report::route::why_json(&route, &pages),
             (false, pages) => {

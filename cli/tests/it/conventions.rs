@@ -98,7 +98,7 @@ fn a_folder_may_be_spelled_in_any_way() {
 
 #[test]
 fn a_verb_that_comes_too_early_points_to_init() {
-    for line in ["install git", "taxonomy add probes", "taxonomy resolve", "taxonomy validate"] {
+    for line in ["taxonomy add probes", "taxonomy resolve", "taxonomy validate"] {
         Repo::empty().refuses(&Vec::from_iter(line.split(' ')), "run `headwater init`");
     }
 }

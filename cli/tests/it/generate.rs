@@ -94,11 +94,11 @@ fn an_identity_makes_a_node_unless_its_kind_asks_for_too_much() {
 #[test]
 fn rule_files_follow_their_standard() {
     let repo = with_budget(2000, 16000);
-    assert_eq!(expect(&repo, &["generate", "--check", "--rule-files"], 1).lines().count(), 3);
+    assert_eq!(expect(&repo, &["generate", "--check", "--rule-files"], 1).lines().count(), 4);
     expect(&repo, &["generate"], 0);
     for (path, scope) in [
         (PRIVACY, "globs: src/members.py\nalwaysApply: false"),
-        (".claude/rules/headwater-lib-std-privacy.md", "paths: [\"src/members.py\"]"),
+        (".claude/rules/headwater-lib-std-privacy.md", "paths:\n  - \"src/members.py\""),
         (
             ".github/instructions/headwater-lib-std-privacy.instructions.md",
             "applyTo: \"src/members.py\"",

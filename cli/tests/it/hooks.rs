@@ -2,6 +2,7 @@
 
 #![cfg(unix)]
 
+use std::cell::Cell;
 use std::io::{Seek, Write};
 use std::os::unix::fs::symlink;
 use std::path::Path;
@@ -36,6 +37,7 @@ impl Host {
     fn event(self, name: &str) -> String {
         match (self, name) {
             (Claude | Codex, _) => name.to_owned(),
+            (Cursor, "UserPromptSubmit") => "beforeSubmitPrompt".to_owned(),
             (Copilot, "Stop") => "agentStop".to_owned(),
             (Copilot, "UserPromptSubmit") => "userPromptTransformed".to_owned(),
             _ => name[..1].to_lowercase() + &name[1..],
@@ -50,6 +52,8 @@ struct Session {
     reads: Host,
     cwd: Utf8PathBuf,
     search_path: String,
+    /// The number of the conversation.
+    number: Cell<u32>,
 }
 
 impl Session {
@@ -58,7 +62,7 @@ impl Session {
         repo.git(&["init", "-q", "-b", "main"]);
         let bin = Path::new(env!("CARGO_BIN_EXE_headwater")).parent().unwrap().display();
         let search_path = format!("{bin}:{}", env::var("PATH").unwrap());
-        let session = Session { cwd: repo.root().to_owned(), repo, host, reads: host, search_path };
+        let session = Session { cwd: repo.root().to_owned(), repo, host, reads: host, search_path, number: Cell::new(0) };
         session.install(host);
         session
     }
@@ -107,12 +111,13 @@ impl Session {
     /// The one answer to an event, or null.
     fn fire(&self, event: &str, tool: &str, mut payload: Value) -> Value {
         let (cwd, name) = (self.cwd.as_str(), self.reads.event(event));
+        let id = format!("s{}", self.number.get());
         let common = match self.host {
-            Claude | Codex => json!({"session_id": "s", "cwd": cwd, "hook_event_name": name}),
+            Claude | Codex => json!({"session_id": id, "cwd": cwd, "hook_event_name": name}),
             Cursor => {
-                json!({"conversation_id": "c", "workspace_roots": [cwd], "hook_event_name": name})
+                json!({"conversation_id": id, "workspace_roots": [cwd], "hook_event_name": name})
             }
-            Copilot => json!({"sessionId": "s", "timestamp": 1, "cwd": cwd}),
+            Copilot => json!({"sessionId": id, "timestamp": 1, "cwd": cwd}),
         };
         payload.as_object_mut().unwrap().extend(common.as_object().unwrap().clone());
         let mut answers = self.run(event, tool, &payload.to_string());
@@ -160,8 +165,24 @@ impl Session {
         text.as_str().unwrap().to_owned()
     }
 
-    /// All that the agent is told before and after an edit.
+    /// All that a new conversation is told before and after an edit.
     fn advice(&self, path: &str) -> String {
+        self.number.update(|it| it + 1);
+        self.further_advice(path)
+    }
+
+    fn read(&self, path: &str) -> String {
+        let event = if self.host == Claude { "PreToolUse" } else { "PostToolUse" };
+        let (full, command) = (self.cwd.join(path).into_string(), format!("nl '{path}' | head"));
+        let (tool, input) = match self.host {
+            Claude | Cursor => ("Read", json!({"file_path": full})),
+            Codex => ("Bash", json!({"command": command})),
+            Copilot => ("view", json!({"path": full})),
+        };
+        self.context(event, &self.tool(event, tool, &input))
+    }
+
+    fn further_advice(&self, path: &str) -> String {
         ["PreToolUse", "PostToolUse"].map(|it| self.context(it, &self.edit(it, path))).join("\n")
     }
 
@@ -180,7 +201,10 @@ impl Session {
 
     fn prompt(&self, prompt: &str) -> String {
         let mut payload = json!({"prompt": prompt});
-        if self.host != Copilot {
+        if self.host == Cursor {
+            assert_eq!(self.fire("UserPromptSubmit", "", payload), Value::Null);
+            return self.context("PostToolUse", &self.tool("PostToolUse", "Grep", &json!({})));
+        } else if self.host != Copilot {
             return self.context("UserPromptSubmit", &self.fire("UserPromptSubmit", "", payload));
         }
         let transformed = format!("<now/>{prompt}.");
@@ -204,10 +228,12 @@ impl Session {
     }
 
     fn assert_silent(&self) {
+        self.number.update(|it| it + 1);
         assert_eq!(self.prompt("change src/holds.py"), "");
         assert_eq!(self.advice("src/holds.py").trim(), "");
         assert_eq!(self.edit("PreToolUse", "docs/specs/new.md"), Value::Null);
-        assert_eq!(self.fire("SessionStart", "", json!({"source": "startup"})), Value::Null);
+        let start = self.fire("SessionStart", "", json!({"source": "resume"}));
+        assert!(start.is_null() || start.to_string().contains("not installed"), "{start}");
         assert_eq!(self.stop(false), Value::Null, "{:?}", self.host);
     }
 }
@@ -219,7 +245,7 @@ fn assert_has(text: &str, part: &str) {
 
 #[test]
 fn a_prompt_is_data_and_gets_pointers_or_nothing() {
-    for it in [Claude, Codex, Copilot].map(Session::new) {
+    for it in HOSTS.map(Session::new) {
         let long = "the ".repeat(40_000);
         for start in ["", "--help ", "'\" $(touch ran) `touch ran` * \\\r\nPROMPT\n", &long] {
             assert_has(&it.prompt(&format!("{start}change src/loans/renewal.py")), LOANS);
@@ -230,18 +256,88 @@ fn a_prompt_is_data_and_gets_pointers_or_nothing() {
 }
 
 #[test]
-fn a_read_gets_the_governing_documents() {
-    for it in [Claude, Cursor, Copilot].map(Session::new) {
-        let event = if it.host == Claude { "PreToolUse" } else { "PostToolUse" };
-        let (tool, key) = if it.host == Copilot { ("view", "path") } else { ("Read", "file_path") };
-        let read = |path| {
-            it.context(event, &it.tool(event, tool, &json!({key: it.cwd.join(path).as_str()})))
-        };
-        assert_has(&read("src/loans/renewal.py"), LOANS);
+fn a_governing_document_is_named_at_the_first_moment_and_not_again() {
+    for it in HOSTS.map(Session::new) {
         for path in ["config/branches.toml", "docs/specs/new.md", "../elsewhere"] {
-            assert_eq!(read(path), "");
+            assert_eq!(it.read(path), "");
         }
+        assert_has(&it.read("src/loans/renewal.py"), LOANS);
+        assert_eq!(it.read("src/loans/checkout.py"), "");
+        assert!(!it.further_advice("src/loans/renewal.py").contains(LOANS));
+
+        it.fire("SessionStart", "", json!({"source": "compact"}));
+        assert_has(&it.read("src/loans/renewal.py"), LOANS);
+
+        it.number.set(1);
+        assert_has(&it.prompt("change src/loans/renewal.py"), LOANS);
+        assert_eq!(it.read("src/loans/renewal.py"), "");
     }
+}
+
+/// Each line of a recording is an event, and the payload that the real client sent with it.
+#[test]
+fn the_payloads_of_the_real_clients_get_one_answer() {
+    for (host, recording) in [
+        (Claude, include_str!("../client/claude-code.payloads")),
+        (Codex, include_str!("../client/codex.payloads")),
+        (Copilot, include_str!("../client/copilot.payloads")),
+    ] {
+        let it = Session::new(host);
+        if host == Codex {
+            let start = it.context("SessionStart", &it.fire("SessionStart", "", json!({})));
+            assert_has(&start, "](docs/standards/privacy.md)");
+        }
+        it.repo.write("src/a.py", "").ok(&["link", LOANS, "governs", "src/a.py"]);
+        it.commit();
+        let answers = recording.lines().flat_map(|line| {
+            let (event, payload) = line.split_once(' ').unwrap();
+            let payload = payload.replace("/repository", it.cwd.as_str());
+            let fields: Value = serde_json::from_str(&payload).unwrap();
+            let tool = fields["tool_name"].as_str().or(fields["toolName"].as_str());
+            it.run(event, tool.unwrap_or_default(), &payload)
+        });
+        let answers = answers.map(|it| it.to_string()).filter(|it| it.contains(LOANS));
+        let answers = Vec::from_iter(answers);
+        assert!(answers.len() == 1 && answers[0].contains("a.py is governed by"), "{answers:?}");
+    }
+}
+
+#[test]
+fn vs_code_is_answered_in_its_own_words() {
+    let it = Session::new(Copilot);
+    let fire = |event: &str, tool: &str, path: &str| {
+        let payload = json!({"timestamp": "0", "hook_event_name": event, "session_id": "s",
+            "cwd": it.cwd.as_str(), "tool_name": tool, "tool_input": {"filePath": path}});
+        // It ignores matchers.
+        it.run(event, "create", &payload.to_string()).pop().unwrap()["hookSpecificOutput"].take()
+    };
+    assert_eq!(fire("PreToolUse", "create_file", "docs/specs/a.md")["permissionDecision"], "deny");
+    assert_has(&fire("PostToolUse", "read_file", "src/loans/renewal.py").to_string(), LOANS);
+}
+
+#[test]
+fn the_projects_own_binary_is_found_and_a_missing_one_is_told_once() {
+    for folder in ["node_modules/.bin", ".venv/bin"] {
+        let mut it = Session::new(Claude);
+        it.search_path = "/usr/bin:/bin".into();
+        let start = || it.context("SessionStart", &it.fire("SessionStart", "", json!({})));
+        assert_has(&start(), "not installed");
+        assert_eq!((start(), it.read("src/loans/renewal.py")), Default::default());
+        fs::create_dir_all(it.cwd.join(folder)).unwrap();
+        symlink(env!("CARGO_BIN_EXE_headwater"), it.cwd.join(folder).join("headwater")).unwrap();
+        assert_has(&it.read("src/loans/renewal.py"), LOANS);
+    }
+}
+
+#[test]
+fn a_repository_with_no_set_up_can_have_hooks() {
+    let it = Session::new(Claude);
+    it.repo.remove(".headwater").remove(".claude").remove(".mcp.json");
+    it.install(Claude);
+    it.commit();
+    it.break_a_link();
+    assert_has(&it.stop(false).to_string(), "gone.md");
+    it.repo.ok(&["init"]);
 }
 
 #[test]
@@ -270,6 +366,7 @@ fn an_edit_is_told_what_it_touches() {
             it.repo.write(&format!("src/loans/{number}.py"), "");
         }
         assert_has(&it.advice(LOANS), "governs:\n  src/loans/** (21 files)");
+        it.number.set(0);
         let after = it.context("PostToolUse", &it.edit("PostToolUse", "src/loans/0.py"));
         assert_has(after.lines().next().unwrap(), "to src/loans/** is suspect");
     }
@@ -303,7 +400,7 @@ fn a_patch_may_touch_several_files() {
 
     let it = Session::new(Copilot);
     for arguments in [json!(patch), json!({"input": patch})] {
-        let answer = it.fire("PreToolUse", "apply_patch", json!({"toolArgs": arguments}));
+        let answer = it.fire("PreToolUse", "apply_patch", json!({"toolName": "apply_patch", "toolArgs": arguments}));
         assert_has(&it.denial(&answer), "docs/specs/new.md");
     }
 }
@@ -325,7 +422,7 @@ fn the_gate_refuses_the_first_stop_only() {
 
 #[test]
 fn the_end_of_a_turn_leaves_out_what_was_broken_before_the_prompt() {
-    for it in [Claude, Codex, Copilot].map(Session::new) {
+    for it in HOSTS.map(Session::new) {
         it.commit();
         it.break_a_link();
         it.prompt("renew an overdue loan");
@@ -414,7 +511,7 @@ fn doctor_tells_a_quiet_hook_from_a_dead_one() {
         it.repo.write(".headwater/taxonomy.lock", "lock: [");
         let output = doctor();
         assert_has(&output.stdout, "FAILED  the lock");
-        assert!(!output.stdout.contains(" hook"), "{output}");
+        assert!(!output.stdout.contains(") hook"), "{output}");
     }
 }
 
@@ -463,7 +560,7 @@ fn drift_is_told_once_after_the_edit_and_once_at_the_end_and_refuses_no_commit()
         session.commit();
         repo.write("pool.py", "");
         assert!(session.advice("pool.py").contains("broken NOTES.md:1: `open_pool` was removed"));
-        assert!(!session.advice("pool.py").contains("NOTES.md"));
+        assert!(!session.further_advice("pool.py").contains("NOTES.md"));
         let stop = || session.stop(false).to_string();
         assert!(stop().contains("NOTES.md:1"));
         assert_eq!(stop(), "null");

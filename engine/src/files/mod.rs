@@ -75,6 +75,17 @@ impl dyn Db + '_ {
         snapshot.keep(name, value).map_err(Fault::cannot("write the cache of", self.root()))
     }
 
+    /// Whether this is the first time that a key comes up under a name. With no cache to remember
+    /// by, it always is. No query may ask.
+    pub fn is_news(&self, name: &str, key: &str) -> bool {
+        self.files().snapshot().is_none_or(|it| it.note(name, key).unwrap_or(true))
+    }
+
+    /// Makes every key under a name news again.
+    pub fn forget_news(&self, name: &str) {
+        self.files().snapshot().into_iter().for_each(|it| it.forget_notes(name));
+    }
+
     /// What was kept under a name. No query may ask.
     pub fn recall<T: Storable>(&self, name: &str) -> Option<T> {
         self.files().snapshot()?.recall(name)

@@ -52,22 +52,16 @@ impl Plan {
     fn steps(&self, root: &Utf8Path) -> Result<Vec<(Step, Option<&str>)>, Fault> {
         let mut writes = Vec::new();
         for (number, (path, change)) in self.files().enumerate() {
-            if self.set_aside.iter().all(|it| it.from != path) {
-                ensure_unchanged(root, path, change)?;
-            }
+            ensure_unchanged(root, path, change)?;
             writes.push((write_step(root, path, change, number)?, Some(path)));
         }
         writes.sort_by_key(|(it, _)| {
             (matches!(it, Step::Remove { .. }), !matches!(it, Step::Create { .. }))
         });
-        let moves = |renames: &[Rename]| {
-            renames
-                .iter()
-                .map(|it| Ok((self.move_step(root, it)?, None)))
-                .collect::<Result<Vec<_>, Fault>>()
-        };
-        let steps = [moves(&self.set_aside)?, writes, moves(&self.renames)?];
-        let steps: Vec<_> = steps.into_iter().flatten().collect();
+        let mut steps = writes;
+        for rename in &self.renames {
+            steps.push((self.move_step(root, rename)?, None));
+        }
 
         let made = steps.iter().filter_map(|(step, _)| match step {
             Step::Create { path, .. } | Step::Move { to: path, .. } => Some(Utf8Path::new(path)),

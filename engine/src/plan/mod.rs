@@ -21,7 +21,6 @@ pub use rename::Rename;
 pub struct Plan {
     files: BTreeMap<String, FileChange>,
     renames: Vec<Rename>,
-    set_aside: Vec<Rename>,
     executables: BTreeSet<String>,
 }
 
@@ -46,11 +45,6 @@ impl Plan {
         self.renames.push(rename);
     }
 
-    /// Plans a rename that is made first, so that a new file can take the old one's place.
-    pub fn set_aside(&mut self, rename: Rename) {
-        self.set_aside.push(rename);
-    }
-
     /// Has a file written as an executable, even if its text stays the same.
     pub fn make_executable(&mut self, path: &str, text: &str) {
         let same = || FileChange { old: Some(text.to_owned()), new: Some(text.to_owned()) };
@@ -72,6 +66,6 @@ impl Plan {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.files.is_empty() && self.renames.is_empty() && self.set_aside.is_empty()
+        self.files.is_empty() && self.renames.is_empty()
     }
 }

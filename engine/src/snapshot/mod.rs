@@ -30,6 +30,7 @@ use crate::{Logged, git, write};
 /// Where Headwater keeps its own files.
 pub const OWN_FOLDER: &str = ".headwater";
 pub(crate) const CACHE_PATH: &str = ".headwater/cache";
+const WEEK: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
 /// A value that the snapshot can hold: one that derives rkyv's three traits.
 pub trait Storable:
@@ -126,7 +127,6 @@ impl Snapshot {
 
     /// Keeps a value in a file of its own for a week. Unlike a save, this never gives way.
     pub(crate) fn keep<T: Storable>(&self, name: &str, value: &T) -> io::Result<()> {
-        const WEEK: Duration = Duration::from_secs(7 * 24 * 60 * 60);
         self.create_folder()?;
         let path = self.kept_path(name);
         self.destination("kept")?;
@@ -145,6 +145,36 @@ impl Snapshot {
         let (seal, bytes) = bytes.split_first_chunk()?;
         let is_sealed = u64::from_le_bytes(*seal) == self.seal(0, bytes);
         is_sealed.then(|| rkyv::from_bytes::<T, Failure>(bytes).logged())?
+    }
+
+    /// Notes a key under a name, for a week. Of those who note one key at once, one gets `true`.
+    pub(crate) fn note(&self, name: &str, key: &str) -> io::Result<bool> {
+        if !self.notes_path(name).is_dir() {
+            self.create_folder()?;
+            self.destination("kept")?;
+            let notes = fs::read_dir(self.notes_path(name).with_file_name(""));
+            for old in notes.into_iter().flatten().flatten() {
+                let is_ours = old.file_name().to_str().is_some_and(|it| it.ends_with(".notes"));
+                if is_ours && old.metadata()?.modified()?.elapsed().is_ok_and(|age| age > WEEK) {
+                    fs::remove_dir_all(old.path()).logged();
+                }
+            }
+            fs::create_dir_all(self.notes_path(name))?;
+        }
+        let file = format!("{:016x}", xxh3_64_with_seed(key.as_bytes(), self.build));
+        match fs::File::create_new(self.notes_path(name).join(file)) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
+            result => result.map(|_| true),
+        }
+    }
+
+    pub(crate) fn forget_notes(&self, name: &str) {
+        fs::remove_dir_all(self.notes_path(name)).logged();
+    }
+
+    /// The name is sealed too, so no folder or link that came with a clone can have it.
+    fn notes_path(&self, name: &str) -> Utf8PathBuf {
+        self.kept_path(&format!("{} {name}", self.build)).with_extension("notes")
     }
 
     fn kept_path(&self, name: &str) -> Utf8PathBuf {

@@ -31,7 +31,8 @@ impl Window {
         let number = |it: &Value| it.as_u64().or_else(|| it.as_str()?.parse().ok());
         let either =
             |key: &str, end: usize| number(&input[key]).or(number(&input["view_range"][end]));
-        Window { first: either("offset", 0).unwrap_or(1), count: either("limit", 1) }
+        let first = either("offset", 0).or(number(&input["startLine"])).unwrap_or(1);
+        Window { first, count: either("limit", 1).or(number(&input["endLine"])) }
     }
 
     pub(super) fn cover(&self, file: &Utf8Path) -> bool {

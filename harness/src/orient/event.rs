@@ -21,7 +21,8 @@ impl Event {
         project: &Utf8Path,
     ) -> Result<Option<Event>, Fault> {
         let payload: Value =
-            serde_json::from_slice(payload).map_err(|_| malformed("is not JSON"))?;
+            serde_json::from_slice(payload.strip_prefix("\u{feff}".as_bytes()).unwrap_or(payload))
+                .map_err(|_| malformed("is not JSON"))?;
         let conversation = text(&payload, &["conversation_id", "session_id", "sessionId"])
             .ok_or_else(|| malformed("names no conversation"))?;
         let cwd = text(&payload, &["cwd"]).or(payload["workspace_roots"][0].as_str());
@@ -47,11 +48,11 @@ fn tool_call(payload: &Value, cwd: &Utf8Path) -> Result<Action, Fault> {
         _ => return Err(malformed("has no input for its tool")),
     };
     Ok(match tool {
-        "Read" | "view" => match text(&input, &["file_path", "path"]) {
+        "Read" | "view" | "read_file" => match text(&input, &["file_path", "filePath", "path"]) {
             Some(path) => Action::Read { file: cwd.join(path), lines: Window::of(&input) },
             None => Action::Work,
         },
-        "Bash" | "bash" | "Shell" => {
+        "Bash" | "bash" | "Shell" | "run_in_terminal" => {
             let folder = text(&input, &["workdir", "working_directory", "cwd"]).unwrap_or_default();
             let command = text(&input, &["command"]).ok_or_else(|| malformed("has no command"))?;
             shell::action(command, &cwd.join(folder))

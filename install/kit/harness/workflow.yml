@@ -3,6 +3,7 @@ name: Headwater guards
 
 on:
   pull_request:
+  merge_group:
 
 permissions:
   contents: read
@@ -27,4 +28,6 @@ jobs:
       - name: Check the documents
         run: headwater check --strict
       - name: Run the guards
-        run: headwater guard --base "origin/$GITHUB_BASE_REF"
+        env:
+          BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
+        run: headwater guard --base "$BASE"

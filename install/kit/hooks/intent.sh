@@ -1,5 +1,7 @@
 #!/bin/sh
 # On a prompt: the documents to read first, or nothing.
+# shellcheck disable=SC2154 # The payload sets variables.
+payload=$(cat)
 # shellcheck source-path=SCRIPTDIR source=host.sh
 . "${0%/*}/host.sh"
 
@@ -34,22 +36,30 @@ log() {
     ) &
 }
 
-# A prompt that the host wrote is no task.
-field source && [ "$value" = system ] && exit 0
-field prompt || exit 0
+# A prompt that the host wrote is no task, and Copilot's command line drops what this event says.
+[ "$source" = system ] || [ -z "$prompt" ] || [ "$event" = userPromptSubmitted ] && exit 0
 is_logging && trap log EXIT
 # What is wrong by now is not the agent's doing, so the end of the turn will leave it out.
-[ -n "$HEADWATER_PROBE" ] || { session && headwater check --mark="$value"; drift turn; } >/dev/null </dev/null &
+if [ -z "$HEADWATER_PROBE" ]; then
+    headwater check --mark="${session:-unnamed}" >/dev/null </dev/null &
+    drift turn >/dev/null </dev/null &
+fi
 # On standard input, because a prompt may be too long for an argument.
-ask route - <<PROMPT
-$value
+ask route --quiet ${once:+"$once"} - <<PROMPT
+$prompt
 PROMPT
 wait
-case $text in 'Read first:'*) ;; *) exit 0 ;; esac
 
-[ "$host" = copilot ] || advise
-field transformedPrompt || exit 0
-text="$value
-
-$text"
-reply '{"modifiedTransformedPrompt":' '}'
+case $host in
+    cursor)
+        rm -f "$waiting"
+        [ -n "$text" ] && make_cache "$project" && printf %s "$text" >"$waiting" && replied=true
+        ;;
+    copilot)
+        [ -n "$text" ] && [ -n "$transformed" ] || exit 0
+        quoted=$(printf '%s\n\n%s' "$transformed" "$text" | headwater json quote) &&
+            printf '{"modifiedTransformedPrompt":%s}\n' "$quoted" && replied=true
+        ;;
+    *) advise ;;
+esac
+exit 0

@@ -3,7 +3,14 @@
 # Unlike the other hooks it fails closed: every host takes the status 2 for a denial.
 [ "${HEADWATER_ORIENT-}" = off ] && exit 0
 
-if answer=$(CDPATH='' cd -- "$(dirname -- "$0")/../.." && NO_COLOR=1 headwater orient hook "$@"); then
+ask() {
+    CDPATH='' cd -- "$(dirname -- "$0")/../.." || return
+    # shellcheck source-path=SCRIPTDIR source=find.sh
+    [ -f .headwater/hooks/find.sh ] && . .headwater/hooks/find.sh && find_headwater "$PWD"
+    NO_COLOR=1 headwater orient hook "$@"
+}
+
+if answer=$(ask "$@"); then
     [ -z "$answer" ] || printf '%s\n' "$answer"
     exit 0
 fi

@@ -10,6 +10,10 @@ pub(super) fn line_end(text: &str) -> &'static str {
     if text.contains("\r\n") { "\r\n" } else { "\n" }
 }
 
+pub(super) fn has_same_words(a: &str, b: &str) -> bool {
+    a.split_whitespace().eq(b.split_whitespace())
+}
+
 impl Markers {
     /// Comments in the language of the file. `label` tells two blocks of one file apart.
     pub(super) fn new(path: &str, label: &str) -> Markers {
@@ -46,15 +50,31 @@ impl Markers {
         offset: Option<usize>,
     ) -> Result<String, Fault> {
         let eol = line_end(text);
-        let block = format!("{}\n{}\n{}", self.0[0], body.trim_end(), self.0[1]).replace('\n', eol);
+        // Formatters want a blank line around a comment in Markdown.
+        let gap = if self.0[0].starts_with("<!--") { "\n\n" } else { "\n" };
+        let block = [&self.0[0], body.trim_end(), &self.0[1]].join(gap).replace('\n', eol);
         Ok(match (self.find(text)?, offset) {
+            (Some(old), _) if has_same_words(&text[old.clone()], &block) => text.to_owned(),
             (Some(old), _) => format!("{}{block}{}", &text[..old.start], &text[old.end..]),
             _ if text.is_empty() => block + eol,
+            (_, Some(0)) => format!("{block}{eol}{eol}{text}"),
             (_, Some(at)) => format!("{}{eol}{block}{eol}{}", &text[..at], &text[at..]),
             _ if text.ends_with('\n') => format!("{text}{eol}{block}{eol}"),
             // The missing line end stays missing, so that `take` can tell the two cases apart.
             _ => format!("{text}{eol}{eol}{block}"),
         })
+    }
+
+    pub(super) fn around(&self, lines: Vec<String>) -> impl Iterator<Item = String> + use<> {
+        let [begin, end] = self.0.clone();
+        [begin].into_iter().chain(lines).chain([end])
+    }
+
+    /// The text without the whole lines of a block, which may be indented.
+    pub(super) fn take_lines(&self, text: &str) -> Result<String, Fault> {
+        let Some(block) = self.find(text)? else { return Ok(text.to_owned()) };
+        let after = text[block.end..].split_once('\n').map_or("", |it| it.1);
+        Ok(text[..block.start].trim_end_matches(' ').to_owned() + after)
     }
 
     /// The text as it was before [`Markers::put`].
@@ -64,6 +84,7 @@ impl Markers {
         let (before, after) = (&text[..block.start], &text[block.end..]);
         let before = before.strip_suffix(eol).filter(|it| it.ends_with('\n')).unwrap_or(before);
         Ok(match after.strip_prefix(eol) {
+            Some(after) if block.start == 0 => after.strip_prefix(eol).unwrap_or(after).to_owned(),
             Some(after) => format!("{before}{after}"),
             None => format!("{}{after}", before.strip_suffix(eol).unwrap_or(before)),
         })

@@ -4,10 +4,8 @@ use std::ops::Range;
 
 use headwater_engine::{Fault, without_bom};
 use headwater_report::raw_json;
-use serde::Serialize;
-use serde_json::ser::PrettyFormatter;
+use serde_json::Value;
 use serde_json::value::RawValue;
-use serde_json::{Serializer, Value};
 
 use super::block::line_end;
 
@@ -117,11 +115,32 @@ impl Json {
     }
 
     fn pretty(&self, value: &Value, indent: &str) -> String {
-        let mut bytes = Vec::new();
-        let formatter = PrettyFormatter::with_indent(self.unit().as_bytes());
-        let written = value.serialize(&mut Serializer::with_formatter(&mut bytes, formatter));
-        written.expect("a JSON value can be written to memory");
-        String::from_utf8_lossy(&bytes).replace('\n', &format!("{}{indent}", line_end(&self.0)))
+        pretty(value, self.unit(), indent, 0).replace('\n', line_end(&self.0))
+    }
+}
+
+/// Laid out as Prettier would leave it: a list of scalars stands on one line if it fits there.
+pub(crate) fn pretty(value: &Value, unit: &str, indent: &str, key_width: usize) -> String {
+    const WIDTH: usize = 80;
+    let inner = format!("{indent}{unit}");
+    let block = |open, children: Vec<String>, close| {
+        format!("{open}\n{inner}{}\n{indent}{close}", children.join(&format!(",\n{inner}")))
+    };
+    match value {
+        Value::Object(members) if !members.is_empty() => {
+            let member = |(key, value): (&String, _)| {
+                let key = format!("{}: ", Value::from(&**key));
+                format!("{key}{}", pretty(value, unit, &inner, key.len()))
+            };
+            block('{', members.iter().map(member).collect(), '}')
+        }
+        Value::Array(items) => {
+            let items = Vec::from_iter(items.iter().map(|it| pretty(it, unit, &inner, 0)));
+            let line = format!("[{}]", items.join(", "));
+            let fits = !line.contains('\n') && indent.len() + key_width + line.len() < WIDTH;
+            if fits || items.is_empty() { line } else { block('[', items, ']') }
+        }
+        _ => value.to_string(),
     }
 }
 

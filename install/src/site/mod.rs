@@ -2,9 +2,11 @@
 
 mod block;
 mod commit;
+mod forward;
 mod git_hook;
 mod json;
 mod json_pieces;
+mod lefthook;
 mod rule_files;
 
 use std::collections::BTreeSet;
@@ -17,7 +19,12 @@ use jiff::civil::Date;
 
 use crate::piece::Piece;
 use crate::receipt::{Found, place};
-use block::Markers;
+use block::{Markers, has_same_words};
+pub(crate) use git_hook::real_path;
+pub(crate) use json::pretty;
+
+/// Codex reads no further into its instructions, so in a longer file our lines go first.
+const CODEX_READS: usize = 32 << 10;
 
 pub struct Site<'a> {
     pub(crate) root: &'a Utf8Path,
@@ -80,7 +87,9 @@ impl<'a> Site<'a> {
                 if old.as_deref() == Some("") {
                     self.found.insert(place(path, &[]), String::new());
                 }
-                let new = Markers::new(path, "").put(&old.unwrap_or_default(), text, None);
+                let old = old.unwrap_or_default();
+                let is_cut = path.starts_with("AGENTS") && old.len() + text.len() > CODEX_READS;
+                let new = Markers::new(path, "").put(&old, text, is_cut.then_some(0));
                 self.write(path, Some(new.map_err(|it| it.in_file(path))?))
             }
             Piece::RuleHost { name } => self.put_rule_host(name, is_ours),
@@ -110,8 +119,8 @@ impl<'a> Site<'a> {
             self.executables.insert(path.to_owned());
         }
         match self.read(path)? {
-            // A checkout may have changed the line ends, which only a shell minds.
-            Some(old) if old == text || !is_script && old.replace("\r\n", "\n") == text => Ok(()),
+            // A checkout or a formatter may have changed the spacing, which only a shell minds.
+            Some(old) if old == text || !is_script && has_same_words(&old, text) => Ok(()),
             Some(_) if !is_ours => Err(Fault::new(
                 "a file of yours has this name, so nothing was written",
                 "rename or delete it, and run the command again",

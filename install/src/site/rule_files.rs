@@ -11,7 +11,7 @@ use crate::piece::Piece;
 use crate::receipt::place;
 
 /// Written once. After that only the hosts are ours, so a raised budget stays.
-const SECTION: &str = "rule_files:\n  hosts: []\n  budget: {file: 2000, total: 16000}";
+const SECTION: &str = "rule_files:\n  hosts: []\n  budget:\n    file: 2000\n    total: 16000";
 
 impl Site<'_> {
     pub(super) fn put_rule_host(&mut self, host: &str, is_ours: bool) -> Result<(), Fault> {

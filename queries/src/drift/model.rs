@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use headwater_engine::{Db, Fault, Span, path};
+use headwater_engine::{Db, Span, path};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Drift {
@@ -127,16 +127,15 @@ impl Drift {
     }
 
     /// Drops what was reported under this name before, and keeps the rest for the next time.
-    pub fn keep_news(&mut self, db: &dyn Db, name: &str) -> Result<(), Fault> {
+    pub fn keep_news(&mut self, db: &dyn Db, name: &str) {
         let name = format!("drift {name}");
-        let mut told: BTreeSet<_> = db.recall::<Vec<String>>(&name).into_iter().flatten().collect();
         // Without a line, which any edit above would move.
         let keys = |it: &Passage| {
             Vec::from_iter(it.because.iter().map(|why| format!("{}\n{}", it.path, why.message)))
         };
-        self.passages.retain(|it| !keys(it).iter().all(|it| told.contains(it)));
-        told.extend(self.passages.iter().flat_map(keys));
-        if self.passages.is_empty() { Ok(()) } else { db.keep(&name, &Vec::from_iter(told)) }
+        let all: BTreeSet<_> = self.passages.iter().flat_map(keys).collect();
+        let news: BTreeSet<_> = all.into_iter().filter(|it| db.is_news(&name, it)).collect();
+        self.passages.retain(|it| keys(it).iter().any(|it| news.contains(it)));
     }
 
     /// Keeps what lies at or below one of the paths, and what the code there has caused.

@@ -6,6 +6,9 @@ use headwater_queries::markdown::{code_in_cell as code, message_in_cell as prose
 use super::{place, severity_word};
 use crate::count;
 
+/// GitHub drops the whole summary of a step that is over 1 MiB.
+const MAX_BYTES: usize = 900_000;
+
 pub fn render(findings: &[&Finding], summary: &str) -> String {
     let (live, escaped): (Vec<&Finding>, Vec<_>) =
         findings.iter().partition(|it| it.escape.is_none());
@@ -21,7 +24,7 @@ pub fn render(findings: &[&Finding], summary: &str) -> String {
         out.extend(escaped.into_iter().map(row));
         out += "\n</details>\n";
     }
-    out
+    crate::bounded(out, MAX_BYTES, "`headwater check` has all of it")
 }
 
 fn row(finding: &Finding) -> String {

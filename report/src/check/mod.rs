@@ -4,6 +4,7 @@
 
 mod change;
 pub mod gate;
+pub mod github;
 pub mod json;
 pub mod markdown;
 pub mod sarif;
@@ -21,10 +22,12 @@ pub enum Format {
     Json,
     Sarif,
     Markdown,
+    GitHub,
 }
 
 impl Format {
-    pub const ALL: &[Format] = &[Format::Text, Format::Json, Format::Sarif, Format::Markdown];
+    pub const ALL: &[Format] =
+        &[Format::Text, Format::Json, Format::Sarif, Format::Markdown, Format::GitHub];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -32,6 +35,7 @@ impl Format {
             Format::Json => "json",
             Format::Sarif => "sarif",
             Format::Markdown => "markdown",
+            Format::GitHub => "github",
         }
     }
 }
@@ -57,6 +61,7 @@ pub fn render(db: &dyn Db, report: &Report, style: Style) -> String {
     match style.format {
         Format::Sarif => sarif::render(db, Rule::ALL, &shown()),
         Format::Markdown => markdown::render(&shown(), &text::summary(report, Palette::new(false))),
+        Format::GitHub => github::render(db, &shown()),
         Format::Text => text::render(db, report, style.detail, style.palette),
         Format::Json => json::render(db, report),
     }

@@ -1,6 +1,6 @@
 //! Findings as SARIF 2.1.0, with all that GitHub's code scanning asks for.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use headwater_engine::{Db, Lines, Source};
@@ -15,9 +15,10 @@ const RESERVED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 pub fn render(db: &dyn Db, rules: &[Rule], findings: &[&Finding]) -> String {
-    let mut files = Files { db, lines: HashMap::new() };
+    let mut files = Files { db, prefix: super::github::prefix(db), lines: HashMap::new() };
     let results = findings.iter().map(|it| result(&mut files, it)).collect();
-    log(rules.iter().copied().map(descriptor).collect(), results)
+    let fired: HashSet<_> = findings.iter().map(|it| it.rule.id()).collect();
+    log(rules.iter().map(|&it| descriptor(it, fired.contains(it.id()))).collect(), results)
 }
 
 pub(crate) fn log(rules: Vec<Value>, results: Vec<Value>) -> String {
@@ -38,12 +39,14 @@ pub(crate) fn log(rules: Vec<Value>, results: Vec<Value>) -> String {
     crate::json(&log)
 }
 
-fn descriptor(rule: Rule) -> Value {
+/// The help of all rules together would outweigh most reports.
+fn descriptor(rule: Rule, has_fired: bool) -> Value {
+    let help = if has_fired { rule.documentation() } else { rule.summary() };
     json!({
         "id": rule.id(),
         "shortDescription": {"text": rule.summary()},
         "fullDescription": {"text": rule.summary()},
-        "help": {"text": rule.documentation(), "markdown": rule.documentation()},
+        "help": {"text": help, "markdown": help},
         "defaultConfiguration": {"level": severity_word(rule.severity())},
     })
 }
@@ -54,7 +57,7 @@ fn result(files: &mut Files<'_>, finding: &Finding) -> Value {
         "level": severity_word(finding.severity),
         "message": message(&format!("{}; {}", finding.message, finding.remedy)),
         "locations": [{"physicalLocation": {
-            "artifactLocation": artifact(&finding.path),
+            "artifactLocation": artifact(&files.prefix, &finding.path),
             "region": files.place(finding),
         }}],
         // Either every result of a run has this member, or none has.
@@ -88,6 +91,7 @@ fn changes(files: &mut Files<'_>, finding: &Finding) -> Option<Vec<Value>> {
     let edits = fix::edits(files.db, finding);
     let mut changes = Vec::new();
     for edits in edits.chunk_by(|a, b| a.path == b.path) {
+        let location = artifact(&files.prefix, &edits[0].path);
         let lines = files.lines(&edits[0].path)?;
         let replacements = edits.iter().map(|it| {
             json!({
@@ -96,7 +100,7 @@ fn changes(files: &mut Files<'_>, finding: &Finding) -> Option<Vec<Value>> {
             })
         });
         changes.push(json!({
-            "artifactLocation": artifact(&edits[0].path),
+            "artifactLocation": location,
             "replacements": Vec::from_iter(replacements),
         }));
     }
@@ -109,8 +113,9 @@ pub(crate) fn message(text: &str) -> Value {
     json!({"text": text})
 }
 
-pub(crate) fn artifact(path: &str) -> Value {
-    json!({"uri": utf8_percent_encode(path, RESERVED).to_string(), "uriBaseId": "%SRCROOT%"})
+pub(crate) fn artifact(prefix: &str, path: &str) -> Value {
+    let uri = utf8_percent_encode(&format!("{prefix}{path}"), RESERVED).to_string();
+    json!({"uri": uri, "uriBaseId": "%SRCROOT%"})
 }
 
 fn region(lines: &Lines<'_>, range: Range<usize>) -> Value {
@@ -128,6 +133,7 @@ fn between(start: (u32, u32), end: (u32, u32)) -> Value {
 /// The lines of each file, found once.
 struct Files<'db> {
     db: &'db dyn Db,
+    prefix: String,
     lines: HashMap<Source, Option<Lines<'db>>>,
 }
 

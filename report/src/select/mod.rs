@@ -52,14 +52,14 @@ fn select(
         _ => Fault::new(format!("`{}` {what}", steps.join(" ")), remedy),
     };
     for (done, step) in steps.iter().enumerate() {
-        tree = descend(tree.shape()?, step)
+        tree = descend(&tree.shape()?, step)
             .map_err(|(what, remedy)| refusal(&steps[..done], &what, &remedy))?;
     }
     let line = read(tree.shape()?).map_err(|(what, remedy)| refusal(steps, what, remedy))?;
     Ok(line + "\n")
 }
 
-fn descend<'a>(shape: Shape<'a>, step: &str) -> Result<Tree<'a>, (String, String)> {
+fn descend<'a>(shape: &Shape<'a>, step: &str) -> Result<Tree<'a>, (String, String)> {
     let missing = |remedy: String| (format!("has no member `{step}`"), remedy);
     match shape {
         Shape::Array(items) => (step.parse().ok().and_then(|it: usize| items.get(it).copied()))
@@ -82,5 +82,38 @@ fn descend<'a>(shape: Shape<'a>, step: &str) -> Result<Tree<'a>, (String, String
             }
         }
         Shape::Null | Shape::Scalar(_) => Err(missing("it is no array or object".to_owned())),
+    }
+}
+
+/// An assignment for each `NAME=PATH,PATH`, of the first path that leads to a scalar, or of nothing.
+/// A path joins its steps by dots, and goes on into a string that holds JSON.
+pub fn shell(input: &str, wanted: &[String]) -> Result<String, Fault> {
+    let top = serde_json::from_str(without_bom(input)).map_err(|error| {
+        Fault::new(format!("the input is not JSON: {error}"), "pipe one whole JSON document in")
+    })?;
+    let top = Tree::json(top)?.shape()?;
+    let assignment = |wanted: &String| {
+        let is_name = |name: &str| {
+            name.starts_with(|c: char| !c.is_ascii_digit())
+                && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+        };
+        let (name, paths) = wanted.split_once('=').filter(|it| is_name(it.0)).ok_or_else(|| {
+            Fault::new(format!("`{wanted}` names no variable"), "write it as `NAME=KEY.KEY`")
+        })?;
+        let value = paths.split(',').find_map(|it| scalar_at(&top, &Vec::from_iter(it.split('.'))));
+        let value = value.unwrap_or_default().replace('\0', "").replace('\'', r"'\''");
+        Ok(format!("{name}='{value}'\n"))
+    };
+    wanted.iter().map(assignment).collect()
+}
+
+fn scalar_at(shape: &Shape<'_>, steps: &[&str]) -> Option<String> {
+    match (shape, steps) {
+        (Shape::Scalar(text), []) => Some(text.clone()).filter(|it| !it.is_empty()),
+        (Shape::Scalar(text), _) if text.starts_with('{') => {
+            scalar_at(&Tree::json(serde_json::from_str(text).ok()?).ok()?.shape().ok()?, steps)
+        }
+        (_, [step, rest @ ..]) => scalar_at(&descend(shape, step).ok()?.shape().ok()?, rest),
+        (_, []) => None,
     }
 }

@@ -14,19 +14,10 @@ pub(super) struct Form {
 
 const PREFIX: &str = "headwater-";
 
-/// Codex has no rules by path.
-pub(super) static FORMS: [Form; 3] = [
-    Form {
-        host: Host::ClaudeCode,
-        folder: ".claude/rules",
-        suffix: ".md",
-        scope: |globs| {
-            format!(
-                "paths: [{}]\n",
-                globs.iter().map(|it| quote(it)).collect::<Vec<_>>().join(", ")
-            )
-        },
-    },
+pub(super) static FORMS: [Form; 4] = [
+    Form { host: Host::ClaudeCode, folder: ".claude/rules", suffix: ".md", scope: paths },
+    // Codex loads no rule by its path, so the session hook reads these out.
+    Form { host: Host::Codex, folder: ".codex/standards", suffix: ".md", scope: paths },
     Form {
         host: Host::Cursor,
         folder: ".cursor/rules",
@@ -40,6 +31,11 @@ pub(super) static FORMS: [Form; 3] = [
         scope: |globs| format!("applyTo: {}\n", quote(&globs.join(","))),
     },
 ];
+
+fn paths(globs: &[String]) -> String {
+    "paths:\n".to_owned()
+        + &String::from_iter(globs.iter().map(|it| format!("  - {}\n", quote(it))))
+}
 
 impl Form {
     pub(super) fn path(&self, name: &str) -> String {

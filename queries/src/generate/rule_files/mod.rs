@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 
 use self::host::{FORMS, Form};
 use super::{Generated, existing, marker, shelves};
+use crate::host::Host;
 use crate::markdown;
 use crate::reading::read_outlines;
 use crate::settings::{Budget, RuleFiles, SETTINGS_PATH, Settings, settings};
@@ -155,9 +156,18 @@ impl Rendered {
         limit: usize,
     ) -> Option<String> {
         let (page, path) = (standard.page, standard.page.path(db));
+        let subject = match form.host {
+            Host::ClaudeCode | Host::Cursor => "this file".to_owned(),
+            Host::Codex => "a file at those paths".to_owned(),
+            // VS Code applies `src/**` to a `src` at any depth, even above the repository.
+            Host::Copilot => {
+                format!("a file at `{}` from the repository's root", standard.globs.join("`, `"))
+            }
+        };
+        // The notice is short, since a formatter would fold a longer one.
         let pointer = format!(
-            "---\n{}{}---\n\nBefore you change this file, read the standard that governs it: [{}]({}).\n",
-            marker::member(KIND),
+            "---\n\"{}\": \"{KIND}. Do not edit.\"\n{}---\n\nBefore you change {subject}, read the standard that governs it: [{}]({}).\n",
+            marker::KEY,
             (form.scope)(&standard.globs),
             markdown::text(shelves::label(db, page)),
             markdown::destination(&path::relative(form.folder, path)),
