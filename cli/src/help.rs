@@ -1,5 +1,7 @@
 //! The help, with the verbs grouped by job. It is built only when somebody asks for it.
 
+use std::mem;
+
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Command, CommandFactory};
 use headwater_engine::Fault;
@@ -20,7 +22,7 @@ const JOBS: &[(&str, &[&str])] = &[
         ],
     ),
     (
-        "Setting up",
+        "Set up",
         &[
             "init",
             "install claude-code git",
@@ -34,7 +36,7 @@ const JOBS: &[(&str, &[&str])] = &[
         ],
     ),
     (
-        "Reading",
+        "Read",
         &[
             "show ADR-0007",
             "related ADR-0007",
@@ -47,7 +49,7 @@ const JOBS: &[(&str, &[&str])] = &[
         ],
     ),
     (
-        "Changing documents",
+        "Change",
         &[
             "link ADR-0007 governs src/refunds.py",
             "unlink ADR-0007 governs src/refunds.py",
@@ -61,14 +63,18 @@ const JOBS: &[(&str, &[&str])] = &[
         ],
     ),
     (
-        "Serving other tools",
+        "Integrate",
         &["mcp --watch", "lsp", "export", "change main ../before", "derived", "json field prompt"],
     ),
-    ("Keeping agents on track", &["orient required", "guard --base main", "prove", "run status"]),
     (
-        "Measuring use",
+        "Run agents",
+        &["orient required", "guard --base main", "ledger \"Cap refunds\"", "prove", "run status"],
+    ),
+    (
+        "Measure",
         &[
             "probe plan --tier regression",
+            "cost",
             "sweep plan",
             "neighbors \"wait longer between attempts\"",
             "shadow report",
@@ -87,29 +93,35 @@ const GUESSES: &[(&str, &str)] = &[
     ("watch", "check --watch"),
 ];
 
-const NAME_WIDTH: usize = 11;
+const WIDTH: usize = 80;
+const INDENT: usize = 14;
 
+/// One screen: the daily verbs with what they do, and the others by name.
 pub(crate) fn command() -> Command {
     let (mut command, mut listing) = (Cli::command(), String::new());
-    for (job, examples) in JOBS {
-        listing += &format!("\n{job}:\n");
-        for example in *examples {
-            let verb = verb_of(example);
-            let about = command.find_subcommand(verb).and_then(Command::get_about);
-            let about = about.map(ToString::to_string).unwrap_or_default();
-            // A name that is too long for its column gets a line of its own.
-            let (above, beside) = match verb.len() > NAME_WIDTH {
-                true => (format!("  {verb}\n"), ""),
-                false => (String::new(), verb),
-            };
-            listing += &format!("{above}  {beside:NAME_WIDTH$}  {about}\n");
-            listing += &format!("  {:NAME_WIDTH$}    headwater {example}\n", "");
-            let after = format!("Example:\n  headwater {example}");
-            command = command.mut_subcommand(verb, |it| it.after_help(after));
-        }
+    for example in JOBS[0].1 {
+        let about = command.find_subcommand(verb_of(example)).and_then(Command::get_about);
+        listing += &format!("  {:<9}{}\n", verb_of(example), about.unwrap_or_default());
     }
-    command
-        .help_template(format!("{{about}}\n\nUsage: {{usage}}\n{listing}\nOptions:\n{{options}}\n"))
+    listing.push('\n');
+    for (job, examples) in &JOBS[1..] {
+        let mut line = format!("{:INDENT$}", format!("{job}:"));
+        for verb in examples.iter().map(|it| verb_of(it)) {
+            if line.len() + verb.len() > WIDTH {
+                listing += &format!("{}\n", mem::replace(&mut line, " ".repeat(INDENT)).trim_end());
+            }
+            line += &format!("{verb} ");
+        }
+        listing += &format!("{}\n", line.trim_end());
+    }
+    for example in JOBS.iter().flat_map(|it| it.1) {
+        let after = format!("Example:\n  headwater {example}");
+        command = command.mut_subcommand(verb_of(example), |it| it.after_help(after));
+    }
+    command.help_template(format!(
+        "{{about}}\n\nUsage: headwater [--root DIR] [--no-color] VERB, or headwater --version\n\n{listing}\n\
+         `headwater VERB --help` has its flags and an example.\n"
+    ))
 }
 
 fn verb_of(example: &str) -> &str {

@@ -22,7 +22,7 @@ use context::{Context, Refusal};
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// Keeps a repository's documents true, and says which ones govern a task.
+/// Keeps a repository's documents true, and says which ones to read for a task.
 #[derive(Parser)]
 #[command(name = "headwater", version)]
 struct Cli {

@@ -24,7 +24,7 @@ pub struct Line<'a> {
 }
 
 impl Line<'_> {
-    /// The fault names the file and the line.
+    /// The error names the file and the line.
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Fault> {
         serde_json::from_slice(self.bytes).map_err(|error| {
             // The parser sees one line, so its own position would always say line 1.

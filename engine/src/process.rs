@@ -2,6 +2,7 @@
 
 #![expect(clippy::disallowed_methods, reason = "no query runs a program")]
 
+use std::cell::Cell;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::thread;
@@ -27,9 +28,19 @@ pub enum Ending {
 /// On Unix the command gets a process group of its own, which is ended when the command exits or
 /// times out, and also if this process is killed. Elsewhere only the command itself is ended.
 pub fn stream_lines(
-    mut command: Command,
+    command: Command,
     input: &[u8],
     timeout: Duration,
+    on_line: impl FnMut(&[u8]),
+) -> io::Result<Ending> {
+    stream_lines_within(command, input, &Cell::new(timeout), on_line)
+}
+
+/// As [`stream_lines`], with a time limit that `on_line` may shorten.
+pub fn stream_lines_within(
+    mut command: Command,
+    input: &[u8],
+    timeout: &Cell<Duration>,
     mut on_line: impl FnMut(&[u8]),
 ) -> io::Result<Ending> {
     let mut group = Group::around(&mut command)?;
@@ -42,7 +53,7 @@ pub fn stream_lines(
     let ending = follow(&mut child, &lines, timeout, &mut on_line);
     // Asking first lets the program end the children that it put in other groups.
     if group.ask_to_end() {
-        let _ = follow(&mut child, &lines, GRACE, &mut on_line);
+        let _ = follow(&mut child, &lines, &Cell::new(GRACE), &mut on_line);
     }
     drop(group);
     let _ = child.kill();
@@ -62,14 +73,14 @@ pub fn stream_lines(
 fn follow(
     child: &mut Child,
     lines: &Receiver<Vec<u8>>,
-    limit: Duration,
+    limit: &Cell<Duration>,
     on_line: &mut impl FnMut(&[u8]),
 ) -> io::Result<Ending> {
     let start = Instant::now();
     loop {
         if let Some(status) = child.try_wait()? {
             return Ok(Ending::Exited(status));
-        } else if start.elapsed() >= limit {
+        } else if start.elapsed() >= limit.get() {
             return Ok(Ending::TimedOut);
         }
         match lines.recv_timeout(TICK) {

@@ -125,7 +125,7 @@ impl Generation {
     }
 }
 
-/// Turns a panic into a fault, so that a bug in one query costs one answer.
+/// Turns a panic into an error, so that a bug in one query costs one answer.
 pub fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, Fault> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|_| bug())
 }

@@ -5,7 +5,7 @@
 //! - `version` may be left out, and is then 1. Any other version is refused before a key is read.
 //! - An unknown key is refused with the nearest known one, by `deny_unknown_fields`. `probe.yml`
 //!   and `embedding.yml` do without it, because their formats allow any key.
-//! - Every fault names the file.
+//! - Every error names the file.
 
 use camino::Utf8Path;
 

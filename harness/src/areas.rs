@@ -1,7 +1,7 @@
 //! The source folders on disk, and the areas that own them.
 
-use headwater_engine::corpus::pages;
-use headwater_engine::files::{EntryKind, Folder, is_ignored};
+use headwater_engine::corpus::{page_at, pages};
+use headwater_engine::files::{EntryKind, Folder, entry_kind, is_ignored};
 use headwater_engine::graph::outgoing;
 use headwater_engine::page::outline;
 use headwater_engine::{Db, Source, glob, path};
@@ -66,6 +66,39 @@ pub(crate) fn source_folders(db: &dyn Db) -> Vec<String> {
         kind == EntryKind::Folder && name != documents_folder(db) && is_source(db, name, kind)
     };
     Folder::at(db, "").entries(db).filter(holds_source).map(|(name, _)| name.to_owned()).collect()
+}
+
+/// The folders that get an area: each source folder or, if it only holds packages, each of those.
+pub(crate) fn area_folders(db: &dyn Db) -> Vec<String> {
+    const MANIFESTS: [&str; 7] = [
+        "Cargo.toml",
+        "package.json",
+        "pyproject.toml",
+        "go.mod",
+        "pom.xml",
+        "build.gradle",
+        "build.gradle.kts",
+    ];
+    let is_package =
+        |folder: &str| MANIFESTS.iter().any(|it| entry_kind(db, &path::join(folder, it)).is_some());
+    let split = |folder: String| {
+        let entries = Folder::at(db, &folder)
+            .entries(db)
+            .map(|(name, kind)| (path::join(&folder, name), kind));
+        let (parts, kinds): (Vec<_>, Vec<_>) =
+            entries.filter(|(path, kind)| is_source(db, path, *kind)).unzip();
+        let holds_packages = !is_package(&folder)
+            && kinds.iter().all(|it| *it == EntryKind::Folder)
+            && parts.iter().filter(|it| is_package(it)).count() > 1;
+        if holds_packages { parts } else { vec![folder] }
+    };
+    source_folders(db).into_iter().flat_map(split).collect()
+}
+
+/// Whether a file is one that the harness has every branch keep up, whatever its cut.
+pub(crate) fn is_record(db: &dyn Db, path: &str) -> bool {
+    let kind = page_at(db, path).and_then(|it| outline(db, it).kind.as_deref());
+    matches!(kind, Some("map" | "inventory" | "hazards" | "ledger" | "master_plan" | "child_plan"))
 }
 
 /// The folder that holds the shelves of the harness.

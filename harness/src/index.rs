@@ -1,18 +1,17 @@
 //! The generated parts of the map and the inventory.
 //!
-//! They are lists, not tables, so that a Markdown formatter has nothing to realign.
+//! They are lists, not tables, so that a Markdown formatter has nothing to realign. They hold no
+//! count, which two branches would each raise by one, to merge cleanly and be wrong.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
-use headwater_engine::corpus::pages;
-use headwater_engine::page::{PAGE, outline, role_value};
+use headwater_engine::page::{outline, role_value};
 use headwater_engine::plan::Plan;
 use headwater_engine::taxonomy::Role;
 use headwater_engine::{Db, Fault, Source, path};
+use headwater_queries::loaded::always_applied;
 use headwater_queries::markdown;
 
-use crate::always::always_applied;
 use crate::areas::{Area, areas, documents_of_kind, source_folders};
 
 const BEGIN: &str = "<!-- headwater guard map: begin -->";
@@ -44,9 +43,15 @@ impl<'db> Part<'db> {
     }
 
     /// Whether a version of the page has what is due.
-    pub(crate) fn is_in(&self, text: &str) -> bool {
+    pub(crate) fn is_in<'a>(&'a self, text: &'a str) -> bool {
         let range = between_markers(text).ok().flatten();
-        range.is_some_and(|it| lines(&text[it]).eq(lines(&self.due)))
+        // A merge may have put the lines of two branches in either order.
+        let sorted = |text| {
+            let mut lines = Vec::from_iter(lines(text));
+            lines.sort_unstable();
+            lines
+        };
+        range.is_some_and(|it| sorted(&text[it]) == sorted(&self.due))
     }
 
     /// The whole page. One without markers gets them at its end.
@@ -61,9 +66,17 @@ impl<'db> Part<'db> {
     }
 }
 
-/// The lines that say something.
+/// The lines that say something. A stored page may have counts, which say nothing.
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = &str> {
-    text.lines().map(str::trim).filter(|it| !it.is_empty())
+    let lines = text.lines().map(str::trim).filter(|it| !it.is_empty());
+    let lines = lines.take_while(|it| !it.starts_with("### Kinds of document"));
+    lines.map(|it| it.split_once(" (").filter(|_| it.starts_with("### ")).map_or(it, |it| it.0))
+}
+
+/// A page with nothing in its generated part.
+pub(crate) fn emptied(text: &str) -> Option<String> {
+    let range = between_markers(text).ok()??;
+    Some(format!("{}\n{}", &text[..range.start], &text[range.end..]))
 }
 
 /// Brings the generated parts up to date, and keeps every other byte.
@@ -131,18 +144,9 @@ impl Writer<'_> {
             let owners = if owners.is_empty() { "no owner".into() } else { owners.join(", ") };
             format!("{}: {owners}", markdown::code(&format!("{folder}/")))
         };
-        // Counted and not listed, since every session reads this page.
-        let mut counts = BTreeMap::<_, usize>::new();
-        let kinds = pages(db).iter().filter_map(|&it| outline(db, it).typed_kind());
-        // Any new Markdown file would outdate a count of plain pages.
-        for kind in kinds.filter(|&it| !(db.infers() && it == PAGE)) {
-            *counts.entry(kind).or_default() += 1;
-        }
-        let count = |(kind, count): (&str, usize)| format!("{}: {count}", markdown::code(kind));
         [
             list("Source folders", source_folders(db).iter().map(folder)),
             list("Master plans", self.links(&["master_plan"])),
-            list("Kinds of document", counts.into_iter().map(count)),
         ]
         .join("\n")
     }
@@ -162,5 +166,5 @@ impl Writer<'_> {
 fn list(title: &str, items: impl IntoIterator<Item = String>) -> String {
     let items: Vec<_> = items.into_iter().map(|it| format!("- {it}\n")).collect();
     let gap = if items.is_empty() { "" } else { "\n" };
-    format!("### {title} ({})\n{gap}{}", items.len(), items.concat())
+    format!("### {title}\n{gap}{}", items.concat())
 }

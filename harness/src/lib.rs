@@ -1,6 +1,5 @@
 //! How agents work in a repository. Whatever can be mechanical is a check or a verb here.
 
-mod always;
 mod areas;
 pub mod config;
 pub mod guard;

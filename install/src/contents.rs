@@ -37,7 +37,7 @@ pub(crate) fn pieces(
         ]
         .concat(),
         None if target == Target::Git => [gate, git_hooks].concat(),
-        None if target == Target::Orchestration => orchestration::pieces(),
+        None if target == Target::Orchestration => [gate, orchestration::pieces(receipt)].concat(),
         None if target == Target::Harness => {
             [gate, git_hooks, harness::pieces(site, receipt)?].concat()
         }

@@ -14,12 +14,13 @@ use headwater_queries::host::Host;
 use crate::hosts::orientation_pieces;
 use crate::piece::Piece;
 use crate::receipt::Receipt;
-use crate::scripts::{GUARD, ORIENT};
+use crate::scripts::{GUARD, ORIENT, PUSH};
 use crate::site::Site;
 use crate::starter::HARNESS;
 use crate::{kit, workflow};
 
 const CONFIG: &str = include_str!("../kit/harness/harness.yml");
+const CONSTITUTION: &str = ".headwater/constitution.md";
 
 /// The hosts that get the orientation gate.
 pub(crate) fn hosts(receipt: &Receipt) -> Vec<Host> {
@@ -31,6 +32,8 @@ pub(crate) fn hosts(receipt: &Receipt) -> Vec<Host> {
 pub(crate) fn pieces(site: &Site<'_>, receipt: &Receipt) -> Result<Vec<Piece>, Fault> {
     let mut pieces = vec![
         Piece::file(GUARD, include_str!("../kit/hooks/guard.sh")),
+        Piece::file(PUSH, include_str!("../kit/hooks/push.sh")),
+        Piece::GitHook { name: "pre-push".into(), runs_guards: true },
         Piece::file(ORIENT, include_str!("../kit/hooks/orient.sh")),
     ];
     for host in hosts(receipt) {
@@ -47,12 +50,24 @@ pub(crate) fn pieces(site: &Site<'_>, receipt: &Receipt) -> Result<Vec<Piece>, F
 impl Site<'_> {
     /// Adds whichever of the bundle, the configuration and the documents is missing.
     pub(crate) fn seed_harness(&mut self) -> Result<(), Fault> {
+        if !(&self.preview()? as &dyn Db).is_governed() {
+            return Err(Fault::new("the harness needs a taxonomy", "run `headwater init` first"));
+        }
         self.add_bundle()?;
         let mut db = self.preview()?;
         if self.read(CONFIG_PATH)?.is_none() {
             let reach = db.answer(|db| guard::reach::baseline(db, self.today));
             let text = format!("{}\n", format!("{CONFIG}\n{reach}").trim_end());
             self.write(CONFIG_PATH, Some(text))?;
+        }
+        let constitution =
+            (CONSTITUTION.to_owned(), include_str!("../kit/harness/constitution.md").to_owned());
+        for (path, text) in
+            db.answer(|db| scaffold::companions(db)).into_iter().chain([constitution])
+        {
+            if self.read(&path)?.is_none() {
+                self.write(&path, Some(text))?;
+            }
         }
         let documents = db.answer(|db| scaffold::missing(db))?;
         for document in &documents {

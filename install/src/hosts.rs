@@ -5,14 +5,16 @@ use headwater_queries::host::Host;
 use serde_json::{Value, json};
 
 use crate::piece::Piece;
-use crate::scripts::ORIENT;
+use crate::scripts::{GATE, ORIENT};
 
 /// The name and text of each script in `.headwater/hooks/`, beside `gate.sh`.
 const SCRIPTS: &[(&str, &str)] = &[
     ("host.sh", include_str!("../kit/hooks/host.sh")),
     ("session.sh", include_str!("../kit/hooks/session.sh")),
     ("intent.sh", include_str!("../kit/hooks/intent.sh")),
-    ("tool.sh", include_str!("../kit/hooks/tool.sh")),
+    ("read.sh", include_str!("../kit/hooks/read.sh")),
+    ("write.sh", include_str!("../kit/hooks/write.sh")),
+    ("merge.sh", include_str!("../kit/hooks/merge.sh")),
     ("review.sh", include_str!("../kit/hooks/review.sh")),
 ];
 
@@ -28,33 +30,39 @@ struct Hook {
     script: &'static str,
 }
 
-/// An event has one entry, since VS Code runs every entry whatever its matcher says.
 fn hooks(host: Host) -> Vec<Hook> {
     let on = |event, script| Hook { event, tools: None, script };
-    let tool = |event, tools| Hook { event, tools: Some(tools), script: "tool" };
+    let tool = |event, tools, script| Hook { event, tools: Some(tools), script };
     match host {
         Host::ClaudeCode => vec![
             on("SessionStart", "session"),
             on("UserPromptSubmit", "intent"),
-            tool("PreToolUse", "Read|Write|Edit|NotebookEdit"),
-            tool("PostToolUse", "Write|Edit|NotebookEdit|Bash"),
+            tool("PreToolUse", "Read", "read"),
+            tool("PreToolUse", "Write|Edit|NotebookEdit", "write"),
+            tool("PostToolUse", "Write|Edit|NotebookEdit", "write"),
+            tool("PostToolUse", "Bash", "read"),
+            tool("PostToolUse", "Bash", "merge"),
             // A merge that stops exits 1, unless a pipe hides that.
-            tool("PostToolUseFailure", "Bash"),
+            tool("PostToolUseFailure", "Bash", "merge"),
             on("Stop", "review"),
         ],
         Host::Codex => vec![
             on("SessionStart", "session"),
             on("UserPromptSubmit", "intent"),
-            tool("PreToolUse", "apply_patch|Edit|Write"),
-            tool("PostToolUse", "apply_patch|Edit|Write|Bash"),
+            tool("PreToolUse", "apply_patch|Edit|Write", "write"),
+            tool("PostToolUse", "apply_patch|Edit|Write", "write"),
+            tool("PostToolUse", "Bash", "read"),
+            tool("PostToolUse", "Bash", "merge"),
             on("Stop", "review"),
         ],
         Host::Cursor => vec![
             on("sessionStart", "session"),
             on("beforeSubmitPrompt", "intent"),
-            tool("preToolUse", "Write"),
+            tool("preToolUse", "Write", "write"),
             // For any tool, since the first one brings the prompt's pointers.
-            on("postToolUse", "tool"),
+            on("postToolUse", "read"),
+            tool("postToolUse", "Write|Delete", "write"),
+            tool("postToolUse", "Shell", "merge"),
             on("stop", "review"),
         ],
         Host::Copilot => vec![
@@ -62,8 +70,10 @@ fn hooks(host: Host) -> Vec<Hook> {
             // VS Code takes context at the first of these, and the command line at the second.
             on("userPromptSubmitted", "intent"),
             on("userPromptTransformed", "intent"),
-            tool("preToolUse", "create|apply_patch"),
-            tool("postToolUse", "view|create|edit|apply_patch|bash|powershell"),
+            tool("preToolUse", "create|apply_patch", "write"),
+            tool("postToolUse", "view|bash|powershell", "read"),
+            tool("postToolUse", "create|edit|apply_patch", "write"),
+            tool("postToolUse", "bash|powershell", "merge"),
             on("agentStop", "review"),
         ],
     }
@@ -129,6 +139,17 @@ pub(crate) fn pieces(host: Host) -> Vec<Piece> {
     SCRIPTS.iter().map(script).chain(register(host, hooks(host).into_iter().map(listed))).collect()
 }
 
+/// Holds each stage of a run to its own commands. Only Claude Code names the agent of a tool call.
+pub(crate) fn stage_pieces() -> Vec<Piece> {
+    let hook = Hook { event: "PreToolUse", tools: Some("Bash"), script: "stage" };
+    let mut entry = entry(Host::ClaudeCode, &command(Host::ClaudeCode, &hook), TIMEOUT_SECONDS);
+    entry["matcher"] = hook.tools.into();
+    let mut pieces = register(Host::ClaudeCode, [(hook.event, entry)].into_iter());
+    pieces.push(Piece::file(".headwater/hooks/host.sh", include_str!("../kit/hooks/host.sh")));
+    pieces.push(Piece::file(".headwater/hooks/stage.sh", include_str!("../kit/hooks/stage.sh")));
+    pieces
+}
+
 /// The entries that ask the orientation gate. None has a matcher, since a tool that we have not
 /// heard of may write too.
 pub(crate) fn orientation_pieces(host: Host) -> Vec<Piece> {
@@ -158,52 +179,23 @@ pub(crate) struct Sample {
 }
 
 pub(crate) fn samples(host: Host, root: &Utf8Path) -> Vec<Sample> {
-    let mut samples = Vec::new();
-    for hook in hooks(host) {
-        for (moment, call) in moments(host, &hook, root) {
-            samples.push(Sample {
-                event: format!("{moment} ({})", hook.event),
-                // Silence is often the right answer, so the script is asked to say that it got one.
-                command: format!("export HEADWATER_PROBE=1; {}", command(host, &hook)),
-                payload: payload(host, &hook, root, call),
-                expects: "headwater answered",
-            });
-        }
-    }
-    samples
+    let sample = |hook: Hook| Sample {
+        event: format!("{} ({})", hook.script, hook.event),
+        // Silence is often the right answer, so the script is asked to say that it got one.
+        command: format!("export HEADWATER_PROBE=1; {}", command(host, &hook)),
+        payload: payload(host, &hook, root),
+        expects: "headwater answered",
+    };
+    hooks(host).into_iter().map(sample).collect()
 }
 
-/// The name of a tool, and its input.
-type Call = (&'static str, Value);
-
-/// What a hook is for, each with a tool call that brings it about.
-fn moments(host: Host, hook: &Hook, root: &Utf8Path) -> Vec<(&'static str, Option<Call>)> {
-    if hook.script != "tool" {
-        return vec![(hook.script, None)];
-    }
-    let file = root.join(ORIENT).with_file_name("tool.sh").into_string();
-    let (path, run) = (json!({"path": file}), |command: &str| json!({"command": command}));
-    let (read, write, shell) = match host {
-        Host::ClaudeCode => (("Read", path.clone()), ("Write", path), "Bash"),
-        Host::Cursor => (("Read", path.clone()), ("Write", path), "Shell"),
-        Host::Copilot => (("view", path.clone()), ("create", path), "bash"),
-        Host::Codex => (
-            ("Bash", run("cat .headwater/hooks/tool.sh")),
-            ("apply_patch", run(&format!("*** Update File: {file}"))),
-            "Bash",
-        ),
+fn payload(host: Host, hook: &Hook, root: &Utf8Path) -> Value {
+    let (cwd, tool) = (root.as_str(), hook.tools.and_then(|it| it.split('|').next()));
+    let input = match tool {
+        Some("apply_patch") => json!({"command": format!("*** Update File: {GATE}")}),
+        Some("Bash" | "bash" | "Shell") => json!({"command": format!("git merge {GATE}")}),
+        _ => json!({"path": root.join(GATE).as_str()}),
     };
-    let is_before = hook.event.eq_ignore_ascii_case("PreToolUse");
-    let calls = [("read", read), ("write", write), ("merge", (shell, run("git merge")))];
-    let is_heard = |(moment, (tool, _)): &(&str, Call)| {
-        hook.tools.is_none_or(|it| it.split('|').any(|it| it == *tool))
-            && !(is_before && *moment == "merge")
-    };
-    calls.into_iter().filter(is_heard).map(|(moment, call)| (moment, Some(call))).collect()
-}
-
-fn payload(host: Host, hook: &Hook, root: &Utf8Path, call: Option<Call>) -> Value {
-    let cwd = root.as_str();
     let mut payload = match host {
         Host::Cursor => json!({"conversation_id": "0", "workspace_roots": [cwd], "loop_count": 0}),
         // As VS Code sends it.
@@ -212,11 +204,9 @@ fn payload(host: Host, hook: &Hook, root: &Utf8Path, call: Option<Call>) -> Valu
         }
         _ => json!({"cwd": cwd, "stop_hook_active": false}),
     };
+    let is_copilot = host == Host::Copilot;
     payload["prompt"] = "read the manual".into();
-    if let Some((tool, input)) = call {
-        let is_copilot = host == Host::Copilot;
-        payload[if is_copilot { "toolName" } else { "tool_name" }] = tool.into();
-        payload[if is_copilot { "toolArgs" } else { "tool_input" }] = input;
-    }
+    payload[if is_copilot { "toolName" } else { "tool_name" }] = tool.into();
+    payload[if is_copilot { "toolArgs" } else { "tool_input" }] = input;
     payload
 }

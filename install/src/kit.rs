@@ -14,7 +14,7 @@ const SKILLS: [(&str, &str); 3] = [
     ("headwater-taxonomy", include_str!("../kit/skills/taxonomy.md")),
     ("headwater-sweep", include_str!("../kit/skills/sweep.md")),
 ];
-const MAINTAINER: (&str, &str) =
+pub(crate) const MAINTAINER: (&str, &str) =
     ("headwater-maintainer", include_str!("../kit/agents/maintainer.md"));
 const VS_CODE_SETTINGS: &str = ".vscode/settings.json";
 const INSTRUCTIONS: &str = include_str!("../kit/instructions.md");
@@ -59,7 +59,7 @@ pub(crate) fn instructions(
     Ok(pieces)
 }
 
-fn agent(host: Host, has_claude: bool, (name, text): (&str, &str)) -> Piece {
+pub(crate) fn agent(host: Host, has_claude: bool, (name, text): (&str, &str)) -> Piece {
     match host {
         Host::Cursor if !has_claude => Piece::file(format!(".cursor/agents/{name}.md"), text),
         Host::ClaudeCode | Host::Cursor => Piece::file(format!(".claude/agents/{name}.md"), text),

@@ -1,10 +1,14 @@
-//! The commands, agents and skills of a run, where Claude Code reads them.
+//! The commands, agents and skills of a run, where each host reads them.
 
 use headwater_engine::{Fault, git};
 use headwater_harness::run::{DOCTRINE, SETTINGS_PATH};
+use headwater_queries::host::Host;
 use serde_json::Value;
 
+use crate::hosts::stage_pieces;
+use crate::kit;
 use crate::piece::Piece;
+use crate::receipt::Receipt;
 use crate::site::Site;
 
 macro_rules! definitions {
@@ -13,10 +17,14 @@ macro_rules! definitions {
     };
 }
 
-pub(crate) fn pieces() -> Vec<Piece> {
-    let commands = definitions!("next-run", "next").map(|(name, text)| {
-        Piece::file(format!(".claude/commands/{name}.md"), text.replace("{doctrine}", DOCTRINE))
-    });
+/// For each installed host that has subagents, or for Claude Code if there is none.
+pub(crate) fn pieces(receipt: &Receipt) -> Vec<Piece> {
+    let has_subagents = |it: &Host| *it != Host::Cursor;
+    let mut hosts =
+        Vec::from_iter(receipt.targets.iter().filter_map(|it| it.host()).filter(has_subagents));
+    hosts.extend(hosts.is_empty().then_some(Host::ClaudeCode));
+    let commands = definitions!("next-run", "next")
+        .map(|(name, text)| (name, text.replace("{doctrine}", DOCTRINE)));
     let agents = definitions!(
         "hw-queue",
         "hw-adjudicate",
@@ -25,11 +33,57 @@ pub(crate) fn pieces() -> Vec<Piece> {
         "hw-verify",
         "hw-integrate",
         "headwater-product-owner"
-    )
-    .map(|(name, text)| Piece::file(format!(".claude/agents/{name}.md"), text));
-    let skills = definitions!("hw-run-policy", "hw-verification-bar")
-        .map(|(name, text)| Piece::file(format!(".claude/skills/{name}/SKILL.md"), text));
-    [&commands[..], &agents, &skills].concat()
+    );
+    let mut pieces = Vec::new();
+    for host in hosts {
+        let is_claude = host == Host::ClaudeCode;
+        let folder = if is_claude { ".claude" } else { ".agents" };
+        let skill = |name: &str, text: String| {
+            Piece::file(format!("{folder}/skills/{name}/SKILL.md"), text)
+        };
+        for (name, text) in &commands {
+            pieces.push(match is_claude {
+                true => Piece::file(format!(".claude/commands/{name}.md"), text),
+                false => skill(
+                    name,
+                    portable(text, &["description"]).replacen(
+                        "---\n",
+                        &format!("---\nname: {name}\n"),
+                        1,
+                    ),
+                ),
+            });
+        }
+        for (name, text) in agents {
+            let text = match host {
+                Host::ClaudeCode => text.to_owned(),
+                // It knows Claude Code's names for its tools.
+                Host::Copilot => portable(text, &["name", "description", "tools"]),
+                _ => portable(text, &["name", "description"]),
+            };
+            pieces.push(kit::agent(host, true, (name, &text)));
+        }
+        pieces.push(kit::agent(host, true, kit::MAINTAINER));
+        pieces.extend(
+            definitions!("hw-run-policy", "hw-verification-bar")
+                .map(|(name, text)| skill(name, text.into())),
+        );
+        pieces.extend(is_claude.then(stage_pieces).into_iter().flatten());
+    }
+    pieces
+}
+
+/// A definition with only these keys. The skills that it would have been given, it is told to read.
+fn portable(text: &str, keys: &[&str]) -> String {
+    let (header, body) = text.split_once("\n---\n").unwrap_or_default();
+    let members = || header.lines().filter_map(|it| it.split_once(": "));
+    let kept: String = members()
+        .filter(|it| keys.contains(&it.0))
+        .map(|(key, it)| format!("{key}: {it}\n"))
+        .collect();
+    let skills = members().find(|it| it.0 == "skills").map(|it| it.1.trim_matches(['[', ']']));
+    let skills = skills.map(|it| format!("\nFirst read these skills: {it}.\n")).unwrap_or_default();
+    format!("---\n{kept}---\n{skills}{}", body.replace("$ARGUMENTS", "the one that was named"))
 }
 
 impl Site<'_> {

@@ -3,3 +3,4 @@
 pub(crate) const GATE: &str = ".headwater/hooks/gate.sh";
 pub(crate) const GUARD: &str = ".headwater/hooks/guard.sh";
 pub(crate) const ORIENT: &str = ".headwater/hooks/orient.sh";
+pub(crate) const PUSH: &str = ".headwater/hooks/push.sh";

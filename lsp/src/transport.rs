@@ -79,8 +79,8 @@ fn decode(body: &str) -> Result<Message, Undecodable> {
         #[serde(rename = "method")]
         _method: IgnoredAny,
     }
-    let mended = |_| serde_json::from_str(&without_lone_surrogates(body));
-    serde_json::from_str(body).or_else(mended).map_err(|error| Undecodable {
+    let fixed = |_| serde_json::from_str(&without_lone_surrogates(body));
+    serde_json::from_str(body).or_else(fixed).map_err(|error| Undecodable {
         id: serde_json::from_str::<Envelope>(body).ok().map(|it| it.id),
         reason: error.to_string(),
     })
@@ -89,26 +89,26 @@ fn decode(body: &str) -> Result<Message, Undecodable> {
 /// An editor's buffer can hold half a surrogate pair. U+FFFD is as wide, so positions stay right.
 fn without_lone_surrogates(json: &str) -> String {
     let unit = |at: usize| u16::from_str_radix(json.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
-    let (mut mended, mut at) = (json.to_owned(), 0);
+    let (mut fixed, mut at) = (json.to_owned(), 0);
     while at < json.len() {
         at += match (json.as_bytes()[at], unit(at)) {
             (_, Some(0xd800..0xdc00)) if matches!(unit(at + 6), Some(0xdc00..0xe000)) => 12,
             (_, Some(0xd800..0xe000)) => {
-                mended.replace_range(at..at + 6, "\\ufffd");
+                fixed.replace_range(at..at + 6, "\\ufffd");
                 6
             }
             (b'\\', _) => 2,
             _ => 1,
         };
     }
-    mended
+    fixed
 }
 
 #[cfg(test)]
 mod tests {
     #[test]
     fn only_half_a_pair_is_replaced() {
-        let mended = super::without_lone_surrogates(r"\ud83d\ud83d\ude00 \\ud83d é\ude00");
-        assert_eq!(mended, r"\ufffd\ud83d\ude00 \\ud83d é\ufffd");
+        let fixed = super::without_lone_surrogates(r"\ud83d\ud83d\ude00 \\ud83d é\ude00");
+        assert_eq!(fixed, r"\ufffd\ud83d\ude00 \\ud83d é\ufffd");
     }
 }

@@ -74,7 +74,8 @@ impl Tool {
             .unwrap_or_else(|fault| Answer { is_error: true, ..Answer::text(fault.to_string()) });
         let rest = "Narrow the call, or run the verb of `headwater` that has this tool's name";
         // JSON that is cut no longer parses.
-        let is_error = is_error || texts.iter().any(|it| it.starts_with('{') && it.len() > MAX_BYTES);
+        let is_error =
+            is_error || texts.iter().any(|it| it.starts_with('{') && it.len() > MAX_BYTES);
         let texts = texts.into_iter().map(|it| headwater_report::bounded(it, MAX_BYTES, rest));
         let content = texts.map(|text| json!({"type": "text", "text": text}));
         let mut result = json!({"content": Value::from_iter(content), "isError": is_error});

@@ -40,7 +40,7 @@ pub(crate) const TOOLS: &[Tool] = &[
     },
     Tool {
         name: "fix",
-        description: "Call this when `check` reports findings that can be fixed. It mends each \
+        description: "Call this when `check` reports findings that can be fixed. It fixes each \
             one that has a single certain repair, in the whole corpus. It answers with the edits, \
             and then the report of what is left.",
         parameters: &[REPORT_FORMAT],

@@ -2,19 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use headwater_engine::graph::{Target, outgoing};
-use headwater_engine::{Database, Db, Source};
-use headwater_queries::route::route;
-use indexmap::IndexSet;
+use headwater_engine::{Db, Source};
 use serde::Serialize;
 
-use crate::config::{Config, covers};
 use crate::intake::{Run, Session};
+use crate::recall::targets;
 use crate::stats::Rate;
 use crate::verdict::Verdict;
-
-/// As many pointers as the hook offers.
-const BUDGET: usize = 5;
 
 /// What came of the ways on that sessions were offered. One sufficed if its session was satisfied.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
@@ -55,27 +49,20 @@ impl Scent {
     }
 }
 
-/// A transcript holds no pointers, so each task is routed again, on the corpus as it is today. A
-/// probe whose phrasings get different pointers is left out, as is an arm without the hook.
-pub fn routing(db: &Database, config: &Config, run: &Run<'_>) -> Scent {
+/// Of the pointers that were recorded for each session. With no record it is unmeasured.
+pub fn routing(db: &dyn Db, run: &Run<'_>) -> Scent {
     let mut scent = Scent::default();
-    if matches!(run.transcript.identity.arm.as_str(), "absent" | "no-hook") {
-        return scent;
-    }
-    let offer = |task: &String| -> Vec<_> {
-        let paths = route(db, task, usize::MAX).pointers.into_iter().map(|it| it.pointer.path);
-        let kept = paths.filter(|path| !config.instrument.iter().any(|it| covers(it, path)));
-        kept.take(BUDGET).map(|it| Source::at(db, &it)).collect()
-    };
-    for probe in &run.selection {
-        let offers: IndexSet<_> = probe.phrasings.iter().map(offer).collect();
-        let Some(offered) = offers.first().filter(|it| offers.len() == 1 && !it.is_empty()) else {
-            continue;
-        };
-        for session in run.sessions_of(probe) {
-            let Some(opened) = session.opened(db) else { continue };
-            let abandoned = offered.iter().map(|it| !opened.contains(it));
-            scent.count(session, opened.contains(&offered[0]), abandoned);
+    for session in &run.sessions {
+        let offered =
+            session.recorded.and_then(|it| it.pointers.get(&session.probe.id)?.get(session.name));
+        if let (Some(offered @ [first, ..]), Some(opened)) =
+            (offered.map(Vec::as_slice), session.opened(db))
+        {
+            scent.count(
+                session,
+                opened.contains(first),
+                offered.iter().map(|it| !opened.contains(it)),
+            );
         }
     }
     scent
@@ -86,13 +73,10 @@ pub(crate) fn traversal(db: &dyn Db, run: &Run<'_>) -> Scent {
     let mut scent = Scent::default();
     for session in &run.sessions {
         let opened = session.opened(db).unwrap_or_default();
-        for (step, &page) in opened.iter().enumerate() {
-            let targets = outgoing(db, page).filter_map(|it| match it.target(db) {
-                Target::Node(target) => Some(*target),
-                _ => None,
-            });
-            let offered: IndexSet<_> =
-                targets.filter(|it| opened.get_index_of(it).is_none_or(|at| at > step)).collect();
+        for (step, page) in opened.iter().enumerate() {
+            let recorded = session.recorded.and_then(|it| it.documents.get(page)).cloned();
+            let mut offered = recorded.unwrap_or_else(|| targets(db, Source::at(db, page)));
+            offered.retain(|it| opened.get_index_of(it).is_none_or(|at| at > step));
             if !offered.is_empty() {
                 let is_taken = offered.iter().any(|it| opened.contains(it));
                 scent.count(session, is_taken, offered.iter().map(|it| !opened.contains(it)));
@@ -105,9 +89,7 @@ pub(crate) fn traversal(db: &dyn Db, run: &Run<'_>) -> Scent {
 /// Among the sessions of a run, or between them and those of another.
 pub(crate) fn consistency<'a>(db: &dyn Db, run: &Run<'a>, other: Option<&Run<'a>>) -> Consistency {
     Consistency {
-        opened: agreement(run, other, |it| {
-            Some(it.opened(db)?.iter().map(|it| it.path(db)).collect::<BTreeSet<_>>())
-        }),
+        opened: agreement(run, other, |it| Some(BTreeSet::from_iter(it.opened(db)?))),
         cited: agreement(run, other, |it| {
             let produced = it.produced().filter(|it| !it.is_empty())?;
             Some(

@@ -1,14 +1,19 @@
 //! `.headwater/probe.yml`: the tiers with their budgets and arms, and what no session may see.
 
+use std::fmt;
+use std::str::FromStr;
+
 use headwater_engine::yaml::Node;
 use headwater_engine::{Db, Fault, path, settings, suggest};
 use indexmap::IndexMap;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
+
+use crate::scenario::{Move, Scenarios};
 
 pub const CONFIG_PATH: &str = ".headwater/probe.yml";
 const KEYS: &str = "tiers instrument folds answer_keys sets layers scenarios";
 const TIER_KEYS: &str =
-    "budget_cents session_cost_cents repetitions max_turns arms ablation components";
+    "budget_cents session_cost_cents repetitions max_turns every_days arms ablation components";
 
 named! {
     pub enum Tier {
@@ -19,21 +24,66 @@ named! {
     }
 }
 
-named! {
-    pub enum Arm {
-        Present = "present",
-        Absent = "absent",
-        NoHook = "no-hook",
-        NoSkills = "no-skills",
-        NoClaudeMd = "no-claude-md",
-        Mcp = "mcp",
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
+#[serde(try_from = "String", into = "String")]
+pub enum Arm {
+    Present,
+    Absent,
+    NoHook,
+    NoSkills,
+    NoClaudeMd,
+    Mcp,
+    Scenario(u32),
+}
+
+impl Arm {
+    const NAMED: [Arm; 6] =
+        [Arm::Present, Arm::Absent, Arm::NoHook, Arm::NoSkills, Arm::NoClaudeMd, Arm::Mcp];
+    pub(crate) const NAMES: &[&str] =
+        &["present", "absent", "no-hook", "no-skills", "no-claude-md", "mcp"];
+
+    pub fn name(self) -> String {
+        match (self, Arm::NAMED.iter().position(|it| *it == self)) {
+            (Arm::Scenario(number), _) => format!("scenario-{number}"),
+            (_, index) => Arm::NAMES[index.unwrap_or_default()].to_owned(),
+        }
+    }
+}
+
+impl fmt::Display for Arm {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.name())
+    }
+}
+
+impl FromStr for Arm {
+    type Err = Fault;
+
+    fn from_str(text: &str) -> Result<Arm, Fault> {
+        let scenario = || text.strip_prefix("scenario-")?.parse().ok().map(Arm::Scenario);
+        let arm = Arm::NAMED.into_iter().find(|it| it.name() == text).or_else(scenario);
+        arm.ok_or_else(|| serde::de::Error::unknown_variant(text, Arm::NAMES))
+    }
+}
+
+impl TryFrom<String> for Arm {
+    type Error = Fault;
+
+    fn try_from(text: String) -> Result<Arm, Fault> {
+        text.parse()
+    }
+}
+
+impl From<Arm> for String {
+    fn from(arm: Arm) -> String {
+        arm.name()
     }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Config {
-    /// Without `additive`, which cannot be planned yet.
+    pub(crate) scenarios: Scenarios,
     pub(crate) tiers: IndexMap<Tier, Envelope>,
     /// What every arm removes.
     pub instrument: Vec<String>,
@@ -53,7 +103,11 @@ pub(crate) struct Envelope {
     pub(crate) session_cost_cents: u32,
     pub(crate) repetitions: u32,
     pub(crate) max_turns: Option<u32>,
+    /// How long after a run the next is due.
+    pub(crate) every_days: Option<u32>,
     pub(crate) arms: Vec<Arm>,
+    #[serde(skip)]
+    scenarios: IndexMap<u32, Delta>,
     #[serde(default)]
     ablation: Vec<String>,
     #[serde(default)]
@@ -74,11 +128,19 @@ impl Tier {
     }
 }
 
+impl Config {
+    /// What a scenario keeps, writes and removes.
+    pub fn moves(&self, scenario: u32) -> Result<Vec<Move<'_>>, Fault> {
+        self.scenarios.moves(scenario)
+    }
+}
+
 impl Envelope {
     pub(crate) fn delta(&self, arm: Arm) -> Delta {
         let component = || self.components.get(&arm).cloned().unwrap_or_default();
         match arm {
             Arm::Present => Delta::default(),
+            Arm::Scenario(number) => self.scenarios.get(&number).cloned().unwrap_or_default(),
             Arm::Absent => Delta { removed: self.ablation.clone(), added: Vec::new() },
             Arm::Mcp => Delta { removed: Vec::new(), added: component() },
             _ => Delta { removed: component(), added: Vec::new() },
@@ -110,14 +172,25 @@ fn parse(file: &Node) -> Result<Config, Fault> {
         answer_keys: path_lists(file.get("answer_keys"))?,
         sets: file.get("sets").map(sets).transpose()?.unwrap_or_default(),
         slips: slips(file, KEYS).collect(),
+        scenarios: Scenarios::read(file)?,
         ..Config::default()
     };
+    for layer in file.get("layers").map(Node::members).unwrap_or_default() {
+        path_lists(Some(&layer.value))?;
+    }
     for member in tiers {
         let tier = member.key.parse().map_err(|it: Fault| it.at(member.key_span))?;
-        if tier != Tier::Additive {
-            config.slips.extend(slips(&member.value, TIER_KEYS));
-            config.tiers.insert(tier, envelope(tier, &member.value)?);
+        config.slips.extend(slips(&member.value, TIER_KEYS));
+        let mut envelope = envelope(tier, &member.value)?;
+        for &arm in &envelope.arms {
+            let Arm::Scenario(number) = arm else { continue };
+            let moves = config.moves(number).map_err(|it| it.at(member.key_span))?;
+            let signed = |sign| {
+                moves.iter().filter(|it| it.sign == sign).map(|it| it.path.to_owned()).collect()
+            };
+            envelope.scenarios.insert(number, Delta { removed: signed('-'), added: signed('+') });
         }
+        config.tiers.insert(tier, envelope);
     }
     Ok(config)
 }
@@ -153,7 +226,14 @@ fn envelope(tier: Tier, node: &Node) -> Result<Envelope, Fault> {
         let message = format!("`{tier}` compares `present` with another arm");
         return refuse("arms", &message, "list `present` and at least one more");
     }
-    for &arm in Arm::ALL {
+    if arms.iter().any(|it| matches!(it, Arm::Scenario(_)) != (tier == Tier::Additive)) {
+        return refuse(
+            "arms",
+            "scenarios are the arms of `additive`, and of no other tier",
+            "correct the list",
+        );
+    }
+    for arm in Arm::NAMED {
         let (key, name) = match arm {
             Arm::Absent => ("ablation", "ablation".to_owned()),
             _ => ("components", format!("components.{arm}")),

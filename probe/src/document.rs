@@ -9,9 +9,9 @@ use headwater_engine::yaml::{self, Node};
 use headwater_engine::{Db, Fault, Lines, Source, Span, suggest};
 use headwater_queries::check::Rule;
 use pulldown_cmark::{Event, Tag, TagEnd};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Probe {
     pub id: String,
     pub path: String,
@@ -19,6 +19,7 @@ pub struct Probe {
     pub expectation: Expectation,
     pub examines: Examines,
     /// The wordings of the task. There is none if `## Task` is absent or empty.
+    #[serde(skip)]
     pub phrasings: Vec<String>,
 }
 
@@ -42,7 +43,8 @@ named! {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Expectation {
     Opened,
     NotOpened,
@@ -57,6 +59,7 @@ pub enum Expectation {
         oracle: String,
     },
     /// The probe lacks what its form needs. No run is planned, and its sessions get no verdict.
+    #[serde(skip)]
     Broken {
         form: Form,
         fault: Fault,
@@ -64,16 +67,17 @@ pub enum Expectation {
 }
 
 /// What the entries under `examines` bind to.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Examines {
     pub documents: Vec<Examined>,
     /// Normalized paths, or patterns of paths.
     pub anchors: Vec<String>,
     /// Where an entry binds to nothing.
+    #[serde(skip)]
     pub(crate) unbound: Vec<Span>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Examined {
     pub id: String,
     pub path: String,

@@ -3,21 +3,26 @@
 use std::collections::BTreeMap;
 
 use headwater_engine::Db;
+use jiff::{SignedDuration, Timestamp};
 use serde::Serialize;
 
 use crate::behaviour::{self, Consistency, Scent};
+use crate::document::Probe;
 use crate::intake::Run;
-use crate::stats::{Estimate, Movement, Rate};
-use crate::transcript::Identity;
+use crate::stats::{Estimate, Movement, Rate, sessions_per_arm};
+use crate::transcript::{Identity, Transcript};
 use crate::verdict::{GRADER_VERSION, Refusal, Verdict};
 
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct Grade<'a> {
     pub(crate) grader: &'static str,
+    #[serde(skip)]
+    pub(crate) transcript: &'a str,
     pub(crate) identity: &'a Identity,
     pub(crate) verdicts: Vec<Graded<'a>>,
     pub(crate) rate: Rate,
+    pub(crate) probes: Vec<ProbeRate<'a>>,
     /// How many verdicts were withheld. They are in neither part of the rate.
     pub(crate) refused: usize,
     /// Empty if no run is its counterfactual.
@@ -39,6 +44,14 @@ pub(crate) struct Graded<'a> {
 }
 
 #[derive(Debug, Serialize)]
+pub(crate) struct ProbeRate<'a> {
+    pub(crate) probe: &'a str,
+    pub(crate) rate: Rate,
+    /// In each run that this one is compared with.
+    pub(crate) others: Vec<Side<'a>>,
+}
+
+#[derive(Debug, Serialize)]
 pub(crate) struct Effect<'a> {
     pub(crate) claim: Claim,
     pub(crate) treated: Side<'a>,
@@ -46,6 +59,8 @@ pub(crate) struct Effect<'a> {
     pub(crate) difference: Estimate,
     /// Whether the whole interval is above zero.
     pub(crate) is_supported: bool,
+    /// If the interval holds zero, the sessions for each arm that would tell these two rates apart.
+    pub(crate) sessions_needed: Option<u64>,
 }
 
 #[derive(Debug, Serialize)]
@@ -66,6 +81,7 @@ pub(crate) enum Claim {
     Skills,
     Instructions,
     Mcp,
+    Layer,
 }
 
 /// For a claim that has no effect, the latest run that is in the right arm to show one.
@@ -106,7 +122,20 @@ pub fn grade<'a>(db: &dyn Db, run: &Run<'a>, all: &[Run<'a>]) -> Grade<'a> {
     let rate = Side::of(run).rate;
     let effects: Vec<_> =
         all.iter().filter_map(|it| effect(run, it).or_else(|| effect(it, run))).collect();
+    let is_compared = |it: &&Run<'a>| {
+        it.name != run.name
+            && effects.iter().any(|effect| {
+                [&effect.treated, &effect.control].iter().any(|side| side.transcript == it.name)
+            })
+    };
+    let of_probe = |probe: &&'a Probe| ProbeRate {
+        probe: &probe.id,
+        rate: Side::within(run, Some(probe)).rate,
+        others: all.iter().filter(is_compared).map(|it| Side::within(it, Some(probe))).collect(),
+    };
     Grade {
+        probes: run.selection.iter().map(of_probe).collect(),
+        transcript: run.name,
         grader: GRADER_VERSION,
         identity: &run.transcript.identity,
         refused: verdicts.len() - rate.of,
@@ -122,25 +151,41 @@ pub fn grade<'a>(db: &dyn Db, run: &Run<'a>, all: &[Run<'a>]) -> Grade<'a> {
 
 impl<'a> Side<'a> {
     fn of(run: &Run<'a>) -> Side<'a> {
+        Side::within(run, None)
+    }
+
+    fn within(run: &Run<'a>, probe: Option<&Probe>) -> Side<'a> {
         let Identity { tier, arm, .. } = &run.transcript.identity;
-        let rate = run.sessions.iter().filter_map(|it| Verdict::of(it).is_satisfied()).collect();
+        let sessions =
+            run.sessions.iter().filter(|it| probe.is_none_or(|probe| probe.id == it.probe.id));
+        let rate = sessions.filter_map(|it| Verdict::of(it).is_satisfied()).collect();
         Side { transcript: run.name, tier, arm, rate }
     }
 }
 
 fn effect<'a>(treated: &Run<'a>, control: &Run<'a>) -> Option<Effect<'a>> {
-    let (a, b) = (&treated.transcript.identity, &control.transcript.identity);
+    let (a, b) = (treated.transcript, control.transcript);
     let claim = Claim::between(a, b).filter(|_| confounders(a, b).is_empty())?;
     let (treated, control) = (Side::of(treated), Side::of(control));
     let difference = treated.rate.minus(control.rate)?;
-    Some(Effect { claim, treated, control, difference, is_supported: difference.low > 0.0 })
+    let [a, b] = [treated.rate, control.rate].map(|it| it.hits as f64 / it.of as f64);
+    let sessions_needed =
+        sessions_per_arm(a, b).filter(|_| difference.low <= 0.0 && difference.high >= 0.0);
+    Some(Effect {
+        claim,
+        treated,
+        control,
+        difference,
+        is_supported: difference.low > 0.0,
+        sessions_needed,
+    })
 }
 
 fn unpaired<'a>(run: &Run<'a>, all: &[Run<'a>], effects: &[Effect<'a>]) -> Vec<Unpaired<'a>> {
     let mut by_time = Vec::from_iter(all);
     by_time.sort_by_key(|it| &it.transcript.identity.at);
     let latest = by_time.into_iter().filter_map(|other| {
-        let (a, b) = (&run.transcript.identity, &other.transcript.identity);
+        let (a, b) = (run.transcript, other.transcript);
         let (claim, differs) = (Claim::between(a, b).or(Claim::between(b, a))?, confounders(a, b));
         let is_missed = !differs.is_empty() && effects.iter().all(|it| it.claim != claim);
         is_missed.then_some((claim, Unpaired { claim, transcript: other.name, differs }))
@@ -149,13 +194,30 @@ fn unpaired<'a>(run: &Run<'a>, all: &[Run<'a>], effects: &[Effect<'a>]) -> Vec<U
 }
 
 /// What keeps two runs from being one batch.
-fn confounders(a: &Identity, b: &Identity) -> Vec<&'static str> {
-    let matters = |it: &&str| matches!(*it, "selection" | "model" | "served_version" | "tree");
-    differences(a, b).filter(matters).collect()
+fn confounders(a: &Transcript, b: &Transcript) -> Vec<&'static str> {
+    const BATCH: SignedDuration = SignedDuration::from_hours(48);
+    let mut found = Vec::from_iter(differences(&a.identity, &b.identity));
+    found.retain(|it| matches!(*it, "selection" | "model" | "served_version" | "tree"));
+    if let (Some(one), Some(other)) = (&a.recorded, &b.recorded) {
+        // The first tier's transcripts move `tree`, and no session sees those.
+        let is_same =
+            one.surroundings == other.surroundings && a.identity.read_set == b.identity.read_set;
+        found.retain(|it| *it != "tree" || !is_same);
+        let [one, other] = [a, b].map(|it| it.identity.at.parse::<Timestamp>().ok());
+        found.extend(
+            one.zip(other).filter(|(a, b)| a.duration_since(*b).abs() > BATCH).map(|_| "batch"),
+        );
+    }
+    found
 }
 
 impl Claim {
-    fn between(treated: &Identity, control: &Identity) -> Option<Claim> {
+    fn between(treated: &Transcript, control: &Transcript) -> Option<Claim> {
+        if treated.recorded.as_ref().and_then(|it| it.base.as_ref()) == Some(&control.identity.arm)
+        {
+            return Some(Claim::Layer);
+        }
+        let (treated, control) = (&treated.identity, &control.identity);
         let is_paired = |it: &Identity| matches!(&*it.tier, "campaign" | "documentation");
         if !(is_paired(treated) && is_paired(control)) {
             return None;
@@ -183,6 +245,7 @@ impl Claim {
             Claim::Skills => "The skills help an agent",
             Claim::Instructions => "The instruction file helps an agent",
             Claim::Mcp => "The MCP server helps an agent",
+            Claim::Layer => "The layer that the scenario adds helps an agent",
         }
     }
 }

@@ -1,11 +1,14 @@
 //! The digests that say what a run was made against.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use headwater_engine::corpus::pages;
+use headwater_engine::files::walk;
 use headwater_engine::page::outline;
-use headwater_engine::{Db, Digest, Source};
+use headwater_engine::{Db, Digest, OWN_FOLDER, Source, path};
+use headwater_queries::loaded::host_part;
 
+use crate::config::{Config, covers};
 use crate::document::Probe;
 
 /// One digest over every typed document.
@@ -25,6 +28,30 @@ pub(crate) fn read_set<'a>(db: &dyn Db, probes: impl IntoIterator<Item = &'a Pro
     let read = |it: &'a Probe| it.examines.documents.iter().map(|it| &it.path).chain([&it.path]);
     let paths: BTreeSet<_> = probes.into_iter().flat_map(read).collect();
     listing(db, paths.into_iter().map(|path| Source::at(db, path)))
+}
+
+/// One digest each over the documents, the code, the hooks and the instructions. The instrument
+/// is left out, so that one run does not outdate another.
+pub(crate) fn surroundings(db: &dyn Db, config: &Config) -> BTreeMap<String, String> {
+    let mut parts = BTreeMap::from(
+        ["documents", "code", "hooks", "instructions"].map(|it| (it, String::new())),
+    );
+    let mut files = walk(db, "", |path, _| !config.instrument.iter().any(|it| covers(it, path)));
+    files.sort_by(|a, b| a.0.cmp(&b.0));
+    for (file, _) in files {
+        let part = match host_part(&file) {
+            Some(part) => part,
+            None if path::is_under(&file, OWN_FOLDER) => continue,
+            None if path::is_markdown(&file) => "documents",
+            None => "code",
+        };
+        let line = Source::at(db, &file).lf_digest(db).map(|it| format!("{file}\t{it}\n"));
+        parts.entry(part).or_default().extend(line);
+    }
+    parts
+        .into_iter()
+        .map(|(part, lines)| (part.to_owned(), Digest::of(lines).to_string()))
+        .collect()
 }
 
 fn listing(db: &dyn Db, files: impl Iterator<Item = Source>) -> Digest {

@@ -9,6 +9,7 @@ use crate::config::config;
 use crate::document::{Probe, Probes};
 use crate::identity;
 use crate::opening::Opened;
+use crate::recorded::Recorded;
 use crate::transcript::{Artifact, Call, Event, Transcript};
 
 /// A transcript that was not refused.
@@ -28,6 +29,7 @@ pub struct Run<'a> {
 pub struct Session<'a> {
     pub(crate) probe: &'a Probe,
     pub(crate) name: &'a str,
+    pub(crate) recorded: Option<&'a Recorded>,
     /// Each with its number in the transcript.
     pub(crate) events: Vec<(usize, &'a Event)>,
 }
@@ -53,7 +55,10 @@ impl<'a> Run<'a> {
         name: &'a str,
         transcript: &'a Transcript,
     ) -> Result<Run<'a>, Fault> {
-        let recovered = recover(db, &probes.known, transcript);
+        let recovered = match &transcript.recorded {
+            Some(recorded) => Some(recorded.probes.iter().collect()),
+            None => recover(db, &probes.known, transcript),
+        };
         let is_recovered = recovered.is_some();
         if let Some(fault) = probes.faults.first().filter(|_| !is_recovered) {
             let path = fault.path.as_deref().unwrap_or_default();
@@ -72,7 +77,12 @@ impl<'a> Run<'a> {
                 dropped.push(number);
                 continue;
             };
-            let new = || Session { probe, name: &event.session, events: Vec::new() };
+            let new = || Session {
+                probe,
+                name: &event.session,
+                recorded: transcript.recorded.as_ref(),
+                events: Vec::new(),
+            };
             let session = sessions.entry((&event.probe, &event.session)).or_insert_with(new);
             session.events.push((number, event));
         }
@@ -93,7 +103,7 @@ impl<'a> Run<'a> {
         if !self.is_recovered {
             notes.push("note: its selection is unknown, so it is read against every probe".into());
         } else if self.has_moved(db) {
-            notes.push("note: a probe, or what it examines, has changed since the run".into());
+            notes.push("note: a probe, or what it examines, has changed since the run, so this result is stale".into());
         }
         notes
     }
@@ -140,8 +150,18 @@ impl<'a> Session<'a> {
     }
 
     /// The typed documents that it opened, in the order that it first did.
-    pub(crate) fn opened(&self, db: &dyn Db) -> Option<IndexSet<Source>> {
-        Some(self.calls()?.iter().flat_map(|(_, call)| documents(db, call)).collect())
+    pub(crate) fn opened(&self, db: &dyn Db) -> Option<IndexSet<String>> {
+        let of_call = |call: &Call| -> Vec<String> {
+            match self.recorded {
+                Some(it) => Opened::by(call)
+                    .paths()
+                    .filter(|path| it.documents.contains_key(*path))
+                    .map(str::to_owned)
+                    .collect(),
+                None => documents(db, call).iter().map(|it| it.path(db).to_owned()).collect(),
+            }
+        };
+        Some(self.calls()?.iter().flat_map(|(_, call)| of_call(call)).collect())
     }
 
     fn items<T>(&self, list: fn(&Event) -> Option<&[T]>) -> Option<Vec<(Place, &'a T)>> {

@@ -1,11 +1,14 @@
 //! Fixes a run before it starts: which sessions, against which corpus, at what cost.
 
-use headwater_engine::{Db, Digest, Fault, suggest};
+use headwater_engine::{Db, Digest, Fault, parse_day, suggest};
 use headwater_queries::author::new::UNWRITTEN;
+use jiff::SignedDuration;
+use jiff::civil::Date;
 
 use crate::config::{Arm, CONFIG_PATH, Config, Delta, Envelope, Tier, covers};
 use crate::document::{Category, Probe, Probes, probes};
 use crate::identity;
+use crate::intake::transcripts;
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -150,20 +153,28 @@ pub fn delta(config: &Config, tier: Tier, arm: Arm) -> Result<Delta, Fault> {
 }
 
 fn envelope(config: &Config, tier: Tier) -> Result<&Envelope, Fault> {
-    config.tiers.get(&tier).ok_or_else(|| match tier {
-        Tier::Additive => Fault::new(
-            "this engine cannot plan the `additive` tier, or its scenarios",
-            "measure one part at a time with the component arms of `campaign`",
-        ),
-        _ => Fault::new(format!("the tier `{tier}` is not declared"), "add it under `tiers`")
-            .in_file(CONFIG_PATH),
+    config.tiers.get(&tier).ok_or_else(|| {
+        Fault::new(format!("the tier `{tier}` is not declared"), "add it under `tiers`")
+            .in_file(CONFIG_PATH)
     })
+}
+
+/// The day on which a tier's next run is due, if that is after today.
+pub fn due_later(db: &dyn Db, config: &Config, tier: Tier) -> Result<Option<Date>, Fault> {
+    let days = envelope(config, tier)?.every_days.unwrap_or(7);
+    let runs = transcripts(db)
+        .into_iter()
+        .filter_map(|it| it.1.ok())
+        .filter(|it| it.identity.tier == tier.name());
+    let latest = runs.filter_map(|it| parse_day(it.identity.at.get(..10)?)).max();
+    let due = latest.map(|it| it.saturating_add(SignedDuration::from_hours(24 * i64::from(days))));
+    Ok(due.filter(|it| *it > db.today()))
 }
 
 fn declared_delta(envelope: &Envelope, tier: Tier, arm: Arm) -> Result<Delta, Fault> {
     envelope.arms.contains(&arm).then(|| envelope.delta(arm)).ok_or_else(|| {
-        let remedy =
-            format!("use {}", suggest::alternatives(envelope.arms.iter().map(|it| it.name())));
+        let names = Vec::from_iter(envelope.arms.iter().map(|it| it.name()));
+        let remedy = format!("use {}", suggest::alternatives(names.iter().map(String::as_str)));
         Fault::new(format!("the tier `{tier}` has no arm `{arm}`"), remedy)
     })
 }

@@ -9,14 +9,21 @@ use headwater_queries::markdown::text;
 
 use crate::behaviour::{Agreement, Consistency, Scent};
 use crate::document::probes;
-use crate::grade::{Effect, Grade, Rerun, Side, Unpaired, grade};
+use crate::grade::{Effect, Grade, ProbeRate, Rerun, Side, Unpaired, grade};
 use crate::intake::{Run, transcripts};
 use crate::plan::dollars;
+use crate::recall::from_history;
 use crate::stats::Movement;
+
+/// With fewer sessions in an arm, an interval promises more than it holds.
+const ENOUGH: usize = 10;
 
 /// One for each transcript. A refused one gets a result that says so, or its old rate would stand.
 pub fn results(db: &dyn Db) -> Vec<ProbeResult> {
-    let (probes, transcripts) = (probes(db), transcripts(db));
+    let (probes, mut transcripts) = (probes(db), transcripts(db));
+    for (page, transcript) in &mut transcripts {
+        transcript.iter_mut().for_each(|it| from_history(db, page.path(db), it));
+    }
     let (mut runs, mut pages, mut results) = (Vec::new(), Vec::new(), Vec::new());
     let result = |transcript: Source, body: String| {
         let name = transcript.path(db);
@@ -55,12 +62,14 @@ impl Grade<'_> {
             format!("Satisfied, with a 95% Wilson interval: {}", self.rate),
             format!("Without a verdict, and outside the rate: {}", self.refused),
         ];
+        rate.extend(
+            self.probes
+                .iter()
+                .filter(|it| self.probes.len() > 1 || !it.others.is_empty())
+                .map(probe_rate),
+        );
         rate.extend(self.rerun.iter().flat_map(rerun));
         let mut behaviour = Vec::from_iter(routing.into_iter().flat_map(|it| scent("Routing", it)));
-        if routing.is_some_and(|it| it.abandonment.of > 0) {
-            behaviour
-                .push("Routing is of today's pointers, which a session may not have seen".into());
-        }
         behaviour.extend(scent("Traversal", self.traversal));
         behaviour
             .push(format!("Consistency among its sessions: {}", consistency(self.consistency)));
@@ -110,13 +119,45 @@ fn effect(effect: &Effect<'_>) -> String {
         false if effect.difference.high < 0.0 => "contradicted",
         false => "not shown",
     };
+    let fewest = effect.treated.rate.of.min(effect.control.rate.of);
+    let reading = match (standing, effect.sessions_needed) {
+        ("not shown", _) if effect.difference.low > -0.1 && effect.difference.high < 0.1 => {
+            " It changes nothing that matters, so consider deleting it.".to_owned()
+        }
+        ("not shown", needed) => {
+            let needed =
+                needed.filter(|it| *it > fewest as u64).map(|it| format!(", and about {it} would"));
+            format!(
+                " The sessions are too few to tell the arms apart: {fewest} an arm do not{}.",
+                needed.unwrap_or_default()
+            )
+        }
+        _ if fewest < ENOUGH => format!(
+            " With {fewest} an arm, the sessions are too few to tell the arms apart reliably."
+        ),
+        _ => String::new(),
+    };
     format!(
-        "{}: {standing}. The difference, with a 95% Newcombe interval, is {}. Treated: {}. Control: {}.",
+        "{}: {standing}.{reading} The difference, with a 95% Newcombe interval, is {}. Treated: {}. Control: {}.",
         effect.claim.sentence(),
         effect.difference.points(),
         side(&effect.treated),
         side(&effect.control),
     )
+}
+
+fn probe_rate(ProbeRate { probe, rate, others }: &ProbeRate<'_>) -> String {
+    let beside: String =
+        others.iter().map(|it| format!("; in the {} arm, {}", it.arm, it.rate)).collect();
+    let is_same =
+        |it: &Side<'_>| it.rate.of >= ENOUGH && it.rate.hits * rate.of == rate.hits * it.rate.of;
+    let is_idle = rate.of >= ENOUGH && !others.is_empty() && others.iter().all(is_same);
+    let advice = if is_idle {
+        ". Its arms never differ, so it measures nothing: consider deleting it"
+    } else {
+        ""
+    };
+    format!("Of {probe}: {rate}{beside}{advice}")
 }
 
 fn unpaired(Unpaired { claim, transcript, differs }: &Unpaired<'_>) -> String {

@@ -8,11 +8,14 @@ mod parse;
 use headwater_engine::yaml;
 use serde::{Deserialize, Serialize};
 
+use crate::recorded::Recorded;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Transcript {
     pub identity: Identity,
     /// An item that is no mapping names no probe. It keeps its place, as witnesses count events.
     pub events: Vec<Event>,
+    pub recorded: Option<Recorded>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -70,6 +73,7 @@ impl Transcript {
         };
         let identity = self.identity.render();
         format!("## Run identity\n\n```yaml\n{identity}```\n\n## Events\n\n```yaml\n{events}```\n")
+            + &self.recorded.as_ref().map(Recorded::render).unwrap_or_default()
     }
 }
 
@@ -166,6 +170,7 @@ mod tests {
                 cost_cents: 7,
                 ..Identity::default()
             },
+            recorded: None,
             events: vec![
                 event(None, None, None),
                 event(Some(vec![]), Some(vec![]), Some(None)),

@@ -1,4 +1,4 @@
-//! The five predicates. They read no prose, and refuse where a pass would be free.
+//! The five predicates. They read only tool calls, and give no verdict where a session could not have failed.
 
 use std::fmt;
 

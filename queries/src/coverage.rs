@@ -11,7 +11,7 @@ use headwater_engine::revision::reach_of_all;
 use headwater_engine::{Db, glob, path};
 use rustc_hash::FxHashMap;
 
-use crate::governance::{suspect, unreadable_naming, unverified_edges};
+use crate::governance::{is_placeholder, suspect, unreadable_naming, unverified_edges};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -48,7 +48,8 @@ pub struct Edge {
 pub fn coverage(db: &dyn Db) -> Coverage {
     let taxonomy = db.taxonomy();
     let scope: BTreeSet<_> = taxonomy.anchors.values().flat_map(|it| &it.scope).collect();
-    let governs = |half: &&Half| half.entry(db).governs(taxonomy);
+    let governs =
+        |half: &&Half| half.entry(db).governs(taxonomy) && !is_placeholder(db, half.writer);
     let (whole, partial): (Vec<_>, Vec<_>) =
         anchored(db).iter().filter(governs).partition(|it| it.entry(db).excluded.is_empty());
     let patterns_of = |it: Half| match it.target(db) {

@@ -188,3 +188,12 @@ pub fn unverified_edges(db: &dyn Db) -> Vec<Half> {
     };
     anchored(db).iter().copied().filter(is_unverified).collect()
 }
+
+/// What an area's overview says until somebody writes it.
+pub const NO_DESIGN: &str = "No design is locked.";
+
+/// Whether a document is an overview as it was installed. It owns code, and says nothing of it.
+pub(crate) fn is_placeholder(db: &dyn Db, page: Source) -> bool {
+    outline(db, page).kind.as_deref() == Some("overview")
+        && page.text(db).is_ok_and(|it| it.lines().any(|it| it.trim() == NO_DESIGN))
+}

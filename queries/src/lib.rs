@@ -18,6 +18,7 @@ pub mod graph;
 pub mod host;
 pub mod init;
 pub mod kinds;
+pub mod loaded;
 pub mod markdown;
 mod meant;
 mod past;

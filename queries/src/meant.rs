@@ -22,7 +22,7 @@ pub(crate) fn identifier<'db>(db: &'db dyn Db, written: &str) -> Option<&'db str
 pub(crate) fn broken_holder(db: &dyn Db, id: &str) -> Option<(String, String)> {
     let path = broken_ids(db).get(id)?.path(db);
     let message = format!("`{id}` is held by {path}, whose front matter cannot be read");
-    Some((message, format!("mend what `headwater check` reports of {path}")))
+    Some((message, format!("fix what `headwater check` reports of {path}")))
 }
 
 #[salsa::tracked]

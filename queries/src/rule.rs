@@ -61,6 +61,7 @@ macro_rules! rules {
 
 rules! {
     check {
+        FractionFalling = "capture.fraction.falling", Info, Corpus;
         CitationSuperseded = "citation.target.superseded", Warn, Corpus;
         CitationUnresolved = "citation.target.unresolved", Warn, Corpus;
         TaskExpired = "adoption.task.expired", Error, Corpus;

@@ -25,7 +25,7 @@ pub(crate) struct Settings {
     pub(crate) summary_length: Band,
     pub(crate) rule_files: Option<RuleFiles>,
     inline_stamps: Option<bool>,
-    /// What is wrong in the file. Each fault costs only the setting that it is in.
+    /// What is wrong in the file. Each error costs only the setting that it is in.
     pub(crate) faults: Vec<Fault>,
 }
 

@@ -133,7 +133,7 @@ fn distinct(passage: &Passage) -> Vec<&Reason> {
     passage.because.iter().filter(|it| seen.insert(&it.message)).collect()
 }
 
-fn summary(passage: &Passage) -> String {
+pub(crate) fn summary(passage: &Passage) -> String {
     Vec::from_iter(distinct(passage).into_iter().take(MOST_REASONS).map(sentence)).join("; ")
 }
 

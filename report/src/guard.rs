@@ -1,8 +1,8 @@
 //! The report of `guard`, in the formats of `check`.
 
 use headwater_engine::Db;
-use headwater_harness::guard::Guard;
-use headwater_queries::check::{Finding, Rule, Severity};
+use headwater_harness::guard::{Guard, Judgement};
+use headwater_queries::check::{Rule, Severity};
 use serde_json::json;
 
 use crate::Palette;
@@ -11,7 +11,7 @@ use crate::check::{self, Detail, Format};
 pub fn render(
     db: &dyn Db,
     guards: &[Guard],
-    findings: &[Finding],
+    Judgement { findings, idle }: &Judgement,
     format: Format,
     palette: Palette,
 ) -> String {
@@ -21,7 +21,8 @@ pub fn render(
     let (passed, failed): (Vec<Guard>, Vec<Guard>) = guards.iter().copied().partition(passes);
     let [passed, failed] =
         [passed, failed].map(|it| Vec::from_iter(it.into_iter().map(Guard::name)));
-    let summary = summary(&passed, &failed);
+    let idle = Vec::from_iter(idle.iter().map(|it| it.name()));
+    let summary = summary(&passed, &failed, &idle);
     let findings: Vec<_> = findings.iter().collect();
     match format {
         Format::Text => {
@@ -32,14 +33,16 @@ pub fn render(
         Format::Sarif => check::sarif::render(db, Rule::GUARDS, &findings),
         Format::Json => {
             let findings: Vec<_> = findings.into_iter().map(check::json::finding).collect();
-            crate::versioned(json!({"passed": passed, "failed": failed, "findings": findings}))
+            crate::versioned(
+                json!({"passed": passed, "failed": failed, "idle": idle, "findings": findings}),
+            )
         }
     }
 }
 
-fn summary(passed: &[&str], failed: &[&str]) -> String {
-    let parts = [("passed", passed), ("failed", failed)].into_iter().filter(|it| !it.1.is_empty());
-    let parts: Vec<_> =
-        parts.map(|(word, names)| format!("Guards {word}: {}.", names.join(", "))).collect();
-    if parts.is_empty() { "No guard is switched on.".to_owned() } else { parts.join(" ") }
+fn summary(passed: &[&str], failed: &[&str], idle: &[&str]) -> String {
+    let parts =
+        [("Guards passed", passed), ("Guards failed", failed), ("Found nothing to judge", idle)];
+    let parts = parts.into_iter().filter(|it| !it.1.is_empty());
+    Vec::from_iter(parts.map(|(title, names)| format!("{title}: {}.", names.join(", ")))).join(" ")
 }

@@ -1,5 +1,7 @@
 //! The answers of `related`, `resolve-identifier` and `governing-docs-for-path`.
 
+use std::collections::HashSet;
+
 use headwater_queries::explain::{GoverningDocs, Holder, Neighbours, Related};
 use serde_json::{Value, json};
 
@@ -14,10 +16,18 @@ pub fn related_text(it: &Neighbours, palette: Palette) -> String {
     let line = |half: &Related| {
         let way = palette.paint(FAINT, if half.is_inbound { "from" } else { "to  " });
         let cue = half.cue().map(|it| format!(" — {}", it.trim())).unwrap_or_default();
-        let rest = format!("{} ({}){cue}", half.targets.join(", "), half.relation);
+        let is_unwarranted = half.pointer.as_ref().is_some_and(|it| it.is_unwarranted);
+        let warrant =
+            if is_unwarranted { format!(" {}", pointer::UNWARRANTED) } else { String::new() };
+        let rest = format!("{} ({}){cue}{warrant}", half.targets.join(", "), half.relation);
         format!("{way} {}\n", one_line(&rest))
     };
-    it.related.iter().map(line).collect()
+    // An edge that both documents write is still one edge.
+    let end = |it: &'_ Related| Some((it.relation.clone(), it.pointer.as_ref()?.path.clone()));
+    let written: HashSet<_> =
+        it.related.iter().filter(|it| !it.is_inbound).filter_map(end).collect();
+    let is_echo = |it: &Related| it.is_inbound && end(it).is_some_and(|it| written.contains(&it));
+    it.related.iter().filter(|it| !is_echo(it)).map(line).collect()
 }
 
 pub fn related_value(it: &Neighbours) -> Value {

@@ -5,8 +5,7 @@ use serde_json::{Value, json};
 
 use crate::{count, one_line};
 
-const NO_MUTATION: &str =
-    "add one under `prove.mutations`, or list only your own in `prove.guards`";
+const NO_MUTATION: &str = "add one under `prove.mutations`";
 
 pub fn progress(step: &Progress<'_>) -> String {
     one_line(&match step {

@@ -1,9 +1,14 @@
 //! What the shadow log shows, as text and as JSON.
 
+use std::cmp::Reverse;
+
 use headwater_probes::shadow::{Log, Period, Report, Uptake};
 use serde_json::{Map, Value, json};
 
 use crate::{count, listing};
+
+/// The JSON has all.
+const LISTED: usize = 10;
 
 pub fn text(log: &Log, report: &Report) -> String {
     let mut text = format!("{} in {}.\n", count(report.prompts, "prompt"), log.folder());
@@ -34,6 +39,24 @@ pub fn text(log: &Log, report: &Report) -> String {
         let title = format!("{} with the model {digest}:", count(model.prompts, "prompt"));
         text += &listing(&crate::one_line(&title), lines.into_iter().flatten());
     }
+    let mut abandoned = Vec::from_iter(&report.abandoned);
+    abandoned.sort_by_key(|it| Reverse(it.1));
+    let abandoned = abandoned
+        .iter()
+        .take(LISTED)
+        .map(|(path, times)| format!("{path}: {}", count(**times, "time")));
+    text += &listing("Offered and not opened, so the summary may promise too much:", abandoned);
+    let mut missed = Vec::from_iter(&report.missed);
+    missed.sort_by_key(|it| Reverse(it.1.prompts));
+    let missed = missed.iter().take(LISTED).map(|(path, it)| {
+        format!(
+            "{path}: after {} ({} silent); try: {}",
+            count(it.prompts, "prompt"),
+            it.silent,
+            it.cue().join(", ")
+        )
+    });
+    text += &listing("Opened and not offered, with words for the summary:", missed);
     if report.prompts > 0 && report.period.prompts == 0 {
         text += "No prompt is known to be a person's: `--sessions` has to name the host's logs of them.\n";
     }
@@ -112,6 +135,8 @@ pub fn json(log: &Log, report: &Report) -> String {
         "joined": report.joined,
         "route": uptake_json(&report.route),
         "period": period_json(&report.period),
+        "abandoned": report.abandoned,
+        "missed": Vec::from_iter(report.missed.iter().map(|(path, it)| json!({"path": path, "prompts": it.prompts, "silent": it.silent, "cue": it.cue()}))),
         "models": models.collect::<Map<_, _>>(),
     }))
 }

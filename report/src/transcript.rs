@@ -1,12 +1,11 @@
 //! The reports of `probe record`, `grade` and `stale`, which read transcripts back.
 
 use headwater_engine::{Database, Fault};
-use headwater_probes::config::Config;
 use headwater_probes::document::{Probes, probes};
 use headwater_probes::intake::{Run, transcripts};
 use headwater_probes::stale::Staleness;
 use headwater_probes::transcript::Transcript;
-use headwater_probes::{behaviour, grade};
+use headwater_probes::{behaviour, grade, recall};
 use serde_json::{Value, json};
 
 use crate::{count, one_line};
@@ -39,21 +38,40 @@ pub fn record(db: &Database, file: &Named) -> Result<Report, Fault> {
 }
 
 /// Grades the first file, against the others and those in the corpus.
-pub fn grade(db: &Database, config: &Config, files: &[Named]) -> Result<Report, Fault> {
+pub fn grade(db: &Database, files: &[Named], as_page: bool) -> Result<Report, Fault> {
     let (probes, committed) = (probes(db), committed(db));
+    let files = Vec::from_iter(files.iter().map(|it| with_record(db, it.clone())));
     let named = files.iter().map(|it| admit(db, &probes, it)).collect::<Result<Vec<_>, _>>()?;
     let others = committed.iter().filter_map(|it| admit(db, &probes, it).ok());
     let mut runs = Vec::<Run<'_>>::new();
     for run in named.into_iter().chain(others) {
-        if runs.iter().all(|it| it.transcript != run.transcript) {
+        if runs.iter().all(|it| {
+            (&it.transcript.identity, &it.transcript.events)
+                != (&run.transcript.identity, &run.transcript.events)
+        }) {
             runs.push(run);
         }
     }
     let run = &runs[0];
-    let (grade, routing) = (grade::grade(db, run, &runs), behaviour::routing(db, config, run));
+    let (grade, routing) = (grade::grade(db, run, &runs), behaviour::routing(db, run));
     let mut json = with_intake(db, run, json!(grade));
     json["routing"] = json!(routing);
-    let notes = text(&run.notes(db));
+    let (staleness, mut notes) = (Staleness::of(db, run), run.notes(db));
+    json["stale"] = staleness.is_stale().into();
+    notes.extend(
+        staleness
+            .causes()
+            .skip(staleness.read_set_moved.into())
+            .map(|it| format!("stale: {it} has changed")),
+    );
+    if as_page {
+        let notes: String = notes
+            .iter()
+            .map(|it| format!("{}\n\n", headwater_queries::markdown::text(it)))
+            .collect();
+        return Ok(Report { text: grade.html(&notes, routing), json });
+    }
+    let notes = text(&notes);
     let gap = if notes.is_empty() { "" } else { "\n" };
     Ok(Report { text: format!("{notes}{gap}{}", grade.markdown(Some(routing))), json })
 }
@@ -66,15 +84,14 @@ pub fn stale(db: &Database) -> Report {
         match admit(db, &probes, file).map(|run| Staleness::of(db, &run)) {
             Ok(it) => {
                 let state = if it.is_stale() { "stale" } else { "current" };
-                let moved = it.read_set_moved.then_some("a probe or what it examines");
-                let causes = moved.into_iter().chain(it.changed.iter().map(String::as_str));
-                let causes: String = causes.map(|it| format!("; {it} has changed")).collect();
+                let causes: String = it.causes().map(|it| format!("; {it} has changed")).collect();
                 lines.push(format!("{state}: {path}{causes}"));
                 items.push(json!({
                     "path": path,
                     "state": state,
                     "read_set_moved": it.read_set_moved,
                     "changed": it.changed,
+                "surroundings": it.surroundings,
                 }));
             }
             Err(fault) => {
@@ -99,7 +116,21 @@ pub fn refused(fault: &Fault) -> Report {
 }
 
 fn committed(db: &Database) -> Vec<Named> {
-    transcripts(db).into_iter().map(|(page, it)| (page.path(db).to_owned(), it)).collect()
+    transcripts(db)
+        .into_iter()
+        .map(|(page, it)| with_record(db, (page.path(db).to_owned(), it)))
+        .collect()
+}
+
+/// A transcript that git does not have yet was made against the files as they are.
+fn with_record(db: &Database, (name, mut read): Named) -> Named {
+    if let Ok(transcript) = &mut read {
+        recall::from_history(db, &name, transcript);
+        if transcript.recorded.is_none() {
+            transcript.recorded = recall::at_present(db, transcript);
+        }
+    }
+    (name, read)
 }
 
 fn admit<'a>(db: &Database, probes: &'a Probes, (name, read): &'a Named) -> Result<Run<'a>, Fault> {

@@ -133,7 +133,7 @@ impl<'a> Editor<'a> {
                 repo.write("src/.gitignore", self.pick(&["", "new/\n", "renewal.py\n"]));
                 return Some(vec!["src/.gitignore"]);
             }
-            // Mending keeps the repository from decaying into one where nothing binds.
+            // Fixing keeps the repository from decaying into one where nothing binds.
             10.. => _ = repo.write(path, fs::read(self.pristine.root().join(path)).ok()?),
             _ => return None,
         }

@@ -2,8 +2,8 @@
 
 use std::process::ExitCode;
 
-use headwater_engine::{Db, Fault};
-use headwater_queries::coverage::coverage;
+use headwater_engine::Fault;
+use headwater_queries::drift;
 use headwater_queries::explain::typed_in;
 use headwater_queries::graph::{around, whole};
 use headwater_report::graph::{dot, html, mermaid};
@@ -40,11 +40,14 @@ impl Args {
                 Some(target) => around(db, &typed_in(db, &folder, target), self.depth)?,
                 None => whole(db),
             };
-            let name = (db as &dyn Db).root().file_name().unwrap_or_default();
             let output = match self.format {
                 Format::Mermaid => mermaid::render(&graph),
                 Format::Dot => dot::render(&graph),
-                Format::Html => html::render(name, &graph, coverage(db)),
+                Format::Html => {
+                    // Outside git there is no change to speak of.
+                    let drift = drift::base(db, None).and_then(|it| drift::drift(&it, db, &[]));
+                    html::render(db, &graph, drift.ok().as_ref())
+                }
             };
             Ok::<_, Fault>((output, graph.edges.len()))
         })??;

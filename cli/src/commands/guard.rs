@@ -1,7 +1,7 @@
 //! `headwater guard`.
 
 use headwater_engine::Fault;
-use headwater_harness::config::Config;
+use headwater_harness::config::{CONFIG_PATH, Config};
 use headwater_harness::guard::{self, Guard};
 use headwater_harness::index;
 use headwater_queries::check::Severity;
@@ -34,7 +34,7 @@ impl Args {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
         let format = if self.json { Format::Json } else { self.format };
         if self.fix {
-            self.mend_map(cx)?;
+            self.fix_map(cx)?;
         }
         let (output, passes) = cx.ask(|db| {
             let config = Config::load(db)?;
@@ -43,18 +43,24 @@ impl Args {
                 if self.names.is_empty() { &config.guards } else { &self.names }.clone();
             guards.sort();
             guards.dedup();
-            let findings = guard::run(db, &config, &guards, self.base.as_deref(), is_verb);
-            let passes = findings.iter().all(|it| it.severity != Severity::Error);
-            let output = report::guard::render(db, &guards, &findings, format, cx.palette());
+            if guards.is_empty() {
+                let remedy = "list some under `guards`, or run `headwater uninstall harness`";
+                return Err(Fault::new("no guard is switched on", remedy)
+                    .in_file(CONFIG_PATH)
+                    .into());
+            }
+            let judgement = guard::run(db, &config, &guards, self.base.as_deref(), is_verb);
+            let passes = judgement.findings.iter().all(|it| it.severity != Severity::Error);
+            let output = report::guard::render(db, &guards, &judgement, format, cx.palette());
             Ok::<_, Refusal>((output, passes))
         })??;
         cx.print(output)?;
         Ok(context::status(passes))
     }
 
-    fn mend_map(&self, cx: &Context) -> Result<(), Fault> {
+    fn fix_map(&self, cx: &Context) -> Result<(), Fault> {
         if !self.names.is_empty() && !self.names.contains(&Guard::Map) {
-            return Err(Fault::new("`--fix` mends only the map", "name `map`, or leave it out"));
+            return Err(Fault::new("`--fix` fixes only the map", "name `map`, or leave it out"));
         }
         let plan = cx.ask(|db| index::refresh(db))??;
         plan.commit(&cx.root()?)?;

@@ -28,7 +28,7 @@ pub(crate) struct Args {
     /// Write each record's identifier, title, summary and status into its front matter
     #[arg(long)]
     front_matter: bool,
-    /// Who owns the faults that are there already, for 90 days [default: git's user name]
+    /// Who owns the errors that are there already, for 90 days [default: git's user name]
     #[arg(long, value_name = "NAME", value_parser = parse_owner)]
     owner: Option<String>,
     #[command(flatten)]

@@ -98,6 +98,10 @@ fn change(
     let names = names(targets, ", ");
     let account = match is_install {
         _ if paths.is_empty() => format!("Nothing to change for {names}."),
+        true if targets.contains(&Target::Harness) => format!(
+            "Installed {names}:\n{paths}\nA commit that changes code now needs a row from `headwater \
+             ledger TEXT`.\n.headwater/harness.yml says what is exempt.\n\nTry next:\n  headwater doctor"
+        ),
         true => format!("Installed {names}:\n{paths}\nTry next:\n  headwater doctor"),
         false => format!("Uninstalled {names}:\n{paths}"),
     };

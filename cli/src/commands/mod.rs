@@ -4,6 +4,7 @@ mod capture;
 mod change;
 mod check;
 mod completions;
+mod cost;
 mod coverage;
 mod derived;
 mod drift;
@@ -18,6 +19,7 @@ mod infer;
 mod init;
 mod install;
 mod json;
+mod ledger;
 mod lookup;
 mod lsp;
 mod man;
@@ -138,6 +140,10 @@ pub(crate) enum Verb {
     /// Log what `route` and `neighbors` make of your prompts, and compare them
     #[command(subcommand)]
     Shadow(shadow::Action),
+    /// Show what each agent host loads on every turn, in bytes
+    Cost(cost::Args),
+    /// Record what landed, in the ledger of each area that this branch changed
+    Ledger(ledger::Args),
     /// Hold an agent back until it has read the map, the inventory and the hazards
     #[command(subcommand)]
     Orient(orient::Action),
@@ -223,6 +229,8 @@ impl Verb {
             Verb::Orient(action) => action.run(cx),
             Verb::Prove(args) => args.run(cx),
             Verb::Completions(args) => args.run(cx),
+            Verb::Ledger(args) => args.run(cx),
+            Verb::Cost(args) => args.run(cx),
             Verb::Man => man::run(cx),
             Verb::Run(action) => action.run(cx),
         }

@@ -145,7 +145,7 @@ fn hook(cx: &Context, host: Host, event: Option<&str>) -> Result<String, Fault> 
     }
     let required = |root: &Utf8Path| {
         let mut db = Database::open(root, Options::new(today(), true))?;
-        let reads = db.answer(|db| orient::required(db));
+        let reads = db.answer(|db| orient::Syllabus::of(db));
         finish(db, Sweep::Partial)?;
         reads
     };

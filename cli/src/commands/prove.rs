@@ -3,6 +3,7 @@
 use headwater_harness::prove::{check, prove};
 use headwater_report as report;
 
+use crate::clock::today;
 use crate::context::{Context, Outcome, status};
 
 #[derive(clap::Args)]
@@ -22,9 +23,9 @@ impl Args {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
         let root = cx.root()?;
         let found = if self.check {
-            check(&root, &self.names)?
+            check(&root, today(), &self.names)?
         } else {
-            prove(&root, &self.names, |step| cx.note(&report::prove::progress(&step)))?
+            prove(&root, today(), &self.names, |step| cx.note(&report::prove::progress(&step)))?
         };
         cx.print(if self.json {
             report::versioned(report::prove::value(&found))

@@ -1,11 +1,11 @@
 //! `headwater shadow`: switch the shadow log, and mine it.
 
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use headwater_engine::Fault;
-use headwater_probes::neighbors::{Model, Summaries, model_folder};
-use headwater_probes::shadow::{Entry, Log, Prompt, Report, Turns};
+use headwater_probes::neighbors::{Model, Pin, Summaries, model_folder};
+use headwater_probes::shadow::{Entry, Log, Prompt, Report, Turns, cues};
 use headwater_queries::route::{BUDGET, route};
 use headwater_report as report;
 use serde_json::json;
@@ -16,6 +16,9 @@ use crate::context::{Context, Outcome};
 pub(crate) enum Action {
     /// Log your prompts in this clone, with what `route` and `neighbors` make of each
     Enable {
+        /// First download the model of `neighbors` with curl (90 MB), and fill its cache
+        #[arg(long)]
+        fetch: bool,
         /// Print JSON
         #[arg(long)]
         json: bool,
@@ -54,7 +57,10 @@ impl Action {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
         let root = cx.root()?;
         match self {
-            Action::Enable { json } => {
+            Action::Enable { fetch, json } => {
+                if fetch {
+                    fetch_model(cx, &root)?;
+                }
                 cx.print(switch(&root, true, json)?)?;
                 if !root.join(".headwater/hooks/intent.sh").exists() {
                     let message = "no intent hook is installed, so nothing will be logged";
@@ -64,7 +70,9 @@ impl Action {
             Action::Disable { json } => cx.print(switch(&root, false, json)?)?,
             Action::Report { log, transcript, sessions, json } => {
                 let log = log.map_or_else(|| Log::of(&root), |it| Ok(Log::at(it)))?;
-                let mined = Report::of(&log, &Turns::read(&transcript, &sessions)?)?;
+                // A log can be read anywhere, and then only lacks the proposals.
+                let cues = cx.ask(|db| cues(db)).unwrap_or_default();
+                let mined = Report::of(&log, &Turns::read(&transcript, &sessions)?, &cues)?;
                 let print = if json { report::shadow::json } else { report::shadow::text };
                 cx.print(print(&log, &mined))?;
                 if !transcript.is_empty() && mined.probe_prompts == 0 {
@@ -77,6 +85,20 @@ impl Action {
         }
         Ok(ExitCode::SUCCESS)
     }
+}
+
+fn fetch_model(cx: &Context, root: &Utf8Path) -> Result<(), Fault> {
+    let folder = model_folder(root);
+    if Model::load(root, &folder).is_err() {
+        let status =
+            Command::new("sh").args(["-c", &Pin::of(root)?.fetch_script(&folder)]).status();
+        if !status.is_ok_and(|it| it.success()) {
+            let remedy = "try again, or leave out `--fetch` to log only what `route` says";
+            return Err(Fault::new("the model could not be downloaded", remedy));
+        }
+    }
+    let summaries = cx.ask(|db| Summaries::of(db))?;
+    Model::load(root, &folder)?.rank(&summaries, "fill the cache", |_, _| {}).map(drop)
 }
 
 fn switch(root: &Utf8Path, on: bool, json: bool) -> Result<String, Fault> {

@@ -97,7 +97,7 @@ fn validate(cx: &Context, json: bool) -> Outcome {
     conclude(cx, faults, members, "the taxonomy is valid\n")
 }
 
-/// Fails if there are faults. JSON lists them after its `members`, and `text` is for success.
+/// Fails if there are errors. JSON lists them after its `members`, and `text` is for success.
 fn conclude(cx: &Context, faults: Vec<Fault>, members: Option<Value>, text: &str) -> Outcome {
     match members {
         Some(mut members) => {

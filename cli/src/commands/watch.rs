@@ -122,7 +122,7 @@ impl<'a> Screen<'a> {
         if self.fault.as_ref() != Some(&fault) {
             self.draw("")?;
             self.cx.error(&fault);
-            self.cx.note("Still watching. Checks resume once this is mended.");
+            self.cx.note("Still watching. Checks resume once this is fixed.");
             self.fault = Some(fault);
         }
         Ok(())

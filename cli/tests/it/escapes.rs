@@ -10,7 +10,7 @@ const BLOCK: &str = "<!-- headwater allow=link.path.unresolved scope=block until
 const TASK: &str = "adoption:
   tasks:
     - id: links
-      statement: Mend the links.
+      statement: Fix the links.
       owner: desk
       until: 2026-03-01
       pairs:

@@ -24,7 +24,7 @@ fn a_link_gets_its_extension_wherever_its_path_is_written() {
 
 #[test]
 fn a_value_is_quoted_only_where_that_is_the_one_reading() {
-    for (written, mended) in [
+    for (written, right) in [
         ("title: Loans: a guide", Some(r#"title: "Loans: a guide""#)),
         ("title: [WIP] \"Loans\"", Some(r#"title: "[WIP] \"Loans\"""#)),
         ("title: `loan` rules", Some(r#"title: "`loan` rules""#)),
@@ -38,8 +38,8 @@ fn a_value_is_quoted_only_where_that_is_the_one_reading() {
         let repo = Repo::library();
         let before = repo.replace(LOANS, "title: Loans and renewals", written).read(LOANS);
         let output = fix(&repo);
-        assert_eq!(output.stdout.contains("document.unreadable"), mended.is_none(), "{output}");
-        assert_eq!(repo.read(LOANS), before.replace(written, mended.unwrap_or(written)));
+        assert_eq!(output.stdout.contains("document.unreadable"), right.is_none(), "{output}");
+        assert_eq!(repo.read(LOANS), before.replace(written, right.unwrap_or(written)));
     }
 }
 

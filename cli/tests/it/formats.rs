@@ -34,7 +34,7 @@ fn sarif_marks_escaped_findings_and_quiet_leaves_them_out() {
 }
 
 #[test]
-fn a_sarif_fix_mends_its_finding() {
+fn a_sarif_fix_fixes_its_finding() {
     let (repo, page) = (Repo::library(), "docs/specs/holds.md");
     repo.append(page, "\nSee [it](loans).\n");
     let edit = &results(&repo, &[])[0]["fixes"][0]["artifactChanges"][0]["replacements"][0];

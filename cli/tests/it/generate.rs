@@ -114,15 +114,16 @@ fn rule_files_follow_their_standard() {
 
     repo.write(".cursor/rules/headwater-mine.mdc", "Mine.\n");
     repo.replace("docs/standards/privacy.md", "status: active", "status: superseded");
-    assert_eq!(expect(&repo, &["generate"], 0).matches("removed ").count(), 3);
+    assert_eq!(expect(&repo, &["generate"], 0).matches("removed ").count(), 4);
     assert_eq!(repo.read(".cursor/rules/headwater-mine.mdc"), "Mine.\n");
 }
 
 #[test]
 fn a_file_over_budget_loses_its_summary_first() {
-    let repo = with_budget(300, 16000);
+    let repo = with_budget(290, 16000);
+    repo.replace("docs/standards/privacy.md", "Logs never", &("Logs never ".repeat(5) + "do"));
     expect(&repo, &["generate"], 0);
-    assert!(repo.read(PRIVACY).len() <= 300 && !repo.read(PRIVACY).contains("Logs never"));
+    assert!(repo.read(PRIVACY).len() <= 290 && !repo.read(PRIVACY).contains("Logs never"));
     assert_eq!(repo.findings(), ["rule_file.budget.exceeded docs/standards/privacy.md:0"]);
     assert!(
         expect(&repo, &["generate", "--check", "--rule-files"], 1).contains("shorten the summary")
@@ -177,4 +178,34 @@ fn one_path_is_answered_while_the_lock_is_in_conflict() {
         expect(&repo, &["derived", ".headwater/taxonomy.lock"], 0).contains("taxonomy resolve")
     );
     assert_eq!(expect(&repo, &["derived", "docs/specs/holds.md"], 1), "");
+}
+
+#[test]
+fn a_declared_projection_of_rules_is_built() {
+    let repo = with_projections(
+        "{kind: agent_rules, output: 'rules/{id}.md'}, {kind: agent_rules, output: RULES.md}",
+    );
+    repo.write(".headwater/settings.yml", "rule_files: {budget: {file: 2000, total: 9000}}\n")
+        .ok(&["generate"]);
+    assert!(repo.read("rules/lib-std-privacy.md").contains("](../docs/standards/privacy.md)"));
+    assert!(repo.read("RULES.md").contains("- `src/members.py`: ["));
+    repo.ok(&["generate", "--check"]);
+}
+
+#[test]
+fn all_that_a_host_always_loads_is_costed_and_its_skills_are_graded() {
+    let repo = with_budget(2000, 3000);
+    repo.write("CLAUDE.md", "@notes/a.txt `@b.txt`\n")
+        .write("notes/a.txt", "a".repeat(3000))
+        .write("b.txt", "b");
+    repo.write(
+        ".claude/skills/x/SKILL.md",
+        "---\nname: deploy-shop\ndescription: Deploy the shop\n---\nLong.\n",
+    );
+    assert_eq!(repo.json(&["cost", "--json"])["hosts"][0]["bytes"], 22 + 3000 + 26);
+    let report = repo.ok(&["check", "--verbose"]);
+    assert!(
+        report.contains("trim the imports") && report.contains("repeats the skill's name"),
+        "{report}"
+    );
 }

@@ -92,7 +92,10 @@ pub(crate) fn resave(repo: &Repo, path: &str) {
 fn fresh_files_pass_before_and_after_the_first_commit() {
     for repo in [uncommitted(), branched()] {
         let output = repo.run(&["guard", "hazards", "Plan", "ledger"]);
-        assert_eq!(output.stdout, "Guards passed: ledger, plan, hazards.\n");
+        assert_eq!(
+            output.stdout,
+            "Guards passed: ledger, plan, hazards. Found nothing to judge: hazards.\n"
+        );
     }
 }
 

@@ -1,4 +1,4 @@
-//! The map guard, and the command that mends what it finds.
+//! The map guard, and the command that fixes what it finds.
 #![cfg(unix)]
 
 use crate::install_harness::harnessed;
@@ -14,31 +14,29 @@ fn assert_caught(repo: &Repo, words: &str) {
 }
 
 #[test]
-fn each_kind_of_drift_is_caught_and_mended() {
+fn each_kind_of_drift_is_caught_and_fixed() {
     let repo = harnessed();
-    let caught_and_mended = |words| {
+    let caught_and_fixed = |words| {
         assert_caught(&repo, words);
         ok(repo.run(FIX));
         ok(repo.run(&["guard", "map"]));
     };
-    repo.replace(MAP, "Areas (1)", "Areas (7)");
-    caught_and_mended("Areas (7)");
-    repo.write("docs/guides/more.md", "---\nid: GUIDE-more\n---\n\n# More\n");
-    caught_and_mended("`guide`: 2");
+    repo.replace(MAP, "### Areas", "### Regions");
+    caught_and_fixed("Regions");
     repo.write("web/app.go", "package main\n");
-    caught_and_mended("`web/`: no owner");
+    caught_and_fixed("`web/`: no owner");
     repo.remove("docs/harness/areas/src/ledger.md");
-    caught_and_mended("no ledger");
+    caught_and_fixed("no ledger");
     for (path, text) in [
         (".claude/rules/style/tabs.md", "Use tabs.\n"),
         (".cursor/rules/tabs.mdc", "---\nglobs: *.ts\nalwaysApply: true\n---\nUse tabs.\n"),
         (".github/instructions/tabs.instructions.md", "---\napplyTo: \"**\"\n---\nUse tabs.\n"),
     ] {
         repo.write(path, text);
-        caught_and_mended(path);
+        caught_and_fixed(path);
     }
     repo.remove("CLAUDE.md");
-    caught_and_mended("CLAUDE.md");
+    caught_and_fixed("CLAUDE.md");
 }
 
 #[test]
@@ -47,17 +45,19 @@ fn what_the_map_does_not_claim_is_no_drift() {
     repo.write(".claude/rules/rust.md", "---\npaths: [\"src/**\"]\n---\nUse tabs.\n");
     repo.write(".cursor/rules/rust.mdc", "---\nglobs: *.rs\nalwaysApply: false\n---\nUse tabs.\n");
     repo.write(".claude/rules/mine.md", "Use tabs.\n").append(".gitignore", "mine.md\n");
+    // As a stored page has them.
+    repo.replace(MAP, "### Areas", "### Areas (1)");
     repo.write("src/more.rs", "").write("data/a.csv", "").append(MAP, "\nOur own note.\n");
     repo.write(MAP, repo.read(MAP).replace('\n', "\r\n"));
     ok(repo.run(&["guard", "map"]));
 }
 
 #[test]
-fn a_commit_needs_the_mended_page_staged() {
+fn a_commit_needs_the_fixed_page_staged() {
     let repo = harnessed();
     let commit =
         || repo.output(repo.command(&["guard", "map"]).env("GIT_INDEX_FILE", ".git/index"));
-    repo.write("docs/guides/more.md", "---\nid: GUIDE-more\n---\n").git(&["add", "-A"]);
+    repo.write("web/app.go", "").git(&["add", "-A"]);
     ok(repo.run(FIX));
     assert!(commit().stdout.contains("the current inventory is not staged"));
     repo.git(&["add", "-A"]);
@@ -68,7 +68,7 @@ fn a_commit_needs_the_mended_page_staged() {
 fn the_fix_keeps_every_other_byte() {
     let repo = harnessed();
     let text = format!("\u{feff}{}\r\nOur note.  ", repo.read(MAP).replace('\n', "\r\n"));
-    repo.write(MAP, text.replace("Areas (1)", "Areas (2)"));
+    repo.write(MAP, text.replace("### Areas", "### Regions"));
     ok(repo.run(FIX));
     assert_eq!(repo.read(MAP), text);
 }

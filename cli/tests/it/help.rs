@@ -40,9 +40,14 @@ fn the_manual_has_the_same_help() {
     const MARK: &str = "<!-- The rest is generated from the help. -->\n";
     let repo = Repo::empty();
     let overview = repo.run(&["-h"]).stdout;
-    let examples = overview.lines().filter_map(|it| it.trim_start().strip_prefix("headwater "));
-    let sections: String =
-        examples.map(|it| section(&repo, &[it.split(' ').next().unwrap()])).collect();
+    assert!(
+        overview.lines().count() <= 24 && overview.lines().all(|it| it.len() <= 80),
+        "{overview}"
+    );
+    let parts = Vec::from_iter(overview.split("\n\n"));
+    let daily = parts[2].lines().filter_map(|it| it.split_whitespace().next());
+    let others = parts[3].lines().flat_map(|it| it.rsplit(':').next().unwrap().split_whitespace());
+    let sections: String = daily.chain(others).map(|it| section(&repo, &[it])).collect();
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/commands.md");
     let written = fs::read_to_string(path).unwrap();
     let head = written.split_once(MARK).unwrap().0;

@@ -62,7 +62,14 @@ impl Session {
         repo.git(&["init", "-q", "-b", "main"]);
         let bin = Path::new(env!("CARGO_BIN_EXE_headwater")).parent().unwrap().display();
         let search_path = format!("{bin}:{}", env::var("PATH").unwrap());
-        let session = Session { cwd: repo.root().to_owned(), repo, host, reads: host, search_path, number: Cell::new(0) };
+        let session = Session {
+            cwd: repo.root().to_owned(),
+            repo,
+            host,
+            reads: host,
+            search_path,
+            number: Cell::new(0),
+        };
         session.install(host);
         session
     }
@@ -308,8 +315,10 @@ fn vs_code_is_answered_in_its_own_words() {
     let fire = |event: &str, tool: &str, path: &str| {
         let payload = json!({"timestamp": "0", "hook_event_name": event, "session_id": "s",
             "cwd": it.cwd.as_str(), "tool_name": tool, "tool_input": {"filePath": path}});
-        // It ignores matchers.
-        it.run(event, "create", &payload.to_string()).pop().unwrap()["hookSpecificOutput"].take()
+        it.run(event, if tool == "read_file" { "view" } else { "create" }, &payload.to_string())
+            .pop()
+            .unwrap()["hookSpecificOutput"]
+            .take()
     };
     assert_eq!(fire("PreToolUse", "create_file", "docs/specs/a.md")["permissionDecision"], "deny");
     assert_has(&fire("PostToolUse", "read_file", "src/loans/renewal.py").to_string(), LOANS);
@@ -400,7 +409,11 @@ fn a_patch_may_touch_several_files() {
 
     let it = Session::new(Copilot);
     for arguments in [json!(patch), json!({"input": patch})] {
-        let answer = it.fire("PreToolUse", "apply_patch", json!({"toolName": "apply_patch", "toolArgs": arguments}));
+        let answer = it.fire(
+            "PreToolUse",
+            "apply_patch",
+            json!({"toolName": "apply_patch", "toolArgs": arguments}),
+        );
         assert_has(&it.denial(&answer), "docs/specs/new.md");
     }
 }

@@ -23,6 +23,7 @@ mod guard_local;
 mod guard_map;
 mod guard_plan;
 mod guard_reach;
+mod guard_team;
 mod help;
 mod hooks;
 mod infer;

@@ -164,9 +164,10 @@ fn reads_answer_as_the_verbs_do_and_write_nothing() {
         let kinds = server.call("kinds", json!({"format": "text"}));
         assert_eq!(kinds["structuredContent"], twin.json(&["taxonomy", "kinds", "--json"]));
 
-        assert!(server.text("explain", json!({"target": "NOPE"})).contains("no document has"));
+        assert_eq!(server.call("explain", json!({"target": "NOPE"}))["isError"], true);
         let outside = server.call("governing_docs_for_path", json!({"path": "../a.py"}));
-        assert!(outside["structuredContent"]["note"].as_str().unwrap().contains("outside"));
+        assert!(outside["isError"] == true && outside.to_string().contains("outside"));
+        assert_eq!(server.call("route", json!({"task": "a", "budget": 3.0}))["isError"], false);
         for name in ["new", "fix"] {
             assert_eq!(
                 server.request("tools/call", json!({"name": name}))["error"]["code"],

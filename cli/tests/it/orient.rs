@@ -74,7 +74,7 @@ fn call(repo: &Repo, tool: &str, input: Value) -> Option<String> {
 }
 
 fn write(repo: &Repo) -> Option<String> {
-    call(repo, "Write", json!({"file_path": "src/lib.rs", "content": ""}))
+    call(repo, "Write", json!({"file_path": "notes.txt", "content": ""}))
 }
 
 fn shell(repo: &Repo, command: &str) -> Option<String> {
@@ -183,6 +183,7 @@ fn parallel_reads_all_count() {
     let repo = &gated();
     for round in 0..5 {
         repo.git(&["checkout", "-qb", &format!("round-{round}")]);
+        read(repo, MAP);
         thread::scope(|scope| {
             for path in READS {
                 scope.spawn(move || read(repo, path));
@@ -206,7 +207,7 @@ fn it_fails_closed() {
     assert!(no_binary.stderr.contains("HEADWATER_ORIENT=off"));
 
     repo.write(".headwater/taxonomy.lock", "{");
-    assert_eq!(write(&repo), None, "an oriented agent may mend what it broke");
+    assert_eq!(write(&repo), None, "an oriented agent may fix what it broke");
     repo.git(&["checkout", "-qb", "topic"]);
     assert!(write(&repo).unwrap().contains("cannot decide"));
 }

@@ -247,7 +247,7 @@ fn a_run_is_stale_when_what_it_read_has_changed() {
     repo.write("docs/guides/new.md", "---\nid: GUIDE-new\n---\n");
     assert_eq!(state()["state"], "current");
     repo.append(OTHER, "More.\n");
-    let stale = json!({"path": RUN, "state": "stale", "read_set_moved": false, "changed": [OTHER]});
+    let stale = json!({"path": RUN, "state": "stale", "read_set_moved": false, "changed": [OTHER], "surroundings": []});
     assert_eq!(state(), stale);
     repo.append(GUIDE, "More.\n");
     assert_eq!(state()["read_set_moved"], true);

@@ -115,7 +115,7 @@ fn a_selection_that_is_undeclared_or_past_the_budget_does_not_start() {
     let repo = repo();
     for (flags, reason) in [
         ("--tier documentation", "is not declared"),
-        ("--tier additive", "cannot plan the `additive` tier"),
+        ("--tier additive", "`additive` is not declared"),
         ("--tier campaign --arm present", "one batch"),
         ("--arm absent", "has no arm `absent`"),
         ("--set askin", "did you mean `asking`?"),

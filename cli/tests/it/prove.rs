@@ -99,7 +99,7 @@ fn only_a_red_witness_is_a_proof() {
             "no proof     missing: the witness names a command that is missing or cannot run",
             "misfit       gone: in `guard.sh`, the text to find does not occur; update `find`",
             "misfit       twice: in `guard.sh`, the text to find occurs more than once; make `find` longer",
-            "no mutation  colour: add one under `prove.mutations`, or list only your own in `prove.guards`",
+            "no mutation  colour: add one under `prove.mutations`",
             "1 of 8 proven, and 1 guard without a mutation",
         ],
         "{output}"

@@ -26,7 +26,7 @@ fn processes_that_race_with_a_writer_succeed_and_leave_a_true_snapshot() {
         });
         let (loans, privacy) = (repo.read(LOANS), repo.read(PRIVACY));
         for round in 0.. {
-            // All versions have one size. The first fault makes a reader fetch the text late, and
+            // All versions have one size. The first error makes a reader fetch the text late, and
             // the second is reported from the snapshot alone.
             let number = 1000 + round % 9000;
             save(&repo, LOANS, &loans.replace("DEC-0002", &format!("DEC-{number}")), round);

@@ -129,7 +129,7 @@ fn a_campaign_runs_from_plan_to_result() {
         let text = campaign.text(&run, index);
         assert!(text.contains(&format!("hook was live in {live} of 4")), "{text}");
         assert!(!text.contains("muse") && !text.contains("headwater-session"), "{text}");
-        let Transcript { identity, events } = Transcript::parse(&text).unwrap();
+        let Transcript { identity, events, .. } = Transcript::parse(&text).unwrap();
         assert_eq!((&*identity.arm, identity.cost_cents), (arm, 20));
         assert_eq!((&*identity.model, &*identity.served_version), ("stand-in", "stand-in-1"));
         assert!(plan.contains(&format!("\ntree: {}\n", identity.tree)));
@@ -339,4 +339,85 @@ fn nothing_starts_until_the_set_up_is_sound() {
     assert_eq!(campaign.starts(), 0);
     // A command that never started has begun no run.
     campaign.completes(&["--exclude", "PROBE-found"]);
+}
+
+#[test]
+fn a_later_edit_changes_no_grade_and_marks_it_stale() {
+    for has_record in [true, false] {
+        let campaign = Campaign::new();
+        let (repo, run) = (&campaign.repo, campaign.completes(&[]));
+        let path = run["transcripts"][0]["path"].as_str().unwrap();
+        if !has_record {
+            repo.write(path, repo.read(path).split("\n## Recorded against").next().unwrap());
+            repo.commit_all("Run");
+        }
+        let grade = || {
+            let grade = repo.json(&["probe", "grade", path, "--json"]);
+            (
+                ["verdicts", "rate", "probes", "routing", "traversal"].map(|it| grade[it].clone()),
+                grade["stale"].clone(),
+            )
+        };
+        let (before, is_stale) = grade();
+        assert_eq!(is_stale, false);
+        for (file, part) in [
+            ("src/holds.py", "code"),
+            (".cursor/hooks.json", "hooks"),
+            ("AGENTS.md", "instructions"),
+        ] {
+            assert!(
+                repo.write(file, "{}")
+                    .ok(&["probe", "stale"])
+                    .contains(&format!("of the {part} has"))
+            );
+        }
+        repo.replace("docs/probes/fine.md", "expected: [no]", "expected: [yes]");
+        repo.remove("docs/probes/found.md").remove(DECISION);
+        assert_eq!(grade(), (before, true.into()));
+    }
+}
+
+#[test]
+fn few_sessions_are_called_few_and_a_run_is_not_due_twice() {
+    let campaign = Campaign::new();
+    let run = campaign.completes(&["--repetitions", "1"]);
+    let page = campaign.repo.ok(&[
+        "probe",
+        "grade",
+        run["transcripts"][0]["path"].as_str().unwrap(),
+        "--html",
+    ]);
+    assert!(
+        page.contains("too few to tell the arms apart") && page.matches("<circle").count() == 6,
+        "{page}"
+    );
+    assert!(campaign.run(&["--if-due"]).stdout.contains("is due on") && campaign.starts() == 4);
+}
+
+#[test]
+fn an_arm_has_only_its_own_layers_and_no_hosts_leftovers() {
+    let campaign = Campaign::new();
+    let (repo, seen) = (&campaign.repo, campaign.desk.root().join("seen"));
+    let script = format!(
+        r#"ls -d CLAUDE.md .cursor 2>/dev/null | xargs >>'{seen}'; echo '{{"type":"turn.completed"}}'"#
+    );
+    let command = json!(["sh", "-c", script]);
+    repo.write(".headwater/recorder.yml", format!("version: 1\nhost: codex\ncommand: {command}\n"));
+    repo.write(".cursor/rules/a.mdc", "").append(
+        ".headwater/probe.yml",
+        "  \
+additive: {budget_cents: 99, session_cost_cents: 1, repetitions: 1, arms: [scenario-0, scenario-1]}
+layers: {claude: {paths: [CLAUDE.md]}}
+scenarios: {0: {layers: []}, 1: {base: 0, layers: [claude]}}
+",
+    );
+    campaign.completes(&["--repetitions", "1", "--exclude", "PROBE-fine"]);
+    let run =
+        repo.json(&["probe", "run", "--tier", "additive", "--exclude", "PROBE-fine", "--json"]);
+    assert_eq!(campaign.desk.read("seen"), ".cursor CLAUDE.md\n\n.cursor\n.cursor CLAUDE.md\n");
+    assert!(
+        repo.ok(&["probe", "grade", run["transcripts"][1]["path"].as_str().unwrap()])
+            .contains("The layer that")
+    );
+    assert_eq!(repo.ok(&["probe", "plan", "--delta", "--scenario", "1"]), "= claude CLAUDE.md\n");
 }

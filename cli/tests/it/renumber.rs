@@ -36,7 +36,7 @@ fn branches() -> Repo {
 }
 
 #[test]
-fn mends_a_conflicted_merge_or_rebase() {
+fn fixes_a_conflicted_merge_or_rebase() {
     for verb in ["merge", "rebase"] {
         let repo = branches();
         repo.output(repo.isolated("git").args([verb, "main"]));

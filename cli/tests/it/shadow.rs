@@ -178,6 +178,7 @@ fn the_report_joins_each_prompt_to_its_own_calls_and_keeps_models_apart() {
     repo.write("host/project/s.jsonl", session.map(|it| format!("{it}\n")).concat());
     let call = Call { tool: "Read".into(), argument: "b.md".into(), ..Call::default() };
     let transcript = Transcript {
+        recorded: None,
         identity: Identity {
             tier: "regression".into(),
             arm: "present".into(),

@@ -73,7 +73,7 @@ fn a_move_keeps_each_link_entry_and_include_in_its_style() {
         let output = repo.run(&["mv", &format!("{folder}/{page}"), &new]);
         assert_has(&repo, &format!("{folder}/links.md"), &words);
         if name == "vitepress" {
-            // The section's `base` no longer fits, which only a person can mend.
+            // The section's `base` no longer fits, which only a person can fix.
             assert!(output.stderr.contains("point it to `/new/start`"), "{output}");
             repo.replace(".vitepress/config.mjs", "link: 'setup'", "base: '/new/', link: 'start'");
         }

@@ -33,7 +33,7 @@ pub enum Resolver {
     CommentScan,
 }
 
-/// Why an entry binds to nothing. A text is the normalized path at fault, unless it says otherwise.
+/// Why an entry binds to nothing. A text is the normalized path at error, unless it says otherwise.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Unbound {
     UnknownId,

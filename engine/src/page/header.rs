@@ -11,7 +11,7 @@ const GENERATED: &str = "headwater:generated";
 pub enum FrontMatter {
     /// A mapping, and the offset at which the body starts.
     Parsed { fields: Node, body_start: u32 },
-    /// The fault says what stands in its place.
+    /// The error says what stands in its place.
     Absent(Fault),
     /// The file or its front matter cannot be read.
     Broken(Fault),

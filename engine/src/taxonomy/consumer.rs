@@ -87,7 +87,7 @@ impl Consumer {
             && lock.sources.len() == 1 + bundles.len() + overlay.iter().len()
     }
 
-    /// The fault to report if the repository's `engine` range leaves this engine out.
+    /// The error to report if the repository's `engine` range leaves this engine out.
     pub fn engine_mismatch(&self) -> Option<Fault> {
         let range = self.engine.as_ref().filter(|range| !range.admits_this_engine())?;
         let message = format!(
@@ -101,7 +101,7 @@ impl Consumer {
         stray_key(&self.tree).map_or(Ok(self), Err)
     }
 
-    /// Puts a fault on the value under these keys.
+    /// Puts an error on the value under these keys.
     pub(super) fn place(&self, keys: &[&str], fault: Fault) -> Fault {
         fault.at(self.tree.span_of(keys)).in_file(CONSUMER_PATH)
     }

@@ -1,4 +1,4 @@
-//! Reads typed values out of a tree with serde. A fault keeps the span of the node that caused it.
+//! Reads typed values out of a tree with serde. An error keeps the span of the node that caused it.
 
 use std::fmt::Display;
 
@@ -42,7 +42,7 @@ enum Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    /// Places a fault here, unless a deeper node already claimed it.
+    /// Places an error here, unless a deeper node already claimed it.
     fn locate<T>(self, result: Result<T, Fault>) -> Result<T, Fault> {
         let (Reader::Key(_, span) | Reader::Value(&Node { span, .. })) = self;
         result.map_err(|fault| if fault.span.line == 0 { fault.at(span) } else { fault })

@@ -60,6 +60,31 @@ pub(crate) struct Measurement {
     pub(crate) timeout: Option<u32>,
 }
 
+/// A list of rules, and its limits.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Constitution {
+    pub(crate) path: String,
+    pub(crate) rules: u32,
+    pub(crate) bytes: u32,
+}
+
+/// What needs no row in a ledger.
+#[derive(Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Exempt {
+    /// Each a part of a name or an address.
+    pub(crate) authors: Vec<String>,
+    pub(crate) reverts: bool,
+    pub(crate) paths: Vec<String>,
+}
+
+impl Default for Exempt {
+    fn default() -> Exempt {
+        Exempt { authors: vec!["[bot]".into()], reverts: true, paths: Vec::new() }
+    }
+}
+
 /// Where a suite finds the addresses of its services.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]

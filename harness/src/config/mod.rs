@@ -8,8 +8,8 @@ use headwater_engine::{Db, Fault, settings};
 use serde::Deserialize;
 
 pub use guards::Guard;
-pub(crate) use guards::{Addresses, Exception};
-use guards::{Measurement, Reach};
+pub(crate) use guards::{Addresses, Constitution, Exception};
+use guards::{Exempt, Measurement, Reach};
 pub(crate) use prove::{Mutation, Prove};
 
 pub const CONFIG_PATH: &str = ".headwater/harness.yml";
@@ -28,6 +28,9 @@ pub struct Config {
     /// The service addresses that have to be loopback.
     #[serde(default)]
     pub(crate) local: Addresses,
+    pub(crate) constitution: Option<Constitution>,
+    #[serde(default)]
+    pub(crate) exempt: Exempt,
     pub(crate) reach: Option<Reach>,
     #[serde(default)]
     pub(crate) prove: Prove,

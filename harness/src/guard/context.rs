@@ -53,7 +53,7 @@ impl<'a> Context<'a> {
 
     /// The merge base with `--base`, the configured `base` or the default branch. `None` before
     /// the first commit.
-    fn base_commit(&self) -> Result<Option<String>, Fault> {
+    pub(super) fn base_commit(&self) -> Result<Option<String>, Fault> {
         let root = self.db.root();
         let Some(head) = git::commit(root, "HEAD")? else { return Ok(None) };
         let base = match self.base.or(self.config.base.as_deref()) {
@@ -66,12 +66,34 @@ impl<'a> Context<'a> {
             None => self.default_branch()?,
         };
         // While a merge is being committed, what it brings in is already part of the branch.
-        let merged = git::commit(root, "MERGE_HEAD")?;
+        let merged = git::parents_of_next_commit(root)?;
         let mut args = vec!["merge-base", &base, &head];
-        args.extend(merged.as_deref());
+        args.extend(merged.iter().skip(1).map(String::as_str));
         let remedy = "fetch the full history, as `git fetch --unshallow` does";
         let unrelated = || Fault::new("HEAD shares no history with the base", remedy);
         git::text_if_any(root, &args)?.ok_or_else(unrelated).map(Some)
+    }
+
+    /// A local default branch that is ahead has landed work of its own, which is no other branch's.
+    fn or_local(&self, remote: String) -> Result<String, Fault> {
+        let root = self.db.root();
+        let current = git::text_if_any(root, &["symbolic-ref", "-q", "HEAD"])?;
+        for name in DEFAULT_BRANCHES.iter().filter(|it| it.starts_with("refs/heads/")) {
+            if let Some(local) =
+                git::commit(root, name)?.filter(|_| current.as_deref() != Some(name))
+                && git::test(root, &["merge-base", "--is-ancestor", &remote, &local])?
+            {
+                return Ok(local);
+            }
+        }
+        Ok(remote)
+    }
+
+    /// Whether what is being committed joins two lines of work, as a merge or a squash.
+    pub(super) fn is_merging(&self) -> Result<bool, Fault> {
+        let root = self.db.root();
+        Ok(git::parents_of_next_commit(root)?.len() > 1
+            || git::own_path(root, "SQUASH_MSG")?.exists())
     }
 
     fn default_branch(&self) -> Result<String, Fault> {
@@ -79,7 +101,7 @@ impl<'a> Context<'a> {
         if let Some(commit) =
             DEFAULT_BRANCHES.iter().find_map(|it| git::commit(root, it).transpose())
         {
-            return commit;
+            return self.or_local(commit?);
         }
         // A repository's only branch is its default, whatever it is called.
         let branches = git::text(

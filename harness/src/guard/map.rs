@@ -14,7 +14,7 @@ const REMEDY: &str = "run `headwater guard map --fix`";
 const QUOTED: usize = 3;
 
 pub(super) fn check(cx: &Context<'_>) -> Result<Vec<Finding>, Fault> {
-    let mut findings = Vec::new();
+    let mut findings = super::constitution::check(cx)?;
     for kind in index::KINDS {
         let pages = documents_of_kind(cx.db, kind);
         if pages.is_empty() {
@@ -62,7 +62,7 @@ fn drift(part: &Part<'_>) -> (Span, String) {
     let clauses = [("says", only_in(&written, &due)), ("lacks", only_in(&due, &written))];
     let clauses = clauses.into_iter().filter_map(|(verb, it)| Some(format!("{verb} {}", it?)));
     let difference = match clauses.collect::<Vec<_>>().join(", and ") {
-        it if it.is_empty() => "has lines that are repeated or out of order".to_owned(),
+        it if it.is_empty() => "repeats a line".to_owned(),
         it => it,
     };
     (index.span(index.range(line)), format!("does not match the disk: it {difference}"))

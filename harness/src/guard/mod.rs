@@ -2,11 +2,15 @@
 
 mod address;
 mod branch;
+mod constitution;
 mod context;
+mod cut;
+mod exempt;
 mod hazards;
 mod ledger;
 mod local;
 mod map;
+pub(crate) mod mutations;
 mod plan;
 pub mod reach;
 mod record;
@@ -14,9 +18,11 @@ mod record;
 use headwater_engine::{Db, Fault};
 use headwater_queries::check::Finding;
 
+use crate::areas::documents_of_kind;
 pub use crate::config::Guard;
 use crate::config::{CONFIG_PATH, Config};
 use context::Context;
+pub use ledger::{NewRow, add_row};
 pub use plan::CONTRACT;
 
 impl Guard {
@@ -24,10 +30,23 @@ impl Guard {
         match self {
             Guard::Map => map::check(cx),
             Guard::Ledger => ledger::check(cx),
-            Guard::Plan => plan::check(cx),
+            Guard::Plan => Ok([plan::check(cx)?, cut::check(cx)?].concat()),
             Guard::Reach => reach::check(cx),
             Guard::Hazards => hazards::check(cx),
             Guard::Local => local::check(cx),
+        }
+    }
+
+    /// Whether the repository has nothing for it to judge, so that its pass means nothing.
+    fn is_idle(self, cx: &Context<'_>) -> bool {
+        let has_none = |kind| documents_of_kind(cx.db, kind).is_empty();
+        match self {
+            Guard::Map => false,
+            Guard::Ledger => has_none("ledger"),
+            Guard::Plan => ["master_plan", "child_plan", "overview"].into_iter().all(has_none),
+            Guard::Reach => reach::a_judged_file(cx.db).is_none(),
+            Guard::Hazards => !hazards::has_rows(cx.db),
+            Guard::Local => cx.config.local.env.is_empty() && cx.config.local.dotenv.is_empty(),
         }
     }
 
@@ -38,17 +57,26 @@ impl Guard {
     }
 }
 
-/// The findings of some guards, sorted. A guard that cannot run gives an error, so it fails closed.
+pub struct Judgement {
+    /// Sorted.
+    pub findings: Vec<Finding>,
+    /// The guards that had nothing to judge.
+    pub idle: Vec<Guard>,
+}
+
+/// A guard that cannot run gives an error, so it fails closed.
 pub fn run(
     db: &dyn Db,
     config: &Config,
     guards: &[Guard],
     base: Option<&str>,
     is_verb: fn(&str) -> bool,
-) -> Vec<Finding> {
+) -> Judgement {
     let cx = Context::new(db, config, base, is_verb);
     let judge = |guard: &Guard| guard.check(&cx).unwrap_or_else(|it| vec![guard.cannot_run(it)]);
     let mut findings: Vec<_> = guards.iter().flat_map(judge).collect();
     findings.sort_by(|a, b| a.sort_key().cmp(&b.sort_key()));
-    findings
+    let is_silent = |guard: &Guard| findings.iter().all(|it| it.rule != guard.rule());
+    let idle = guards.iter().copied().filter(|it| is_silent(it) && it.is_idle(&cx)).collect();
+    Judgement { findings, idle }
 }

@@ -46,6 +46,8 @@ pub(super) struct Text {
 pub(super) struct Table {
     pub(super) section: String,
     header: Vec<String>,
+    /// Of the header.
+    line: u32,
     pub(super) rows: Vec<Row>,
 }
 
@@ -94,6 +96,17 @@ impl Record {
 
     pub(super) fn heading(&self, name: &str) -> Option<Span> {
         self.section(name).next().map(|it| it.text.span)
+    }
+
+    /// The header of the first table that has these columns, and its line.
+    pub(super) fn header_with<const N: usize>(
+        &self,
+        columns: [&str; N],
+    ) -> Option<(&[String], u32)> {
+        let has =
+            |table: &Table, name: &str| table.header.iter().any(|it| it.eq_ignore_ascii_case(name));
+        let table = self.tables.iter().find(|table| columns.iter().all(|it| has(table, it)))?;
+        Some((&table.header, table.line))
     }
 
     /// The rows of the tables that have these columns, each with its cells in this order.
@@ -187,6 +200,7 @@ impl Reader<'_> {
                 self.record.tables.push(Table {
                     section: self.section.clone(),
                     header,
+                    line: self.span(range).line,
                     rows: Vec::new(),
                 });
             }

@@ -14,6 +14,7 @@ pub(super) enum Action {
     },
     /// A read through the shell, for hosts that have no read tool.
     Cat(Vec<Utf8PathBuf>),
+    Write(Vec<Utf8PathBuf>),
     Harmless,
     /// Whatever is not known to be one of the others.
     Work,

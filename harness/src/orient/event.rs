@@ -57,6 +57,20 @@ fn tool_call(payload: &Value, cwd: &Utf8Path) -> Result<Action, Fault> {
             let command = text(&input, &["command"]).ok_or_else(|| malformed("has no command"))?;
             shell::action(command, &cwd.join(folder))
         }
+        "Write"
+        | "Edit"
+        | "create"
+        | "edit"
+        | "apply_patch"
+        | "create_file"
+        | "replace_string_in_file" => {
+            let patch = text(&input, &["command", "input"]).unwrap_or_default();
+            let patched = patch
+                .lines()
+                .filter_map(|it| Some(it.strip_prefix("*** ")?.split_once(" File: ")?.1));
+            let files = text(&input, &["file_path", "filePath", "path"]).into_iter().chain(patched);
+            Action::Write(files.map(|it| cwd.join(it)).collect())
+        }
         // These speak to the person, and touch nothing.
         "AskUserQuestion" | "TodoWrite" | "ask_user" | "report_intent" => Action::Harmless,
         _ => Action::Work,

@@ -8,18 +8,18 @@ mod state;
 use camino::{Utf8Path, Utf8PathBuf};
 use headwater_engine::corpus::pages;
 use headwater_engine::page::unreadable_as;
-use headwater_engine::{Db, Fault, find_root, shell_word};
+use headwater_engine::{Db, Fault, find_root, glob, path, shell_word};
 
-use crate::areas::{areas, documents_of_kind};
+use crate::areas::{Area, areas, documents_of_kind};
 use crate::config::CONFIG_PATH;
 use action::Action;
 use event::Event;
-use state::{Record, Store};
+use state::{AreaReads, Record, Store};
 
 /// Set to `off` in the host's environment, which no tool call can change, it lifts the gate.
 pub const SWITCH: &str = "HEADWATER_ORIENT";
 
-/// The reads that open the gate, in order, as paths from the root. Having none is a fault, since
+/// The reads that open the gate, in order, as paths from the root. Having none is an error, since
 /// losing the documents must not lift the gate unseen.
 pub fn required(db: &dyn Db) -> Result<Vec<String>, Fault> {
     let mut paths = Vec::new();
@@ -46,6 +46,32 @@ pub fn area_reads(db: &dyn Db, path: &str) -> Vec<String> {
     documents.map(|it| it.path(db).to_string()).collect()
 }
 
+/// All that the gate may ask a conversation to read.
+pub struct Syllabus {
+    required: Vec<String>,
+    areas: Vec<AreaReads>,
+}
+
+impl Syllabus {
+    pub fn of(db: &dyn Db) -> Result<Syllabus, Fault> {
+        let reads = |it: Area| AreaReads {
+            reads: [Some(it.overview), it.ledger]
+                .iter()
+                .flatten()
+                .map(|it| it.path(db).to_owned())
+                .collect(),
+            patterns: it.patterns,
+        };
+        Ok(Syllabus { required: required(db)?, areas: areas(db).into_iter().map(reads).collect() })
+    }
+}
+
+impl From<Vec<String>> for Syllabus {
+    fn from(required: Vec<String>) -> Syllabus {
+        Syllabus { required, areas: Vec::new() }
+    }
+}
+
 /// What the gate tells the host.
 #[derive(Debug)]
 pub enum Verdict {
@@ -62,7 +88,7 @@ pub fn judge(
     project: &Utf8Path,
     event: Option<&str>,
     payload: &[u8],
-    required: impl FnOnce(&Utf8Path) -> Result<Vec<String>, Fault>,
+    required: impl FnOnce(&Utf8Path) -> Result<Syllabus, Fault>,
 ) -> Verdict {
     let verdict = Event::parse(payload, event, project).and_then(|event| match event {
         Some(event) => decide(&checkout(&event.cwd, project), &event, required),
@@ -85,7 +111,7 @@ fn checkout(cwd: &Utf8Path, project: &Utf8Path) -> Utf8PathBuf {
 fn decide(
     root: &Utf8Path,
     event: &Event,
-    required: impl FnOnce(&Utf8Path) -> Result<Vec<String>, Fault>,
+    required: impl FnOnce(&Utf8Path) -> Result<Syllabus, Fault>,
 ) -> Result<Verdict, Fault> {
     let store = Store::lock(root)?;
     let mut record = match store.load(&event.conversation) {
@@ -93,29 +119,38 @@ fn decide(
         // Saved at once, so that the gate has closed even if the taxonomy does not load.
         _ => store.save(Record::closed(&event.conversation, &store.branch))?,
     };
-    // An open gate asks nothing of the corpus, so an agent can mend what it has just broken.
+    // An open gate asks nothing of the corpus, so an agent can fix what it has just broken.
     if record.is_open {
-        return Ok(Verdict::Pass);
+        return in_an_area(root, &store, record, &event.action);
     }
-
-    let required = required(root)?;
+    let Syllabus { required, areas } = required(root)?;
+    record.areas = areas;
     let document = |file: &Utf8Path| {
         let file = file.canonicalize().ok()?;
         required.iter().find(|it| root.join(it).canonicalize().is_ok_and(|it| it == file))
     };
     let (is_allowed, reads) = match &event.action {
         Action::Read { file, lines } => {
-            (true, Vec::from_iter(document(file).filter(|_| lines.cover(file))))
+            let is_code = inside(root, file).is_some_and(|it| owed(&record, &it).is_some());
+            (
+                !is_code || document(file).is_some(),
+                Vec::from_iter(document(file).filter(|_| lines.cover(file))),
+            )
         }
         Action::Cat(files) => {
             let reads: Option<Vec<_>> = files.iter().map(|it| document(it)).collect();
             (reads.is_some(), reads.unwrap_or_default())
         }
         Action::Harmless => (true, Vec::new()),
-        Action::Start | Action::Work => (false, Vec::new()),
+        Action::Start | Action::Work | Action::Write(_) => (false, Vec::new()),
     };
     let has_read = !reads.is_empty();
-    record.read.extend(reads.into_iter().cloned());
+    // The map comes first, and a read before it is none.
+    for read in reads {
+        if *read == required[0] || record.read.contains(&required[0]) {
+            record.read.insert(read.clone());
+        }
+    }
     let pending = record.pending(&required);
     if has_read {
         record.is_open = pending.is_empty();
@@ -140,6 +175,53 @@ fn decide(
         )),
         _ => Verdict::Pass,
     })
+}
+
+/// Code comes after the overview and the ledger of its area.
+fn in_an_area(
+    root: &Utf8Path,
+    store: &Store,
+    mut record: Record,
+    action: &Action,
+) -> Result<Verdict, Fault> {
+    let (files, is_read) = match action {
+        Action::Read { file, .. } => (std::slice::from_ref(file), true),
+        Action::Cat(files) => (&files[..], true),
+        Action::Write(files) => (&files[..], false),
+        _ => return Ok(Verdict::Pass),
+    };
+    let known = record.read.len();
+    for path in files.iter().filter_map(|it| inside(root, it)) {
+        if record.areas.iter().any(|it| it.reads.contains(&path)) {
+            record.read.extend(is_read.then_some(path));
+        } else if let Some(next) = owed(&record, &path).filter(|it| root.join(it).exists()) {
+            return Ok(Verdict::Deny(format!(
+                "Denied: {path} lies in an area whose overview and ledger come before its code. Read {next} next, \
+                 with your read tool or with `cat {}`.",
+                shell_word(root.join(next).as_str())
+            )));
+        }
+    }
+    if record.read.len() > known {
+        store.save(record)?;
+    }
+    Ok(Verdict::Pass)
+}
+
+/// The first unread document of the areas that own a path.
+fn owed<'a>(record: &'a Record, file: &str) -> Option<&'a String> {
+    let owns = |it: &&AreaReads| {
+        it.patterns.iter().any(|it| glob::matches(it, file) || path::is_under(file, it))
+    };
+    record.areas.iter().filter(owns).flat_map(|it| &it.reads).find(|it| !record.read.contains(*it))
+}
+
+/// As a path from the root. The file need not exist.
+fn inside(root: &Utf8Path, file: &Utf8Path) -> Option<String> {
+    let real = |above: &Utf8Path| {
+        Some(above.canonicalize_utf8().ok()?.join(file.strip_prefix(above).ok()?))
+    };
+    path::normalize(file.ancestors().find_map(real)?.strip_prefix(root).ok()?.as_str()).ok()
 }
 
 fn next_read(root: &Utf8Path, path: &str) -> String {
@@ -176,6 +258,8 @@ pub fn open(root: &Utf8Path, conversation: Option<&str>) -> Result<Vec<String>, 
     let mut records = store.all();
     records.retain(|it| !it.is_open && it.branch == store.branch);
     records.retain(|it| conversation.is_none_or(|name| name == it.conversation));
-    let open = |record| Ok(store.save(Record { is_open: true, ..record })?.conversation);
+    let open = |record| {
+        Ok(store.save(Record { is_open: true, areas: Vec::new(), ..record })?.conversation)
+    };
     records.into_iter().map(open).collect()
 }

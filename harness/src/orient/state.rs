@@ -19,12 +19,29 @@ pub(super) struct Record {
     pub(super) read: BTreeSet<String>,
     #[serde(rename = "open")]
     pub(super) is_open: bool,
+    /// As they were when the gate opened, so that an open gate needs no corpus.
+    #[serde(default)]
+    pub(super) areas: Vec<AreaReads>,
+}
+
+/// The patterns that an area owns, and its overview and ledger.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct AreaReads {
+    pub(super) patterns: Vec<String>,
+    pub(super) reads: Vec<String>,
 }
 
 impl Record {
     pub(super) fn closed(conversation: &str, branch: &str) -> Record {
         let (conversation, branch) = (conversation.to_owned(), branch.to_owned());
-        Record { version: VERSION, conversation, branch, read: BTreeSet::new(), is_open: false }
+        Record {
+            version: VERSION,
+            conversation,
+            branch,
+            read: BTreeSet::new(),
+            is_open: false,
+            areas: Vec::new(),
+        }
     }
 
     pub(super) fn pending(&self, required: &[String]) -> Vec<String> {

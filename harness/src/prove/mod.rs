@@ -12,8 +12,10 @@ use std::time::Duration;
 use camino::Utf8Path;
 use headwater_engine::yaml::Node;
 use headwater_engine::{Fault, settings};
+use jiff::civil::Date;
 
 use crate::config::{CONFIG_PATH, Config};
+use crate::guard::mutations::try_guard;
 use fit::{Fitted, fit};
 use manifest::{Manifest, Record};
 use mirror::Mirror;
@@ -81,15 +83,16 @@ pub enum Progress<'a> {
 }
 
 /// Says whether each mutation fits and has a current proof. It runs and writes nothing.
-pub fn check(root: &Utf8Path, names: &[String]) -> Result<Report, Fault> {
+pub fn check(root: &Utf8Path, today: Date, names: &[String]) -> Result<Report, Fault> {
     let config = load(root, names)?;
     let tree = Tree::list(root, &[])?;
-    Ok(survey(&config, names, &tree, &Manifest::load(root)?).0)
+    with_shipped(survey(&config, names, &tree, &Manifest::load(root)?).0, root, today, &config)
 }
 
 /// Tries the mutations that lack a current proof. `names` picks some, by their name or guard.
 pub fn prove(
     root: &Utf8Path,
+    today: Date,
     names: &[String],
     mut show: impl FnMut(Progress<'_>),
 ) -> Result<Report, Fault> {
@@ -118,6 +121,35 @@ pub fn prove(
         let record = Record { went_red, hashes: fitted.hashes.clone() };
         manifest.mutations.insert(proof.name.clone(), record);
         manifest.save(root)?;
+    }
+    with_shipped(report, root, today, &config)
+}
+
+/// Our own guards bring their mutations. These need no build, so they are tried on every run.
+fn with_shipped(
+    mut report: Report,
+    root: &Utf8Path,
+    today: Date,
+    config: &Config,
+) -> Result<Report, Fault> {
+    for name in std::mem::take(&mut report.guards_without_mutation) {
+        let Ok(guard) = name.parse() else {
+            report.guards_without_mutation.push(name);
+            continue;
+        };
+        let Some(trial) = try_guard(root, today, config, guard)? else { continue };
+        let (verdict, reason) = match trial.is_caught {
+            true => (Verdict::Proven, "the guard refused it"),
+            false => (Verdict::NotCaught, "the guard said nothing new"),
+        };
+        let outcome = Outcome { verdict, reason: reason.into(), output: Vec::new() };
+        report.proofs.push(Proof {
+            name: trial.name.into(),
+            guard: name,
+            outcome,
+            is_resumed: false,
+            is_asked: true,
+        });
     }
     Ok(report)
 }

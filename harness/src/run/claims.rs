@@ -39,6 +39,7 @@ impl Run {
 
     pub fn release(&self, issue: u32) -> Result<(), Fault> {
         self.admit(&[issue])?;
+        self.give_back(issue);
         let has_claims =
             |state: &State| state.issues.get(&issue).is_some_and(|it| !it.claims.is_empty());
         self.record(|state| Ok(has_claims(state).then_some(Event::Release { issue }))).map(drop)

@@ -42,7 +42,14 @@ impl Run {
     }
 
     fn at(root: &Utf8Path, folder: Utf8PathBuf) -> Result<Run, Fault> {
-        let checkout = worktrees::checkouts(root)?.into_iter().next();
+        let (depth, runs) =
+            (git::prefix(root)?.matches('/').count(), folder.parent().unwrap_or(&folder));
+        let checkout = worktrees::checkouts(root)?.into_iter().find(|it| {
+            // Git also lists a bare repository, and for a submodule its folder in `.git`.
+            it.ancestors()
+                .nth(depth)
+                .is_some_and(|top| top.join(".git").exists() && !top.starts_with(runs))
+        });
         Ok(Run { folder, checkout: checkout.unwrap_or_else(|| root.to_owned()) })
     }
 

@@ -43,13 +43,18 @@ pub fn integrate(
                 continue;
             }
             show(number);
-            match trunk.land(number, issue)? {
+            let landing = match run.trespass(issue, settings)? {
+                Some(reason) => Landing::Ejected(reason),
+                None => trunk.land(number, issue)?,
+            };
+            match landing {
                 Landing::Landed(commit) => {
                     run.replace(DUE, "")?;
                     run.landed(number, &commit)?;
                     done.merged.push((number, commit));
                 }
                 Landing::Ejected(reason) => {
+                    trunk.withdraw(number, issue)?;
                     run.ejected(number, &reason)?;
                     done.left.push((number, format!("ejected: {}", reason.trim())));
                 }

@@ -2,10 +2,12 @@
 //!
 //! Its state is a fold over `events.jsonl`. Totals, waits and the claim files are derived from that.
 
+pub mod authority;
 mod block;
 pub mod board;
 mod claims;
 mod folder;
+mod footprint;
 mod integrate;
 mod notes;
 mod scratch;
@@ -13,6 +15,7 @@ mod settings;
 mod stamp;
 mod state;
 pub mod supervise;
+mod take;
 mod verdicts;
 pub mod wait;
 

@@ -3,6 +3,7 @@
 use camino::Utf8Path;
 use headwater_engine::yaml::Node;
 use headwater_engine::{Fault, settings};
+use headwater_queries::host::Host;
 use serde::Deserialize;
 
 pub const SETTINGS_PATH: &str = ".headwater/orchestration.yml";
@@ -34,7 +35,8 @@ pub(crate) enum BackEnd {
 #[derive(Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Supervision {
-    /// Starts one parent session. There is no default, since a session costs money.
+    pub(crate) host: Host,
+    /// Starts one parent session, in place of the host's own command.
     pub(crate) command: Option<String>,
     pub(crate) context_tokens: u32,
     pub(crate) merges: u32,
@@ -65,6 +67,7 @@ impl Default for Settings {
 impl Default for Supervision {
     fn default() -> Supervision {
         Supervision {
+            host: Host::ClaudeCode,
             command: None,
             context_tokens: 130_000,
             merges: 4,

@@ -90,12 +90,18 @@ pub struct Issue {
     pub waits_on: BTreeSet<u32>,
     /// What the next stage has to know: a footprint, a finding, a veto's reason, what is unchecked.
     pub note: String,
+    pub(super) steps: usize,
     pub(super) last: Option<Step>,
 }
 
 impl Issue {
     pub(super) fn is_in_flight(&self) -> bool {
         self.phase != Phase::Queued && self.phase.next().is_some()
+    }
+
+    /// Whether it takes up one of the run's `width` places.
+    pub(super) fn has_agents(&self) -> bool {
+        self.phase.next() == Some("iterate")
     }
 
     /// Where a step leads, or `None` if it is out of turn.
@@ -146,6 +152,7 @@ impl Issue {
         {
             self.note.clone_from(note);
         }
+        self.steps += 1;
         (self.phase, self.last) = (phase, Some(step));
     }
 }

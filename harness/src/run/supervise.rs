@@ -1,18 +1,26 @@
-//! Starts one parent session after another, so that none grows long and dear.
+//! Starts one parent session after another, since each turn of a long session costs more.
 
+use std::cell::Cell;
 use std::fs;
 use std::mem;
 use std::process::Command;
 use std::time::Duration;
 
-use headwater_engine::process::{Ending, stream_lines};
+use headwater_engine::process::{Ending, stream_lines_within};
 use headwater_engine::{Fault, FileLock};
+use headwater_queries::host::Host;
 use serde_json::Value;
 
 use super::settings::Supervision;
 use super::state::{Event, State};
 use super::{Run, SETTINGS_PATH, Settings};
 use crate::shell::cannot_run;
+
+/// The variable that tells a session how many dollars it may spend.
+const ALLOWANCE: &str = "HEADWATER_SESSION_USD";
+
+/// A session may spend one of this many parts of the budget.
+const SHARES: u32 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
@@ -32,10 +40,7 @@ pub fn supervise(
     mut show: impl FnMut(&str),
 ) -> Result<Stop, Fault> {
     let limits = &settings.supervise;
-    let script = limits.command.as_deref().ok_or_else(|| {
-        let remedy = "set `supervise.command` to one that prints the agent's event stream";
-        Fault::new("no command starts a parent session", remedy).in_file(SETTINGS_PATH)
-    })?;
+    let script = limits.command.as_deref().map_or_else(|| host_command(limits), Ok)?;
     let _lock = take_charge(run)?;
     let mut stalls = 0;
     loop {
@@ -58,9 +63,41 @@ pub fn supervise(
         }
         show(&format!("session {}: {} merged so far", before.sessions.len() + 1, before.merged()));
         run.record(|_| Ok(Some(Event::SessionStart)))?;
-        let cost = session(run, script, limits, before.merged(), &mut show)?;
+        let left = limits.budget_cents.map(|it| u64::from(it) - before.spent_cents());
+        // A command that caps its own cost is charged the cap until it says what it spent. A kill
+        // then costs the run one share of its budget, and needs nobody to settle it.
+        let share = limits.budget_cents.map(|it| u64::from(it.div_ceil(SHARES)));
+        let allowance = left.min(share).filter(|_| script.contains(ALLOWANCE));
+        run.record(|_| Ok(allowance.map(|cents| Event::SessionCost { cents })))?;
+        let mut command = Command::new("sh");
+        command.args(["-c", script]).current_dir(run.checkout());
+        command.envs(allowance.map(|it| (ALLOWANCE, format!("{}.{:02}", it / 100, it % 100))));
+        let cost = session(run, command, limits, left, before.merged(), &mut show)?;
         let after = run.record(|_| Ok(cost.map(|cents| Event::SessionCost { cents })))?;
         stalls = if after.moves > before.moves { 0 } else { stalls + 1 };
+    }
+}
+
+fn host_command(limits: &Supervision) -> Result<&'static str, Fault> {
+    let refuse = |message: &str, remedy| Err(Fault::new(message, remedy).in_file(SETTINGS_PATH));
+    match (limits.host, limits.budget_cents.is_some()) {
+        (Host::ClaudeCode, true) => Ok(
+            "claude -p /next-run --output-format stream-json --verbose --max-budget-usd \"$HEADWATER_SESSION_USD\" \
+             --allowedTools Agent SendMessage Skill Read Grep Glob Edit Write Bash",
+        ),
+        (Host::ClaudeCode, false) => {
+            refuse("an unattended run needs a budget", "set `supervise.budget_cents`")
+        }
+        (Host::Cursor, _) => refuse("no command is known for Cursor", "set `supervise.command`"),
+        _ if limits.budget_cents.is_some() || limits.max_sessions.is_none() => refuse(
+            "this host tells no cost, so only sessions can be limited",
+            "replace `budget_cents` by `max_sessions`",
+        ),
+        (Host::Codex, _) => Ok("codex exec --json --sandbox workspace-write \
+            --add-dir \"$(git rev-parse --path-format=absolute --git-common-dir)\" 'Follow the skill next-run.'"),
+        (Host::Copilot, _) => {
+            Ok("copilot -p 'Follow the skill next-run.' --output-format json --allow-all-tools")
+        }
     }
 }
 
@@ -77,13 +114,13 @@ pub fn settle_cost(run: &Run, cents: u64) -> Result<(), Fault> {
 /// Runs one session, and returns its cost in cents if it told it.
 fn session(
     run: &Run,
-    script: &str,
+    command: Command,
     limits: &Supervision,
+    cents_left: Option<u64>,
     merged_before: usize,
     show: &mut impl FnMut(&str),
 ) -> Result<Option<u64>, Fault> {
-    let mut command = Command::new("sh");
-    command.args(["-c", script]).current_dir(run.checkout());
+    let timeout = Cell::new(Duration::from_secs(limits.timeout.into()));
     let (mut cost, mut drained, mut last_words) = (None, None, String::new());
     let mut folded = 0;
     let mut has_merged_enough = || {
@@ -100,6 +137,9 @@ fn session(
         };
         // The figure is a running total.
         cost = event["total_cost_usd"].as_f64().map(cents).or(cost);
+        if cost.zip(cents_left).is_some_and(|(cost, left)| cost >= left) {
+            timeout.set(Duration::ZERO);
+        }
         if drained.is_some() {
             return;
         }
@@ -113,9 +153,9 @@ fn session(
         show(&format!("draining the session: {why}"));
         drained = Some(run.replace("drain", &format!("{why}\n")));
     };
-    let ending = stream_lines(command, b"", Duration::from_secs(limits.timeout.into()), watch)
-        .map_err(cannot_run("sh"))?;
+    let ending = stream_lines_within(command, b"", &timeout, watch).map_err(cannot_run("sh"))?;
     match ending {
+        Ending::TimedOut if timeout.get().is_zero() => show("the session was ended at the budget"),
         Ending::TimedOut => show("the session timed out"),
         Ending::Exited(status) if !status.success() => {
             show(&format!("the session failed ({status}){last_words}; see `supervise.command`"))

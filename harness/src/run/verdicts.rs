@@ -2,9 +2,10 @@
 
 use headwater_engine::{Fault, git};
 
-use super::Run;
 use super::block::{Block, Stage};
-use super::state::{Event, Issue, Ruling, State, Step};
+use super::board::trunk;
+use super::state::{Event, Issue, Phase, Ruling, State, Step};
+use super::{Run, Settings};
 
 const REFUSALS: [&str; 3] = ["stale", "wrong", "owner"];
 
@@ -77,7 +78,10 @@ impl Run {
                 "add `--reason`",
             ));
         }
-        self.issue(issue)?;
+        let before = self.issue(issue)?;
+        if before.phase == Phase::Ruled && matches!(ruling, Ruling::Veto | Ruling::Drop) {
+            trunk(self, &Settings::load(self.checkout())?).withdraw(issue, &before)?;
+        }
         self.step(issue, Step::Ruled { ruling, reason: reason.to_owned() })
     }
 
@@ -98,6 +102,7 @@ impl Run {
     }
 
     fn step(&self, number: u32, step: Step) -> Result<Issue, Fault> {
+        let width = Settings::load(self.checkout())?.width as usize;
         let mut state = self.record(|state| {
             let issue = state.issues.get(&number).cloned().unwrap_or_default();
             // An agent that was cut off cannot know whether its report arrived.
@@ -108,6 +113,15 @@ impl Run {
                     format!("issue {number} is {}, so this is out of turn", issue.phase.name());
                 let next = issue.phase.next().unwrap_or("none");
                 return Err(Fault::new(message, format!("its next step is `{next}`")));
+            } else if matches!(step, Step::Adjudicated { .. })
+                && !issue.has_agents()
+                && state.issues.values().filter(|it| it.has_agents()).count() >= width
+            {
+                let message = format!("{width} issues are being built, which is the run's `width`");
+                return Err(Fault::new(
+                    message,
+                    "report this one once another has passed or stopped",
+                ));
             } else if let Step::Verified { commit, .. } | Step::Failed { commit, .. } = &step
                 && let Some(built) = issue.commit.filter(|it| it != commit)
             {

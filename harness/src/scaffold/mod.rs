@@ -10,9 +10,11 @@ use headwater_engine::graph::holders;
 use headwater_engine::page::outline;
 use headwater_engine::taxonomy::Role;
 use headwater_engine::{Db, Fault, glob, path, yaml};
+use headwater_queries::governance::NO_DESIGN;
 use headwater_queries::markdown;
 
-use crate::areas::{areas, documents_folder, documents_of_kind, source_folders};
+use crate::areas::{area_folders, areas, documents_folder, documents_of_kind};
+use crate::guard::CONTRACT;
 
 /// The kinds that the guards know by name.
 pub const KINDS: [&str; 7] =
@@ -29,7 +31,7 @@ const SINGLES: [[&str; 4]; 3] = [
     [
         "inventory",
         "Inventory",
-        "What the repository holds, from source folders and their owners to plans and kinds of document.",
+        "What the repository holds, from source folders and their owners to plans.",
         include_str!("inventory.md"),
     ],
     [
@@ -66,12 +68,24 @@ pub fn missing(db: &dyn Db) -> Result<Vec<Document>, Fault> {
         let id = outline(db, area.overview).id.as_deref().unwrap_or_default();
         draft.add_ledger(path::parent(overview), &area.name, id, overview)?;
     }
-    for folder in source_folders(db) {
+    for folder in area_folders(db) {
         if !areas.iter().any(|it| it.reaches(&folder)) {
-            draft.add_area(&format!("{home}/areas/{folder}"), &folder)?;
+            draft.add_area(&format!("{home}/areas/{}", folder.replace('/', "-")), &folder)?;
         }
     }
     Ok(draft.documents)
+}
+
+/// The paths and first texts of the files beside the documents.
+pub fn companions(db: &dyn Db) -> [(String, String); 2] {
+    let contract: String = CONTRACT.iter().map(|it| format!("- {it}\n")).collect();
+    let template = include_str!("child_plan.md").replace("{contract}\n", &contract);
+    // Two branches that each add a line at one place both keep theirs.
+    let attributes = "ledger.md merge=union\ninventory.md merge=union\n".to_owned();
+    [
+        (".headwater/templates/child_plan.md".to_owned(), template),
+        (path::join(documents_folder(db), "harness/.gitattributes"), attributes),
+    ]
 }
 
 struct Page<'a> {
@@ -104,7 +118,9 @@ impl Draft<'_> {
                 "What {shown} is and is not, its locked design, and when work is done."
             ),
             governs: Some(&format!("{folder}/**")),
-            body: &include_str!("overview.md").replace("{folder}", &markdown::code(&shown)),
+            body: &include_str!("overview.md")
+                .replace("{no design}", NO_DESIGN)
+                .replace("{folder}", &markdown::code(&shown)),
         };
         let id = self.add(home, &page)?;
         match entry_kind(self.db, &path::join(home, "ledger.md")) {
@@ -136,7 +152,7 @@ impl Draft<'_> {
             let message = format!("a new {kind} has to go here, so nothing was written");
             let remedy = match page.governs {
                 Some(pattern) => format!("make this file govern `{pattern}`, or move it"),
-                None => "mend what `headwater check` says of this file, or move it".to_owned(),
+                None => "fix what `headwater check` says of this file, or move it".to_owned(),
             };
             return Err(Fault::new(message, remedy).in_file(path));
         }

@@ -31,3 +31,5 @@ jobs:
         env:
           BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
         run: headwater guard --base "$BASE"
+      - name: Prove the guards
+        run: headwater prove

@@ -25,7 +25,7 @@ fi
 
 read_payload() {
     headwater json shell cwd=cwd,workspace_roots.0 named_event=hook_event_name source=source \
-        session=session_id,sessionId,conversation_id agent=agent_id \
+        session=session_id,sessionId,conversation_id agent=agent_id agent_type=agent_type \
         cursor=conversation_id copilot=timestamp,sessionId \
         prompt=prompt transformed=transformedPrompt tool=tool_name,toolName \
         file=tool_input.file_path,tool_input.filePath,tool_input.path,tool_input.notebook_path,toolArgs.path,toolArgs.file_path \
@@ -84,4 +84,19 @@ advise() {
     quote
     print_context "$quoted"
     exit 0
+}
+
+deny() {
+    quote
+    case $host in
+        cursor) printf '{"permission":"deny","agent_message":%s}\n' "$quoted" ;;
+        copilot) printf '{"permissionDecision":"deny","permissionDecisionReason":%s}\n' "$quoted" ;;
+        *) printf '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":%s}}\n' "$quoted" ;;
+    esac
+    exit 0
+}
+
+# Sets $path to the absolute form of a path.
+absolute() {
+    case $1 in /* | ?:[/\\]*) path=$1 ;; *) path=$PWD/$1 ;; esac
 }

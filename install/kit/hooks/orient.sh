@@ -15,5 +15,5 @@ if answer=$(ask "$@"); then
     exit 0
 fi
 echo 'Denied: the orientation gate got no answer from headwater, which is missing from PATH or has failed.' >&2
-echo 'A person can mend that, or restart the agent host with HEADWATER_ORIENT=off in its environment.' >&2
+echo 'A person can fix that, or restart the agent host with HEADWATER_ORIENT=off in its environment.' >&2
 exit 2

@@ -1,5 +1,5 @@
 version: 1
-# `local` needs only git. `github` uses gh and the merge queue.
+# `local` needs only git. `github` uses gh, and the merge queue if there is one.
 board: local
 trunk: main
 width: 3
@@ -8,7 +8,7 @@ width: 3
 # test: cargo test
 # regenerate: headwater generate
 supervise:
-  # command: claude -p /next-run --output-format stream-json --verbose
+  host: claude-code
   context_tokens: 130000
   merges: 4
   budget_cents: 5000

@@ -140,6 +140,20 @@ relations:
     nucleus: to
     lifecycle_sensitive: true
     created_by: agent
+  overrides:
+    family: derivation
+    from: [document]
+    to: [document]
+    inverse: overridden_by
+    reciprocal: optional
+    nucleus: from
+    created_by: author
+  conflicts_with:
+    family: association
+    from: [document]
+    to: [document]
+    reciprocal: symmetric
+    created_by: agent
   see_also:
     family: association
     from: [document]

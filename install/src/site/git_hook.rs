@@ -10,10 +10,18 @@ use headwater_report::one_line;
 use super::Site;
 use super::block::Markers;
 use super::commit::is_executable;
-use crate::scripts::{GATE, GUARD};
+use crate::scripts::{GATE, GUARD, PUSH};
 
 /// The hook that we write where there is none to join.
 const BLANK: &str = "#!/bin/sh\n# `headwater install git` wrote this file.\n";
+
+/// It gives standard input back, since the rest of the hook may read it too.
+const PUSH_CALL: &str = r#"pushed_refs=$(cat)
+if [ -f {} ]; then echo "$pushed_refs" | sh {} "$1" || exit 1; fi
+[ -z "$pushed_refs" ] || exec <<REFS
+$pushed_refs
+REFS
+"#;
 
 /// What version 1 of the receipt has in place of a hook that it renamed.
 const WRAPPER: &str = r#"#!/bin/sh
@@ -32,8 +40,10 @@ impl Site<'_> {
                 shell_word(&format!("./{folder}")),
             )
         };
-        let call: String =
-            [GATE].into_iter().chain(runs_guards.then_some(GUARD)).map(call).collect();
+        let call: String = match name {
+            "pre-push" => PUSH_CALL.replace("{}", &shell_word(&format!("{folder}{PUSH}"))),
+            _ => [GATE].into_iter().chain(runs_guards.then_some(GUARD)).map(call).collect(),
+        };
 
         // A manager rewrites git's hooks at will, so the call goes into the files that it reads.
         let in_lefthook = self.put_lefthook(name, &call)?;
@@ -43,8 +53,7 @@ impl Site<'_> {
         }
         let mut path = self.hook_path(name)?;
         let in_force = |name: &str| fs::read_to_string(self.root.join(name)).unwrap_or_default();
-        let lefthook_runs =
-            in_force(&self.hook_path("pre-commit")?).contains("lefthook");
+        let lefthook_runs = in_force(&self.hook_path("pre-commit")?).contains("lefthook");
         if path.contains(".husky/") || in_lefthook && lefthook_runs {
             return match path.strip_suffix(&format!("_/{name}")).filter(|_| !lefthook_runs) {
                 Some(folder) if self.plan.file(&husky).is_none() => {

@@ -26,7 +26,7 @@ impl Json {
             Ok(_) => Ok(Json(text)),
             Err(error) => Err(Fault::new(
                 format!("this is not JSON, so nothing was written: {error}"),
-                "mend it, and run the command again",
+                "fix it, and run the command again",
             )),
         }
     }

@@ -130,7 +130,7 @@ fn add(
         let name =
             if keys.is_empty() { "the file".into() } else { format!("`{}`", keys.join(".")) };
         let message = format!("{name} is not {shape}, so nothing was written");
-        return Err(Fault::new(message, "mend it, and run the command again"));
+        return Err(Fault::new(message, "fix it, and run the command again"));
     };
     if !keys.is_empty() && json.children(&parent).is_empty() {
         found.insert(place(path, keys), json.0[parent.clone()].to_owned());

@@ -37,6 +37,7 @@ impl Site<'_> {
         let indent = " ".repeat(start - line_start);
         let nested = |level: usize, line: &str| format!("{}{line}", "  ".repeat(level - depth));
         let mut lines = Vec::from_iter((depth..3).map(|it| nested(it, &format!("{}:", keys[it]))));
+        lines.extend((hook == "pre-push").then(|| nested(3, "use_stdin: true")));
         lines.push(nested(3, "run: |"));
         lines.extend(call.lines().map(|it| nested(4, it)));
         let eol = line_end(&text);

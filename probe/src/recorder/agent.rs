@@ -1,4 +1,4 @@
-//! `.headwater/recorder.yml`: the command that starts an agent. There is no default.
+//! `.headwater/recorder.yml`: the host, or the command, that starts an agent.
 
 use std::env;
 use std::process::Command;
@@ -7,6 +7,7 @@ use std::time::Duration;
 use camino::Utf8Path;
 use headwater_engine::yaml::Node;
 use headwater_engine::{Fault, Span, settings};
+use headwater_queries::host::Host;
 use serde::Deserialize;
 
 use super::cost::Cost;
@@ -18,6 +19,11 @@ const BUDGET: &str = "{budget_usd}";
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Agent {
+    /// It has a usual command, and the recorder holds it to a turn cap.
+    host: Option<Host>,
+    /// For a host whose events do not name it.
+    pub(super) model: Option<String>,
+    #[serde(default)]
     pub(super) command: Vec<String>,
     #[serde(default = "a_quarter_of_an_hour")]
     timeout_seconds: u32,
@@ -32,7 +38,7 @@ impl Agent {
         settings::load_from_disk(root, AGENT_PATH, |it| Agent::read(it, max_turns))?.ok_or_else(
             || {
                 let remedy =
-                    "create this file with `version: 1` and `command: [PROGRAM, ARGUMENT, ...]`";
+                    "create this file with `version: 1` and `host: claude-code`, `codex` or `copilot`";
                 Fault::new("no agent command is configured, and there is no default", remedy)
                     .in_file(AGENT_PATH)
             },
@@ -44,8 +50,21 @@ impl Agent {
             let span = tree.get(key).map_or(Span::WHOLE_FILE, |it| it.span);
             Err(Fault::new(message, remedy).at(span))
         };
-        let agent: Agent = tree.deserialize()?;
-        let passes_cap = agent.command.iter().any(|it| it.contains(MAX_TURNS));
+        let mut agent: Agent = tree.deserialize()?;
+        if agent.command.is_empty() {
+            let usual = match agent.host {
+                Some(Host::ClaudeCode) => {
+                    "claude -p --output-format stream-json --verbose --permission-mode acceptEdits --max-turns {max_turns} --max-budget-usd {budget_usd}"
+                }
+                Some(Host::Codex) => "codex exec --json --sandbox workspace-write",
+                Some(Host::Copilot) => "copilot -p {prompt} --output-format json --allow-all-tools",
+                Some(Host::Cursor) | None => "",
+            };
+            let model =
+                agent.model.iter().filter(|_| !usual.is_empty()).flat_map(|it| ["--model", it]);
+            agent.command = usual.split_whitespace().chain(model).map(str::to_owned).collect();
+        }
+        let passes_cap = agent.host.is_some() || agent.passes_cap();
         if agent.command.is_empty() {
             refuse("command", "the command is empty", "name the program, then its arguments")
         } else if agent.timeout_seconds == 0 {
@@ -56,6 +75,10 @@ impl Agent {
         } else {
             Ok(agent)
         }
+    }
+
+    pub(super) fn passes_cap(&self) -> bool {
+        self.command.iter().any(|it| it.contains(MAX_TURNS))
     }
 
     pub(super) fn timeout(&self) -> Duration {
@@ -69,10 +92,15 @@ impl Agent {
         workspace: &Utf8Path,
         max_turns: Option<u32>,
         left: Cost,
+        prompt: &str,
     ) -> Command {
         // One command serves every tier, so a tier with no cap gets one that is never reached.
         let turns = max_turns.unwrap_or(1_000_000).to_string();
-        let fill = |it: &String| it.replace(MAX_TURNS, &turns).replace(BUDGET, &left.dollars());
+        let fill = |it: &String| {
+            it.replace(MAX_TURNS, &turns)
+                .replace(BUDGET, &left.dollars())
+                .replace("{prompt}", prompt)
+        };
         let program = &self.command[0];
         // The arm may lack a wrapper script, so it is run from the repository.
         let program = if program.contains('/') { root.join(program) } else { program.into() };

@@ -116,7 +116,7 @@ impl Journal {
             let remedy = format!("{remedy}, or pass `--restart` to pay for every session anew");
             Fault::new(format!("the unfinished run in {path} {why}"), remedy)
         };
-        let damaged = |line| refusal(format!("is damaged at line {line}"), "mend the line");
+        let damaged = |line| refusal(format!("is damaged at line {line}"), "fix the line");
         let (mut header, mut entries) = (None, Vec::new());
         journal.file.each_line(|line| {
             if header.is_some() {

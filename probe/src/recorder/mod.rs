@@ -5,6 +5,7 @@
 mod agent;
 mod budget;
 mod cost;
+mod dialects;
 mod journal;
 mod produced;
 mod publish;
@@ -121,7 +122,7 @@ pub fn record(
         unknown_costs: journal.attempts.iter().filter(|it| it.cost().is_none()).count(),
         journal: path,
         transcripts: ran.and_then(|()| {
-            let written = publish::write(db, plan, &journal, budget)?;
+            let written = publish::write(db, config, plan, &journal, budget)?;
             journal.set_aside().map(|()| written)
         }),
     })

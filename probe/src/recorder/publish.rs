@@ -8,9 +8,10 @@ use headwater_queries::capture::Surface;
 
 use super::budget::Budget;
 use super::journal::{Journal, Observation, Report};
-use crate::config::Arm;
+use crate::config::{Arm, Config};
 use crate::plan::{Plan, Session};
 use crate::transcript::{Event, Identity, Transcript};
+use crate::{identity, recall};
 
 const KIND: &str = "probe_transcript";
 
@@ -36,6 +37,7 @@ pub(super) fn rehearse(db: &mut Database, plan: &Plan) -> Result<(), Fault> {
 
 pub(super) fn write(
     db: &mut Database,
+    config: &Config,
     plan: &Plan,
     journal: &Journal,
     budget: Budget,
@@ -50,13 +52,18 @@ pub(super) fn write(
     let name =
         format!("{} {}", journal.at.get(..10).unwrap_or_default(), &journal.join_key("")[..6]);
     let (mut all, mut written) = (files::Plan::default(), Vec::new());
-    for &(arm, _) in &plan.arms {
-        let account = Account::of(plan, journal, budget, arm);
+    let accounts =
+        Vec::from_iter(plan.arms.iter().map(|&(arm, _)| Account::of(plan, journal, budget, arm)));
+    let transcripts =
+        db.answer(|db| Vec::from_iter(accounts.iter().map(|it| it.with_record(db, config))));
+    for (account, transcript) in accounts.iter().zip(&transcripts) {
+        let arm = account.arm;
         let proposal = propose(db, &request(db, plan, arm, &name), Surface::Terminal)?;
         let path = proposal.reading.document;
         for (file, change) in proposal.plan.files() {
             let text = change.new.as_ref();
-            let text = text.map(|it| if file == path { account.fill(it) } else { it.clone() });
+            let text =
+                text.map(|it| if file == path { account.fill(it, transcript) } else { it.clone() });
             // The next arm must not be given the same number.
             db.apply([Change::Buffer(file.to_owned(), text.clone())])?;
             all.change(file, change.old.clone(), text);
@@ -86,11 +93,11 @@ fn request(db: &dyn Db, plan: &Plan, arm: Arm, name: &str) -> Request {
         .map(|_| format!("The tool calls observed in the {arm} arm of the {tier} run {name}."));
     for facet in taxonomy.required_facets(KIND) {
         let value = match facet.trim_start_matches("probe_") {
-            "tier" => tier.name(),
+            "tier" => tier.to_string(),
             "arm" => arm.name(),
             _ => continue,
         };
-        request.facets.push((facet.to_owned(), value.to_owned()));
+        request.facets.push((facet.to_owned(), value));
     }
     request
 }
@@ -128,12 +135,12 @@ impl<'a> Account<'a> {
     }
 
     /// The draft that `new` made, with our sections in place of its placeholders for them.
-    fn fill(&self, draft: &str) -> String {
+    fn fill(&self, draft: &str, transcript: &Transcript) -> String {
         let mut parts = draft.split("\n## ");
         let head = parts.next().unwrap_or_default();
         let is_ours = |it: &str| matches!(it.lines().next(), Some("Run identity" | "Events"));
         let others: String = parts.filter(|it| !is_ours(it)).flat_map(|it| ["\n## ", it]).collect();
-        format!("{head}\n{}\n{}{others}", self.prose(), self.transcript().render())
+        format!("{head}\n{}\n{}{others}", self.prose(), transcript.render())
     }
 
     /// The keys of a transcript are closed, so what else is known goes where no verb reads.
@@ -165,6 +172,20 @@ impl<'a> Account<'a> {
         text
     }
 
+    fn with_record(&self, db: &Database, config: &Config) -> Transcript {
+        let transcript = self.transcript();
+        let prompt = |event: &Event| {
+            let is_it = |it: &&Session<'_>| self.journal.join_key(&it.name) == event.session;
+            self.sessions.iter().map(|it| &it.0).find(is_it).map(|it| it.prompt)
+        };
+        let mut recorded = recall::observe(db, config, &self.plan.probes, &transcript, prompt);
+        recorded.surroundings = identity::surroundings(db, config);
+        if let Arm::Scenario(number) = self.arm {
+            recorded.base = config.scenarios.base(number).map(|it| Arm::Scenario(it).name());
+        }
+        Transcript { recorded: Some(recorded), ..transcript }
+    }
+
     fn transcript(&self) -> Transcript {
         let (planned, journal) = (&self.plan.identity, self.journal);
         let model = journal.observations().find_map(|it| it.model.as_deref());
@@ -184,7 +205,7 @@ impl<'a> Account<'a> {
             cost_cents: self.cost_cents,
         };
         let events = self.observed().map(|(session, it)| self.event(session, it.clone()));
-        Transcript { identity, events: events.collect() }
+        Transcript { identity, events: events.collect(), recorded: None }
     }
 
     fn event(&self, session: &Session<'_>, observed: Observation) -> Event {

@@ -1,10 +1,12 @@
 //! One session: start the agent in its workspace, and watch it from outside.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::fs;
+use std::time::Duration;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use headwater_engine::process::{self, stream_lines};
+use headwater_engine::process::{self, stream_lines_within};
 use headwater_engine::{Fault, path};
 use serde_json::Value;
 use tempfile::TempDir;
@@ -13,7 +15,7 @@ use super::agent::{AGENT_PATH, Agent};
 use super::cost::Cost;
 use super::journal::{Ending, Observation, Report};
 use super::produced::Judge;
-use super::stream::{Stream, ToolUse, answer};
+use super::stream::{Conclusion, Stream, ToolUse, answer};
 use super::tree::{Tree, below};
 use crate::opening::WRITING_TOOLS;
 use crate::shadow::Log;
@@ -98,7 +100,7 @@ impl Sitting<'_> {
             }
             (Some(it), _) => {
                 let message = format!("the agent failed: {}", it.complaint());
-                let fault = Fault::new(message, "mend that, and run the command again to go on");
+                let fault = Fault::new(message, "fix that, and run the command again to go on");
                 return unobserved(Ending::Failed, cost, fault);
             }
             (None, process::Ending::TimedOut) => {
@@ -110,7 +112,7 @@ impl Sitting<'_> {
             (None, process::Ending::Exited(status)) => {
                 let message = format!("the agent ended ({status}) with no `result` event");
                 let remedy = match status.success() {
-                    true => "have it print Claude Code's `stream-json`, and run the command again",
+                    true => "have it print its events as JSON, and run the command again",
                     false => "start it by hand to see why, and then run the command again",
                 };
                 return unobserved(Ending::Failed, None, Fault::new(message, remedy));
@@ -129,7 +131,7 @@ impl Sitting<'_> {
             hook_was_live: self.collect_shadow_log(),
             skipped_lines: stream.skipped,
         };
-        let fault = cost.is_none().then(|| {
+        let fault = (cost.is_none() && !stream.tells_no_cost).then(|| {
             let message = "the agent reported no cost, so the budget cannot be held";
             Fault::new(message, "use one whose `result` event has `total_cost_usd`")
         });
@@ -143,10 +145,28 @@ impl Sitting<'_> {
         stream: &mut Stream,
     ) -> std::io::Result<process::Ending> {
         fs::create_dir(self.scratch.shadow_log())?;
-        let mut command = agent.command(root, &self.before.root, self.max_turns, self.left);
+        let mut command =
+            agent.command(root, &self.before.root, self.max_turns, self.left, self.prompt);
         command.env("HEADWATER_PROBE_SESSION", self.key);
         command.env("HEADWATER_SHADOW_LOG_DIR", self.scratch.shadow_log());
-        stream_lines(command, self.prompt.as_bytes(), agent.timeout(), |line| stream.read(line))
+        let (timeout, cap) =
+            (Cell::new(agent.timeout()), self.max_turns.filter(|_| !agent.passes_cap()));
+        let ending = stream_lines_within(command, self.prompt.as_bytes(), &timeout, |line| {
+            if !timeout.get().is_zero() {
+                stream.read(line);
+            }
+            // A host with no cap of its own is held to that many tool calls.
+            if cap.is_some_and(|it| stream.calls.len() >= it as usize)
+                && stream.conclusion.is_none()
+            {
+                stream.conclusion =
+                    Some(Conclusion { subtype: "error_max_turns".into(), ..Conclusion::default() });
+                stream.tells_no_cost = true;
+                timeout.set(Duration::ZERO);
+            }
+        });
+        stream.model = stream.model.take().or(agent.model.clone());
+        ending
     }
 
     /// A call gets the digest that its file started with, until a tool has written that file.

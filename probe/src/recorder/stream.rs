@@ -1,4 +1,4 @@
-//! Claude Code's `stream-json` output, reduced to tool calls and how the session ended.
+//! An agent's event stream, reduced to tool calls and how the session ended.
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -18,16 +18,19 @@ pub(super) struct Stream {
     pub(super) skipped: u32,
     /// Whether such a line may have held a call.
     pub(super) lost_a_call: bool,
+    pub(super) last_message: Option<String>,
+    /// Whether it is of a host that never says what a session cost.
+    pub(super) tells_no_cost: bool,
 }
 
 #[derive(Debug)]
 pub(super) struct ToolUse {
-    id: Option<String>,
+    pub(super) id: Option<String>,
     pub(super) name: String,
     pub(super) input: Value,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 pub(super) struct Conclusion {
     #[serde(default)]
     pub(super) subtype: String,
@@ -36,9 +39,9 @@ pub(super) struct Conclusion {
     /// The final message.
     pub(super) result: Option<String>,
     #[serde(default)]
-    total_cost_usd: Value,
+    pub(super) total_cost_usd: Value,
     #[serde(default)]
-    errors: Value,
+    pub(super) errors: Value,
 }
 
 /// Read first and alone: other members may be huge, or hold half of a surrogate pair.
@@ -48,6 +51,8 @@ struct Head {
     subtype: Option<String>,
     model: Option<String>,
     parent_tool_use_id: Option<String>,
+    #[serde(rename = "exitCode")]
+    exit_code: Option<i64>,
 }
 
 #[derive(Deserialize)]
@@ -76,12 +81,18 @@ impl Stream {
         let line = String::from_utf8_lossy(line);
         if !line.trim().is_empty() && self.read_event(&line).is_err() {
             self.skipped += 1;
-            self.lost_a_call |= line.contains("\"tool_use\"");
+            self.lost_a_call |= ["\"tool_use\"", "tool.execution_start", "item.completed"]
+                .iter()
+                .any(|it| line.contains(it));
         }
     }
 
     fn read_event(&mut self, line: &str) -> serde_json::Result<()> {
         let head: Head = serde_json::from_str(line)?;
+        if head.r#type.contains('.') || head.exit_code.is_some() {
+            self.read_codex_or_copilot(&serde_json::from_str(line)?);
+            return Ok(());
+        }
         match (head.r#type.as_str(), head.subtype.as_deref()) {
             ("system", Some("init")) => self.model = self.model.take().or(head.model),
             ("assistant", _) => {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use camino::Utf8Path;
 use headwater_engine::{Fault, git};
+use headwater_queries::loaded::host_part;
 
 use super::agent::AGENT_PATH;
 use super::tree::Tree;
@@ -96,7 +97,12 @@ impl<'a> Workspaces<'a> {
         let of_other_arms = self.optional.iter().filter(|it| !delta.added.contains(it));
         let secrets = &self.secrets[probe.id.as_str()];
         let gone: Vec<_> = of_other_arms.chain(secrets).chain(&delta.removed).cloned().collect();
-        move |name| !gone.iter().any(|it| covers(it, name))
+        // Hosts read each other's files, so an arm that is to lack one's lacks them all.
+        let lacks_hosts =
+            arm == Arm::Absent && delta.removed.iter().any(|it| host_part(it).is_some());
+        move |name| {
+            !(gone.iter().any(|it| covers(it, name)) || lacks_hosts && host_part(name).is_some())
+        }
     }
 }
 

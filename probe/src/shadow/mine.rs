@@ -1,8 +1,12 @@
 //! Counts over the log. It compares what each line recorded, and never routes a prompt again.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use headwater_engine::{Fault, jsonl};
+use headwater_engine::corpus::pages;
+use headwater_engine::page::role_value;
+use headwater_engine::taxonomy::Role;
+use headwater_engine::{Db, Fault, jsonl};
 use jiff::Timestamp;
 use serde::Deserialize;
 
@@ -32,6 +36,37 @@ pub struct Report {
     pub period: Period,
     /// By model digest, since each model is a population of its own.
     pub models: BTreeMap<String, ModelReport>,
+    /// How often each document was offered to the agent, and not opened.
+    pub abandoned: BTreeMap<String, usize>,
+    /// By document, the prompts after which it was opened though `route` had not offered it.
+    pub missed: BTreeMap<String, Miss>,
+}
+
+#[derive(Default)]
+#[non_exhaustive]
+pub struct Miss {
+    pub prompts: usize,
+    /// Those of them for which `route` offered nothing at all.
+    pub silent: usize,
+    /// In how many of them each word stood that the title and the summary lack.
+    words: BTreeMap<String, usize>,
+}
+
+impl Miss {
+    /// The words to work into the summary, the most asked for first.
+    pub fn cue(&self) -> Vec<&str> {
+        let mut words = Vec::from_iter(&self.words);
+        words.sort_by_key(|it| Reverse(it.1));
+        words.into_iter().take(6).map(|it| it.0.as_str()).collect()
+    }
+}
+
+/// Each page's path, with its title and summary in lower case.
+pub fn cues(db: &dyn Db) -> Vec<(String, String)> {
+    let cue = |page| {
+        [Role::Name, Role::Scent].map(|it| role_value(db, page, it).unwrap_or_default()).join(" ")
+    };
+    pages(db).iter().map(|&it| (it.path(db).to_owned(), cue(it).to_lowercase())).collect()
 }
 
 #[derive(Default)]
@@ -117,12 +152,16 @@ impl Uptake {
 }
 
 impl Report {
-    pub fn of(log: &Log, turns: &Turns) -> Result<Report, Fault> {
+    pub fn of(log: &Log, turns: &Turns, cues: &[(String, String)]) -> Result<Report, Fault> {
         let mut report = Report::default();
         for path in log.files()? {
             jsonl::each_line(&path, |stored| {
                 match stored.parse().ok().and_then(Line::new) {
-                    Some(line) => report.add(&line, turns.after(&line.entry)),
+                    Some(line) => {
+                        let turn = turns.after(&line.entry);
+                        report.add(&line, turn);
+                        turn.into_iter().for_each(|it| report.add_misses(&line, it, cues));
+                    }
                     None => report.unreadable.push(format!("{path}:{}", stored.number)),
                 }
                 Ok(())
@@ -131,12 +170,32 @@ impl Report {
         Ok(report)
     }
 
+    fn add_misses(&mut self, line: &Line, turn: &Turn, cues: &[(String, String)]) {
+        let Some(Route { pointers, separating, .. }) = &line.route else { return };
+        for Offer { path } in
+            pointers.iter().filter(|it| line.entry.injected && !turn.opened(&it.path))
+        {
+            *self.abandoned.entry(path.clone()).or_default() += 1;
+        }
+        for (path, cue) in cues
+            .iter()
+            .filter(|(path, _)| pointers.iter().all(|it| it.path != *path) && turn.opened(path))
+        {
+            let miss = self.missed.entry(path.clone()).or_default();
+            miss.prompts += 1;
+            miss.silent += usize::from(pointers.is_empty());
+            for word in separating.iter().filter(|it| !cue.contains(&it.to_lowercase())) {
+                *miss.words.entry(word.clone()).or_default() += 1;
+            }
+        }
+    }
+
     fn add(&mut self, Line { entry, at, route, neighbors }: &Line, turn: Option<&Turn>) {
         self.prompts += 1;
         self.probe_prompts += usize::from(!entry.probe_session.is_empty());
         self.injected += usize::from(entry.injected);
         self.joined += usize::from(turn.is_some());
-        let Some(Route { pointers, silence }) = route else {
+        let Some(Route { pointers, silence, .. }) = route else {
             self.skipped += 1;
             return;
         };
@@ -186,6 +245,9 @@ struct Line {
 struct Route {
     pointers: Vec<Offer>,
     silence: Option<Silence>,
+    /// The words of the task, less the commonest.
+    #[serde(default)]
+    separating: Vec<String>,
 }
 
 #[derive(Deserialize)]

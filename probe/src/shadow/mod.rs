@@ -6,4 +6,4 @@ mod mine;
 
 pub use join::Turns;
 pub use log::{Entry, Log, Prompt};
-pub use mine::{Agreement, ModelReport, Period, Report, Uptake};
+pub use mine::{Agreement, ModelReport, Period, Report, Uptake, cues};

@@ -10,6 +10,7 @@ use pulldown_cmark::{
 
 use super::{Artifact, Call, Event, Identity, Transcript};
 use crate::config::{Arm, Tier};
+use crate::recorded::{HEADING, Recorded};
 
 const IDENTITY: [&str; 12] = [
     "model",
@@ -37,7 +38,17 @@ impl Transcript {
         let events = events.list().ok_or_else(|| {
             Fault::new("the events are no list", "write a list, or `[]` for none").at(events.span)
         })?;
-        Ok(Transcript { identity, events: events.iter().map(event).collect::<Result<_, _>>()? })
+        let recorded = Recorded::parse(text).transpose().map_err(|error| {
+            Fault::new(
+                format!("the block under `## {HEADING}` is damaged: {error}"),
+                "restore it from git",
+            )
+        })?;
+        Ok(Transcript {
+            identity,
+            events: events.iter().map(event).collect::<Result<_, _>>()?,
+            recorded,
+        })
     }
 }
 
@@ -104,13 +115,8 @@ fn identity(node: &Node) -> Result<Identity, Fault> {
             suggest::one_of(&tier, Tier::ALL.iter().map(|it| it.name())),
         ));
     }
-    let is_scenario = arm.strip_prefix("scenario-").is_some_and(|it| it.parse::<u32>().is_ok());
-    if !is_scenario && arm.parse::<Arm>().is_err() {
-        return Err(refuse(
-            "arm",
-            "arm",
-            suggest::one_of(&arm, Arm::ALL.iter().map(|it| it.name())),
-        ));
+    if arm.parse::<Arm>().is_err() {
+        return Err(refuse("arm", "arm", suggest::one_of(&arm, Arm::NAMES.iter().copied())));
     }
     let cost_cents = text(node, "cost_cents")?.parse().map_err(|_| {
         refuse("cost_cents", "whole number of cents", "round the cost up".to_owned())

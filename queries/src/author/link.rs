@@ -266,6 +266,6 @@ fn add(db: &dyn Db, link: &mut Link, document: Document<'_>, key: &str) -> Resul
     });
     index.ok_or_else(|| {
         let message = format!("`{}` is under `{key}` already, and binds to nothing", link.target);
-        Fault::new(message, "mend what `headwater check` reports of it")
+        Fault::new(message, "fix what `headwater check` reports of it")
     })
 }

@@ -37,7 +37,7 @@ impl Rule {
 pub(crate) const PROJECTIONS_NOT_BUILT: [&str; 2] = ["verb_index", "consumer_surface"];
 
 /// The rule for a faulty link. The reference engine reads only plain links, and those as GitHub
-/// does, so the same fault in an image, a quote, HTML or an admonition gets the rule that warns.
+/// does, so the same error in an image, a quote, HTML or an admonition gets the rule that warns.
 pub(crate) fn link_rule(db: &dyn Db, page: Source, link: &Link, rule: Rule) -> Rule {
     let seen =
         || links(db, page).binary_search_by_key(&link.span.start, |it| it.span.start).is_ok();

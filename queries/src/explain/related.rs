@@ -1,4 +1,4 @@
-//! The halves at a document, each read from that document's side.
+//! A document's incoming and outgoing edges, each named as seen from that document.
 
 use headwater_engine::graph::{Half, Target, incoming, outgoing};
 use headwater_engine::revision::{reach, reach_of_all};

@@ -27,7 +27,7 @@ enum Format {
     JsonSchema,
 }
 
-/// The text of a `graph_export`. A fault says why it is declined.
+/// The text of a `graph_export`. An error says why it is declined.
 pub fn render(db: &dyn Db, projection: &Projection, at: Option<Date>) -> Result<String, Fault> {
     let format = match projection.format_name() {
         "json" => Format::Json,

@@ -23,7 +23,7 @@ pub struct FileEdit {
     pub replacement: String,
 }
 
-/// The edits that mend one finding. There are none if it has no fix that can be made safely.
+/// The edits that fix one finding. There are none if it has no fix that can be made safely.
 pub fn edits(db: &dyn Db, finding: &Finding) -> Vec<FileEdit> {
     let edit = finding.fix.as_ref().and_then(|fix| {
         let path = path_of(finding, fix);

@@ -19,8 +19,8 @@ const MAX_ROUNDS: usize = 100;
 #[non_exhaustive]
 pub struct Fixes {
     pub plan: Plan,
-    /// What the plan mends. Each place is as it was in the round that found it.
-    pub mended: Vec<Finding>,
+    /// What the plan fixes. Each place is as it was in the round that found it.
+    pub fixed: Vec<Finding>,
 }
 
 /// Writes every fix, or none, and brings the database up to date.
@@ -40,21 +40,21 @@ pub fn plan(db: &mut Database) -> Result<Fixes, Fault> {
 fn settle(db: &mut Rehearsal<'_>) -> Result<Fixes, Fault> {
     let (mut all, moves) = (Fixes::default(), Moves::default());
     for number in 0.. {
-        let Fixes { plan, mended } = db.answer(|db| round(db, &moves))?;
-        let Some(first) = mended.first() else { break };
+        let Fixes { plan, fixed } = db.answer(|db| round(db, &moves))?;
+        let Some(first) = fixed.first() else { break };
         if number == MAX_ROUNDS {
             let message = format!(
                 "the fixes for `{}` have not settled after {MAX_ROUNDS} rounds, so nothing was written",
                 first.rule.id()
             );
             let remedy =
-                format!("two fixes may undo each other, so mend by hand: {}", first.message);
+                format!("two fixes may undo each other, so fix by hand: {}", first.message);
             return Err(Fault::new(message, remedy).in_file(&first.path));
         }
         for (path, change) in plan.files() {
             all.plan.change(path, change.old.clone(), change.new.clone());
         }
-        all.mended.extend(mended);
+        all.fixed.extend(fixed);
         db.stage(&plan)?;
     }
     Ok(all)
@@ -71,12 +71,12 @@ fn round(db: &Database, moves: &Moves) -> Result<Fixes, Fault> {
     let mut fixes = Fixes::default();
     for (path, wanted) in by_file {
         let old = contents(db, path).map_err(|it| it.in_file(path))?;
-        let start = fixes.mended.len();
-        let new = mend(db, old.unwrap_or_default(), wanted, &mut fixes.mended)
+        let start = fixes.fixed.len();
+        let new = apply_to(db, old.unwrap_or_default(), wanted, &mut fixes.fixed)
             .map_err(|it| it.in_file(path))?;
         fixes.plan.change(path, old.map(str::to_owned), Some(new));
         let moved = |file: &str| {
-            fixes.mended[start..].iter().find_map(|it| match &it.fix {
+            fixes.fixed[start..].iter().find_map(|it| match &it.fix {
                 Some(Fix::Retarget { from, to, .. })
                     if file == from || path::is_under(file, from) =>
                 {
@@ -91,11 +91,11 @@ fn round(db: &Database, moves: &Moves) -> Result<Fixes, Fault> {
 }
 
 /// Makes those fixes of one file that do not get in each other's way. The rest wait a round.
-fn mend(
+fn apply_to(
     db: &dyn Db,
     text: &str,
     mut wanted: Vec<(&Finding, &Fix)>,
-    mended: &mut Vec<Finding>,
+    fixed: &mut Vec<Finding>,
 ) -> Result<String, Fault> {
     // Any edit moves spans, and a new half moves the indexes that stamps go by. Hence the order.
     wanted.sort_by_key(|(_, fix)| match fix {
@@ -117,7 +117,7 @@ fn mend(
             Some(last) if edit.range.start <= last.range.end => continue,
             _ => edits.push(edit),
         }
-        mended.push(finding.clone());
+        fixed.push(finding.clone());
     }
 
     let mut text = edit::apply(text, &edits);
@@ -138,7 +138,7 @@ fn mend(
             _ if others.iter().any(is_rival) => continue,
             _ => others.push(fix),
         }
-        mended.push(finding.clone());
+        fixed.push(finding.clone());
     }
     if !stamps.is_empty() {
         text = set_attributes(db, &text, VERIFIED_REVISION, &Vec::from_iter(stamps))?.apply(&text);

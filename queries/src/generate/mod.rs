@@ -181,10 +181,10 @@ fn render(db: &dyn Db, whole: &dyn Db, projection: &Projection, grader: Grader) 
         "shelf_index" | "shelf_sections" => return index::render(db, whole, projection),
         results::KIND => return results::render(db, projection, grader),
         "site_nav" => nav::render(db, whole, projection),
-        "agent_rules" => Err(Fault::new(
-            "each host has its own place for rule files",
-            "name the hosts under `rule_files` in the settings",
-        )),
+        "agent_rules" => match rule_files::projected(db, &output_path(&projection.output)) {
+            Ok(files) => return files.into_iter().map(|(path, text)| (path, Ok(text))).collect(),
+            Err(fault) => Err(fault),
+        },
         kind => Err(Fault::new(format!("`{kind}` is not built"), "remove the projection")),
     };
     vec![(output_path(&projection.output), text)]

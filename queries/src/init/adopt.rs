@@ -107,7 +107,7 @@ fn place<'a>(
     })
 }
 
-/// A numbered file keeps its number, even if another has it too: that is a fault for people to see.
+/// A numbered file keeps its number, even if another has it too: that is an error for people to see.
 fn mint_identifiers(db: &dyn Db, shelved: &mut [Shelved<'_>]) {
     let written = pages(db).iter().map(|&it| outline(db, it)).filter(|it| !it.is_id_implied);
     let held = written.filter_map(|it| it.id.clone().map(String::from));

@@ -1,7 +1,7 @@
 //! `init`: from an ordinary repository to a governed one, as one plan.
 //!
 //! It surveys the Markdown, fits the starter taxonomy to it, adds front matter if that is asked for,
-//! and puts the faults that were there before into adoption tasks.
+//! and puts the errors that were there before into adoption tasks.
 
 mod adopt;
 mod facets;
@@ -166,7 +166,7 @@ fn pair(finding: &Finding) -> (Rule, String) {
     (finding.rule, finding.path.clone())
 }
 
-/// Of the faults that were `standing` before a later run, it holds only those in the files that it
+/// Of the errors that were `standing` before a later run, it holds only those in the files that it
 /// changes, or it would excuse whatever has broken since.
 fn tasks_for_old_faults(
     db: &Database,

@@ -18,7 +18,9 @@ use super::question::Question;
 use super::score::{Candidate, rank};
 use super::search::{Document, documents};
 use super::{Evidence, MatchedPurpose, Offer, Route, Silence, order, purposes};
-use crate::governance::{Ungoverned, edges_onto, formerly_governing, governing, in_scope, suspect};
+use crate::governance::{
+    Ungoverned, edges_onto, formerly_governing, governing, in_scope, is_placeholder, suspect,
+};
 use crate::pointer::pointer_to;
 use crate::tokens;
 
@@ -59,13 +61,10 @@ pub(super) fn assembled(db: &dyn Db, task: Task<'_>, mentions: &[Mention], budge
         .collect();
 
     let mut offers = Offers::new(&documents);
-    for (page, evidence) in by_anchor(db, &anchors).into_iter().chain(by_name(
-        db,
-        &documents,
-        &identifiers,
-        &phrases,
-        mentions,
-    )) {
+    let governors = by_anchor(db, &anchors).into_iter().filter(|it| !is_placeholder(db, it.0));
+    for (page, evidence) in
+        governors.chain(by_name(db, &documents, &identifiers, &phrases, mentions))
+    {
         offers.add(db, page, evidence);
     }
     for &path in &anchors {

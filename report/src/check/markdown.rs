@@ -18,9 +18,9 @@ pub fn render(findings: &[&Finding], summary: &str) -> String {
         out.extend(live.into_iter().map(row));
     }
     if !escaped.is_empty() {
-        let title = count(escaped.len(), "escaped finding");
+        let title = count(escaped.len(), "suppressed finding");
         out += &format!("\n<details>\n<summary>{title}</summary>\n\n");
-        out += "| Severity | Where | Rule | Finding | Escape |\n|---|---|---|---|---|\n";
+        out += "| Severity | Where | Rule | Finding | Suppression |\n|---|---|---|---|---|\n";
         out.extend(escaped.into_iter().map(row));
         out += "\n</details>\n";
     }

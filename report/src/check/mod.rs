@@ -40,7 +40,7 @@ impl Format {
     }
 }
 
-/// How much a report says. A quiet SARIF or Markdown report has no escaped findings.
+/// How much a report says. A quiet SARIF or Markdown report has no suppressed findings.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Detail {
     Quiet,

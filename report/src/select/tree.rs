@@ -50,7 +50,7 @@ impl<'a> Tree<'a> {
     pub(super) fn shape(self) -> Result<Shape<'a>, Fault> {
         match self {
             Tree::Json(raw) => json_shape(raw.get())
-                .map_err(|error| Fault::new(format!("the input is not JSON: {error}"), "mend it")),
+                .map_err(|error| Fault::new(format!("the input is not JSON: {error}"), "fix it")),
             Tree::Yaml(node) => Ok(match &node.value {
                 _ if node.is_null() => Shape::Null,
                 yaml::Value::Scalar { text, .. } => Shape::Scalar(text.clone()),

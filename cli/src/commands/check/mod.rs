@@ -18,7 +18,7 @@ pub(crate) struct Args {
     /// Exit 1 if there is an error
     #[arg(long)]
     strict: bool,
-    /// Mend what has one certain repair, then report what is left
+    /// Fix what has one certain repair, then report what is left
     #[arg(long)]
     fix: bool,
     /// With --fix, print the patch in place of the report, and write nothing
@@ -49,7 +49,7 @@ pub(crate) struct Args {
     /// The same as --format json
     #[arg(long, conflicts_with = "format")]
     json: bool,
-    /// Also list idle escapes, unverified edges and what became of each file
+    /// Also list unused suppressions, unverified edges and what became of each file
     #[arg(long, short, conflicts_with = "quiet")]
     verbose: bool,
     /// Print only the live findings: as text, one line for each

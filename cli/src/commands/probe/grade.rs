@@ -27,6 +27,9 @@ pub(crate) struct GradeArgs {
     /// Another arm or an earlier run, besides those in the corpus
     #[arg(long, value_name = "FILE")]
     against: Vec<Utf8PathBuf>,
+    /// Print a web page, with a plot of the rates
+    #[arg(long, conflicts_with = "json")]
+    html: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -52,7 +55,7 @@ impl GradeArgs {
         let files = [&self.file].into_iter().chain(&self.against).map(|it| read(cx, it));
         let files = files.collect::<Result<Vec<_>, _>>()?;
         let answer =
-            cx.ask(|db| config(db).map(|config| transcript::grade(db, &config, &files)))??;
+            cx.ask(|db| config(db).map(|_| transcript::grade(db, &files, self.html)))??;
         print(cx, self.json, answer)
     }
 }

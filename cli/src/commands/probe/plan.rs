@@ -15,11 +15,11 @@ use crate::context::{Context, Outcome, Refusal};
 /// The flags that say which sessions a run has.
 #[derive(clap::Args)]
 pub(crate) struct Selection {
-    /// regression, campaign or documentation
+    /// regression, campaign, documentation or additive
     #[arg(long, default_value = "regression", value_parser = named::<Tier>)]
     tier: Tier,
     /// Only this arm, of a tier that compares none
-    #[arg(long, value_parser = named::<Arm>)]
+    #[arg(long, value_parser = named::<Arm>, group = "which")]
     arm: Option<Arm>,
     /// Only the probes of discovery, sufficiency, navigability or consistency
     #[arg(long, value_parser = named::<Category>, conflicts_with = "set")]
@@ -69,8 +69,11 @@ pub(crate) struct Args {
     #[arg(long, group = "only", value_name = "ID")]
     answer_keys: Option<String>,
     /// Print only what `--arm` removes (-) and adds (+)
-    #[arg(long, group = "only", requires = "arm")]
+    #[arg(long, group = "only", requires = "which")]
     delta: bool,
+    /// With --delta, a scenario in place of an arm. `=` marks what it keeps
+    #[arg(long, value_name = "N", requires = "delta", group = "which", conflicts_with = "json")]
+    scenario: Option<u32>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -97,6 +100,12 @@ impl Args {
             let probes = probes(db);
             let id = probes.find(id).inspect_err(|it| cx.warn(it)).map_or(id, |it| &it.id);
             paths(config.answer_keys.get(id).map_or(&[], Vec::as_slice))
+        } else if let Some(number) = self.scenario {
+            let lines = config
+                .moves(number)?
+                .into_iter()
+                .map(|it| format!("{} {} {}", it.sign, it.layer, it.path));
+            probe_plan::lines("", &Vec::from_iter(lines))
         } else if let Some(arm) = self.selection.arm.filter(|_| self.delta) {
             let delta = plan::delta(&config, self.selection.tier, arm)?;
             match self.json {

@@ -3,7 +3,7 @@
 use camino::Utf8PathBuf;
 use headwater_engine::Sweep;
 use headwater_probes::config::config;
-use headwater_probes::plan::plan;
+use headwater_probes::plan::{due_later, plan};
 use headwater_probes::recorder::{Options, record};
 use headwater_report::{self as report, probe_run};
 
@@ -24,6 +24,9 @@ pub(crate) struct Args {
     /// Start no session, and write what the unfinished run has observed
     #[arg(long)]
     finish: bool,
+    /// Do nothing unless the tier's last run is `every_days` old, for a daily schedule
+    #[arg(long)]
+    if_due: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -37,6 +40,15 @@ impl Args {
             let plan = plan(db, &config, &self.selection.request())?;
             Ok((config, plan))
         })?;
+        if let Some(day) =
+            db.answer(|db| due_later(db, &config, plan.tier))?.filter(|_| self.if_due)
+        {
+            cx.print(match self.json {
+                true => report::versioned(serde_json::json!({"due": day.to_string()})),
+                false => format!("The next {} run is due on {day}.\n", plan.tier),
+            })?;
+            return Ok(context::status(true));
+        }
         plan.warnings.iter().for_each(|it| cx.warn(it));
         let mut options = Options::default();
         (options.restart, options.finish) = (self.restart, self.finish);

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use headwater_harness::run::board::{Checks, Ticket, board};
+use headwater_harness::run::board::{Checks, Edit, Ticket, board};
 use headwater_harness::run::wait::MOST_SECONDS;
 use headwater_harness::run::{Run, Settings, integrate};
 use headwater_report::one_line;
@@ -28,7 +28,7 @@ enum Action {
         /// The issue's number
         issue: u32,
     },
-    /// Mark an issue as being built
+    /// Take an issue to build it. Exits 1 if another builder has it
     Take {
         /// The issue's number
         issue: u32,
@@ -39,6 +39,25 @@ enum Action {
         issue: u32,
         /// The comment
         text: String,
+    },
+    /// Give an issue a label
+    Label {
+        /// The issue's number
+        issue: u32,
+        /// The label
+        name: String,
+    },
+    /// Move an issue to a milestone
+    Milestone {
+        /// The issue's number
+        issue: u32,
+        /// The milestone
+        name: String,
+    },
+    /// Close an issue that needs no branch
+    Close {
+        /// The issue's number
+        issue: u32,
     },
     /// Offer a branch, and print its pull request or `local`
     Propose {
@@ -78,21 +97,34 @@ impl BoardArgs {
             Action::Show { issue } => {
                 board.show(issue).map(|it| (json!({"issue": issue, "text": it}), it))?
             }
-            Action::Take { issue } => board.take(issue).map(recorded)?,
+            Action::Take { issue } => {
+                run.take(issue, &cx.root()?, &settings)?;
+                board.take(issue).inspect_err(|_| run.give_back(issue)).map(recorded)?
+            }
+            Action::Label { issue, name } => board.edit(issue, &Edit::Label(name)).map(recorded)?,
+            Action::Milestone { issue, name } => {
+                board.edit(issue, &Edit::Milestone(name)).map(recorded)?
+            }
+            Action::Close { issue } => board.edit(issue, &Edit::Close).map(recorded)?,
             Action::Comment { issue, text } => board.comment(issue, &text).map(recorded)?,
             Action::Propose { issue, branch } => {
                 let pr = board.propose(issue, &branch)?;
                 (json!({"pr": pr}), pr.map_or("local\n".into(), |it| format!("{it}\n")))
             }
             Action::Checks { issue } => {
-                let Checks::Settled(failed) = board.checks(&run.issue(issue)?)? else {
-                    self.output.print(cx, json!({"settled": false}), "PENDING\n")?;
-                    return Ok(status(false));
+                let issue = run.issue(issue)?;
+                let checks = match run.trespass(&issue, &settings)? {
+                    Some(reason) => Checks::Settled(vec![reason]),
+                    None => board.checks(&issue)?,
                 };
-                let text = if failed.is_empty() {
-                    "PASS".into()
-                } else {
-                    format!("FAIL {}", failed.join(", "))
+                let (text, failed) = match checks {
+                    Checks::Pending => {
+                        self.output.print(cx, json!({"settled": false}), "PENDING\n")?;
+                        return Ok(status(false));
+                    }
+                    Checks::None => ("NONE: nothing checks this branch".into(), Vec::new()),
+                    Checks::Settled(failed) if failed.is_empty() => ("PASS".into(), failed),
+                    Checks::Settled(failed) => (format!("FAIL {}", failed.join(", ")), failed),
                 };
                 (json!({"settled": true, "failed": failed}), one_line(&text) + "\n")
             }

@@ -40,6 +40,8 @@ pub(crate) enum Action {
     Board(board::BoardArgs),
     /// Land or eject each branch that was ruled on, and regenerate
     Integrate(board::IntegrateArgs),
+    /// Say whether a stage may run the command line on standard input. Exits 1 if not
+    Permit(record::PermitArgs),
     /// Repeat a command until it succeeds, for less time than the prompt cache lasts
     Wait(sessions::WaitArgs),
     /// Start parent sessions until the run is over
@@ -64,6 +66,7 @@ impl Action {
             Action::Handover(args) => args.run(cx),
             Action::Board(args) => args.run(cx),
             Action::Integrate(args) => args.run(cx),
+            Action::Permit(args) => args.run(cx),
             Action::Wait(args) => args.run(cx),
             Action::Supervise(args) => args.run(cx),
         }

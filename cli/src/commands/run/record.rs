@@ -3,12 +3,12 @@
 use std::process::ExitCode;
 
 use headwater_engine::Fault;
-use headwater_harness::run::{Issue, Note, Phase, Ruling, Run, Settings, Stage};
+use headwater_harness::run::{Issue, Note, Phase, Ruling, Run, Settings, Stage, authority};
 use headwater_report as report;
 use serde_json::{Value, json};
 
 use crate::commands::json::read_input;
-use crate::context::{Context, Outcome};
+use crate::context::{Context, Outcome, status};
 use crate::flags::parse_prose;
 
 #[derive(clap::Args)]
@@ -204,6 +204,23 @@ impl HandoverArgs {
         }
         run.hand_over(self.issue, &read_input()?)?;
         self.output.done(cx)
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct PermitArgs {
+    /// The agent's name, such as hw-verify
+    agent: String,
+    #[command(flatten)]
+    output: Plain,
+}
+
+impl PermitArgs {
+    pub(super) fn run(self, cx: &Context) -> Outcome {
+        let refusal = authority::refusal(&self.agent, &read_input()?);
+        let text = refusal.as_ref().map(|it| report::one_line(it) + "\n").unwrap_or_default();
+        self.output.print(cx, json!({"refusal": refusal}), &text)?;
+        Ok(status(refusal.is_none()))
     }
 }
 

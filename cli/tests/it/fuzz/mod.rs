@@ -28,7 +28,7 @@ const MORE_PIECES: &str = "*a¦|+¦|2¦!!str ¦<<: ¦...\n¦null¦0¦-1¦4294967
 
 fn mutated(rng: &mut Rng, samples: &[&str], pieces: &[&str]) -> Vec<u8> {
     let mut bytes = rng.choice(samples).unwrap().as_bytes().to_vec();
-    // Most formats refuse at the first fault, so most inputs get few.
+    // Most formats refuse at the first error, so most inputs get few.
     let most = 1 << rng.usize(..5);
     for _ in 0..rng.usize(1..=most) {
         let start = rng.usize(..=bytes.len());

@@ -240,7 +240,12 @@ pub(super) fn json_selection(bytes: &[u8]) {
 }
 
 pub(super) fn hook_event(bytes: &[u8]) {
-    let required = |_: &_| Ok(vec!["a.md".to_owned(), "never-read.md".to_owned()]);
+    let required = |_: &_| {
+        Ok(headwater_harness::orient::Syllabus::from(vec![
+            "a.md".to_owned(),
+            "never-read.md".to_owned(),
+        ]))
+    };
     SCRATCH.with(|it| {
         it.write("a.md", "a\nb\n").write("never-read.md", "a\n");
         headwater_harness::orient::judge(it.root(), None, bytes, required);

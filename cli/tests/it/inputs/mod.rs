@@ -1,4 +1,4 @@
-//! Files as people really save them, faults to survive, and the limits.
+//! Files as people really save them, errors to survive, and the limits.
 //!
 //! An odd input gives either the findings of the clean one, or a message with its cause and remedy.
 
@@ -13,7 +13,7 @@ use crate::support::{NOW, Repo};
 
 const PAGE: &str = "docs/specs/fees.md";
 
-/// A page with one fault in its front matter and one in its body, so that a test can tell a page
+/// A page with one error in its front matter and one in its body, so that a test can tell a page
 /// that was read right from one that was skipped.
 const FLAWED: &str = "\
 ---
@@ -34,7 +34,7 @@ const FLAWS: [&str; 2] = [
     "link.path.unresolved docs/specs/fees.md:10",
 ];
 
-/// [`FLAWED`] without its faults. More text starts on line 10.
+/// [`FLAWED`] without its errors. More text starts on line 10.
 fn clean() -> String {
     FLAWED.replace("actve", "active").replace("See [the tariff](tariff.md).\n", "")
 }

@@ -92,3 +92,16 @@ fn the_doctrine_is_short_and_the_settings_stay_the_users() {
     assert!(!repo.root().join(".claude/agents/hw-build.md").exists());
     assert_eq!(repo.json(&["run", "start", "--json"])["width"], 5);
 }
+
+#[test]
+fn codex_and_copilot_get_the_stages_without_claudes_keys() {
+    let repo = Repo::library();
+    repo.ok(&["install", "codex", "copilot", "orchestration"]);
+    for path in [
+        ".codex/agents/hw-build.toml",
+        ".github/agents/hw-build.agent.md",
+        ".agents/skills/next-run/SKILL.md",
+    ] {
+        assert!(repo.read(path).contains("## Owns") && !repo.read(path).contains("opus"), "{path}");
+    }
+}

@@ -43,7 +43,13 @@ fn the_board_goes_through_gh() {
         assert_eq!(run("board checks --issue 1"), expected);
     }
     desk.remove("checks");
-    assert_eq!(run("board checks --issue 1"), "PASS\n");
+    assert_eq!(run("board checks --issue 1"), "PENDING\n");
+
+    repo.git(&["remote", "set-url", "origin", "git@git.example.com:fork/shop.git"]);
+    for words in ["board label 1 a", "board milestone 1 v2", "board close 1"] {
+        assert_eq!(run(words), "Recorded.\n");
+    }
+    assert!(desk.read("calls").ends_with("git.example.com/fork/shop issue close 1\n"));
 }
 
 #[test]
@@ -76,4 +82,25 @@ fn a_pull_request_is_enqueued_once_and_then_lands_or_is_ejected() {
     repo.git(&["push", "-q", "origin", "b1:main"]);
     assert!(integrate("MERGED", false).starts_with(&format!("MERGED: #1 {commit}")));
     assert_eq!((enqueued(), repo.read("f")), (3, "1\n".into()));
+}
+
+#[test]
+fn nothing_merges_before_its_checks_pass_or_after_it_is_dropped() {
+    let (repo, desk) = hosted();
+    let commit = approve(&repo, 1, "f");
+    let stand = |auto: Value| {
+        let pull = json!({"state": "OPEN", "headRefOid": commit, "isInMergeQueue": !auto.is_null(), "autoMergeRequest": auto});
+        desk.write("pull", pull.to_string())
+    };
+    for (bucket, expected) in [("pending", "in the merge queue"), ("fail", "ejected: lint failed")]
+    {
+        stand(Value::Null).write("checks", json!([{"name": "lint", "bucket": bucket}]).to_string());
+        assert!(with_gh(&repo, &desk, "integrate --seconds 0").contains(expected));
+    }
+    assert!(!desk.read("calls").contains("pr merge"));
+    ok(&repo, "rule --issue 1 merge");
+    with_gh(&repo, stand(json!({})), "rule --issue 1 drop");
+    assert!(
+        desk.read("calls").contains("--disable-auto") && desk.read("calls").contains("dequeue")
+    );
 }

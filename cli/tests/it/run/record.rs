@@ -137,3 +137,44 @@ fn a_claim_takes_paths_as_they_are_typed() {
     repo.run_in("src", &["run", "claim", "--issue", "1", "--branch", "b", "a, src/b"]);
     assert_eq!(column(&repo, "claims"), json!([["src/a", "src/b"]]));
 }
+
+#[test]
+fn one_builder_gets_an_issue_until_it_is_gone() {
+    let repo = project("");
+    let start = |_| {
+        repo.command(&["run", "board", "take", "1"])
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap()
+    };
+    let racers = Vec::from_iter((0..8).map(start));
+    assert_eq!(
+        racers.into_iter().filter_map(|mut it| it.wait().unwrap().success().then_some(())).count(),
+        1
+    );
+
+    ok(&repo, "release --issue 1");
+    repo.git(&["worktree", "add", "-q", "--detach", "tree"]);
+    assert_eq!(repo.run_in("tree", &["run", "board", "take", "1"]).status, 0);
+    assert!(send(&repo, "board take 1", "").stderr.contains("is being built in"));
+    ok(repo.remove("tree"), "board take 1");
+}
+
+#[test]
+fn no_more_issues_are_built_than_the_width() {
+    let repo = project("width: 1\n");
+    let block = "VERDICT: BUILD\nFOOTPRINT: x\nDERIVED: none\nFIXTURE: t";
+    accept(&repo, "report adjudicate --issue 1", block);
+    assert!(send(&repo, "report adjudicate --issue 2", block).stderr.contains("`width`"));
+    ok(&repo, "rule --issue 1 drop");
+    accept(&repo, "report adjudicate --issue 2", block);
+}
+
+#[test]
+fn a_bare_clone_has_its_settings_read_from_a_worktree() {
+    let repo = project("width: 7\n");
+    repo.git(&["clone", "-q", "--bare", ".", "bare"]);
+    repo.git(&["-C", "bare", "worktree", "add", "-q", "../tree", "main"]);
+    assert!(repo.run_in("tree", &["run", "start", "--json"]).stdout.contains(r#""width":7"#));
+}

@@ -143,3 +143,19 @@ fn a_wait_is_bounded_and_leaves_no_child() {
     let output = wait("1", "sleep 100000 & wait");
     assert_eq!((output.status, output.stdout.as_str()), (1, "NOT-YET: wait again\n"));
 }
+
+#[test]
+fn a_session_is_ended_at_the_budget_and_a_capped_one_is_charged_its_cap() {
+    let endless = r#"echo '{"total_cost_usd":2}'; sleep 100000"#;
+    let repo =
+        project(&format!("supervise: {}\n", json!({"command": endless, "budget_cents": 100})));
+    assert!(send(&repo, "supervise", "").stderr.contains("ended at the budget"));
+
+    let silent = "echo $HEADWATER_SESSION_USD >>caps";
+    let repo = project(&format!(
+        "supervise: {}\n",
+        json!({"command": silent, "budget_cents": 1001, "stalls": 9})
+    ));
+    assert!(send(&repo, "supervise", "").stdout.contains("budget is spent"));
+    assert_eq!(repo.read("caps"), "2.51\n2.51\n2.51\n2.48\n");
+}

@@ -80,7 +80,7 @@ impl Resolution {
 /// Reads, merges and validates the sources of a tree. It writes nothing.
 ///
 /// The steps are reading, ordering, merging and validating. The first that fails gives all of its
-/// faults.
+/// errors.
 pub fn resolve(db: &dyn Db) -> Result<Resolution, Vec<Fault>> {
     let consumer = read_consumer(db).map_err(|fault| vec![fault])?;
     let mut sources = Sources::default();

@@ -6,7 +6,7 @@ use crate::{Fault, Span, suggest};
 
 pub(super) const VOCABULARY_PREFIX: &str = "$vocabularies.";
 
-/// The faults of form in a value. `owner` is the key that holds it.
+/// The errors of form in a value. `owner` is the key that holds it.
 pub(super) fn faults(node: &Node, shape: &Shape, owner: Span) -> Vec<Fault> {
     let mut walk = Walk { merged: None, faults: Vec::new() };
     walk.node(node, shape, owner);
@@ -45,7 +45,7 @@ impl Walk<'_> {
         }
     }
 
-    /// The error is the fault of the node itself. Those below it are collected.
+    /// The error is the error of the node itself. Those below it are collected.
     fn descend(&mut self, node: &Node, shape: &Shape, owner: Span) -> Result<(), Fault> {
         let expect = |holds: bool, wanted| if holds { Ok(()) } else { Err(mismatch(node, wanted)) };
         match shape {
@@ -104,7 +104,7 @@ impl Walk<'_> {
         let keys = || fields.iter().map(|it| it.key);
         let mut meant = Vec::new();
         for Member { key, key_span, value } in members {
-            // A mistyped key is one fault, and not a missing key as well.
+            // A mistyped key is one error, and not a missing key as well.
             meant.extend(suggest::nearest(key, keys()));
             match field(fields, key) {
                 Ok(shape) => self.node(value, shape, *key_span),

@@ -24,7 +24,7 @@ pub(super) struct Source {
 }
 
 impl Sources {
-    /// Reads a file into a mapping. `named_by` places the fault if there is no such file.
+    /// Reads a file into a mapping. `named_by` places the error if there is no such file.
     pub(super) fn load(
         &mut self,
         db: &dyn Db,
@@ -52,7 +52,7 @@ impl Sources {
         &self.files[self.files.partition_point(|it| it.start <= span.start) - 1]
     }
 
-    /// Gives each fault that has no file yet the one that its span lies in, and sorts them.
+    /// Gives each error that has no file yet the one that its span lies in, and sorts them.
     pub(super) fn place(&self, mut faults: Vec<Fault>) -> Vec<Fault> {
         faults.sort_by_key(|fault| fault.path.is_none().then_some(fault.span.start));
         faults.dedup();

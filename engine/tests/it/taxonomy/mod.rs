@@ -74,7 +74,7 @@ impl Repo {
         Lock::parse(&self.read(LOCK_PATH))
     }
 
-    /// `expected` is `ok`, or a part of one of the faults.
+    /// `expected` is `ok`, or a part of one of the errors.
     #[track_caller]
     fn expect(&self, expected: &str) {
         match self.resolve() {

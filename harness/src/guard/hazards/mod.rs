@@ -13,7 +13,7 @@ use crate::areas::documents_of_kind;
 pub(super) fn check(cx: &Context<'_>) -> Result<Vec<Finding>, Fault> {
     let (db, lists) = (cx.db, documents_of_kind(cx.db, "hazards"));
     if lists.is_empty() {
-        let remedy = "run `headwater install harness`, or mend the list's front matter";
+        let remedy = "run `headwater install harness`, or fix the list's front matter";
         return Err(Fault::new("no document has the kind `hazards`", remedy));
     }
     let mut found = Vec::new();
@@ -30,6 +30,12 @@ pub(super) fn check(cx: &Context<'_>) -> Result<Vec<Finding>, Fault> {
         );
     }
     Ok(found)
+}
+
+pub(super) fn has_rows(db: &dyn Db) -> bool {
+    let mut lists =
+        documents_of_kind(db, "hazards").into_iter().filter_map(|it| Record::read(db, it).ok());
+    lists.any(|it| it.tables.iter().any(|it| !it.rows.is_empty()))
 }
 
 fn check_row(cx: &Context<'_>, span: Span, [hazard, cost, check]: [&Text; 3]) -> Vec<Fault> {

@@ -1,6 +1,7 @@
 //! The ledger guard: code does not change without a dated, cited row in the right ledger.
 
 mod claims;
+mod row;
 
 use std::collections::HashSet;
 
@@ -14,10 +15,12 @@ use headwater_engine::{Db, Fault, Source, Span, glob, parse_day, path};
 use headwater_queries::check::{Finding, Rule};
 
 use super::branch::{Branch, Versions};
+use super::exempt::Exemptions;
 use super::record::{Record, Row, Text, words};
 use super::{Context, plan};
 use crate::areas::{Area, areas, documents_of_kind, is_source, source_folders};
 use claims::Meter;
+pub use row::{NewRow, add_row};
 
 const COLUMNS: [&str; 4] = ["Date", "Identifier", "What landed", "Proof"];
 
@@ -37,6 +40,7 @@ pub(super) fn check(cx: &Context<'_>) -> Result<Vec<Finding>, Fault> {
     }));
 
     let (changed, known, mut meter) = (branch.changed()?, known_identifiers(db)?, Meter::new(cx));
+    let (exemptions, is_merging) = (Exemptions::of(cx)?, cx.is_merging()?);
     for (page, earlier) in present {
         let (path, record) = (page.path(db), Record::read(db, page)?);
         let rows = match record.rows(COLUMNS) {
@@ -46,8 +50,11 @@ pub(super) fn check(cx: &Context<'_>) -> Result<Vec<Finding>, Fault> {
                 continue;
             }
         };
-        let old = earlier.as_ref().and_then(|it| it.rows(COLUMNS).ok()).unwrap_or_default();
-        let new = match new_rows(&rows, &old) {
+        let mut old = earlier.as_ref().and_then(|it| it.rows(COLUMNS).ok()).unwrap_or_default();
+        if exemptions.reverted.contains(path) {
+            old.retain(|before| rows.iter().any(|it| it.0 == before.0));
+        }
+        let new = match new_rows(&rows, &old, is_merging) {
             Ok(new) => new,
             Err(fault) => {
                 found.push(Finding::from_fault(Rule::GuardLedger, path, &fault));
@@ -55,15 +62,15 @@ pub(super) fn check(cx: &Context<'_>) -> Result<Vec<Finding>, Fault> {
             }
         };
         let owners: Vec<_> = areas.iter().filter(|it| it.ledger == Some(page)).collect();
-        let touched =
-            changed.iter().find(|file| *file != path && owners.iter().any(|it| it.owns(file)));
+        let touched = changed.iter().find(|file| {
+            *file != path && exemptions.needs_row(file) && owners.iter().any(|it| it.owns(file))
+        });
         let mut faults: Vec<_> =
             new.iter().flat_map(|it| check_row(db, page, &known, it)).collect();
-        faults.extend(meter.check(new));
+        faults.extend(meter.check(&new));
         if let Some(file) = touched.filter(|_| new.is_empty()) {
             let message = format!("`{file}` changed, and this ledger has no new row");
-            let remedy =
-                "add a first row with the date, an identifier, what landed and a path as proof";
+            let remedy = "run `headwater ledger \"WHAT LANDED\"`, which adds one";
             faults.push(
                 Fault::new(message, remedy)
                     .at(rows.first().map_or(Span::WHOLE_FILE, |it| it.0.span)),
@@ -130,28 +137,42 @@ fn known_identifiers(db: &dyn Db) -> Result<HashSet<String>, Fault> {
     Ok(known)
 }
 
-/// The rows above the old ones, which have to end the table as they were.
-fn new_rows<'a>(rows: &'a [Entry<'a>], old: &[Entry<'_>]) -> Result<&'a [Entry<'a>], Fault> {
-    let mut from_the_end = rows.iter().rev();
-    for (before, [date, id, ..]) in old.iter().rev() {
-        let row = from_the_end.next().map(|it| it.0);
-        if row == Some(*before) {
+/// The rows that the base lacks. The old ones have to be there as they were, in their order.
+fn new_rows<'a>(
+    rows: &[Entry<'a>],
+    old: &[Entry<'_>],
+    is_merging: bool,
+) -> Result<Vec<Entry<'a>>, Fault> {
+    let (mut new, mut due) = (Vec::new(), old.iter().rev().peekable());
+    let lost = |date: &Text, id: &Text| {
+        let message =
+            format!("the old row of {} for `{}` was changed or removed", date.plain, id.plain);
+        Fault::new(message, "restore it, and correct it in a new row")
+    };
+    for entry in rows.iter().rev() {
+        let Some((before, [date, id, ..])) = due.peek() else {
+            new.push(*entry);
             continue;
-        }
-        let is_displaced = rows.iter().any(|it| it.0 == *before);
-        let fault = if is_displaced {
-            Fault::new(
-                "this row stands below an old one",
-                "put new rows first, and keep the order of the old",
-            )
-        } else {
-            let message =
-                format!("the old row of {} for `{}` was changed or removed", date.plain, id.plain);
-            Fault::new(message, "restore it, and correct it in a new row")
         };
-        return Err(fault.at(row.map_or(Span::WHOLE_FILE, |it| it.span)));
+        if entry.0 == *before {
+            due.next();
+            continue;
+        } else if rows.iter().all(|it| it.0 != *before) {
+            return Err(lost(date, id).at(entry.0.span));
+        }
+        // Git puts the rows of the branch that is merged in below those that were there.
+        let is_in_place = is_merging || parse_day(&date.plain) >= parse_day(&entry.1[0].plain);
+        if !is_in_place || old.iter().any(|it| it.0 == entry.0) || due.len() == old.len() {
+            let remedy = "put new rows first, and keep the order of the old";
+            return Err(Fault::new("this row stands below an old one", remedy).at(entry.0.span));
+        }
+        new.push(*entry);
     }
-    Ok(&rows[..rows.len() - old.len()])
+    if let Some((_, [date, id, ..])) = due.next() {
+        return Err(lost(date, id));
+    }
+    new.reverse();
+    Ok(new)
 }
 
 fn check_row(
@@ -160,7 +181,8 @@ fn check_row(
     known: &HashSet<String>,
     entry: &Entry<'_>,
 ) -> Vec<Fault> {
-    const KNOWN: &str = "name an item of a master's catalog, or the id of a document";
+    const KNOWN: &str =
+        "name an item of a master's catalog, the id of a document, or an issue as `#42`";
     let (row, [date, identifiers, landed, proof]) = entry;
     let mut faults = Vec::new();
     let mut report =
@@ -184,7 +206,9 @@ fn check_row(
     if named.is_empty() {
         report("a new row has no identifier".to_owned(), KNOWN);
     }
-    for id in named.into_iter().filter(|it| !known.contains(&*fold(it))) {
+    let is_issue =
+        |id: &str| id.parse::<u32>().is_ok() && identifiers.plain.contains(&format!("#{id}"));
+    for id in named.into_iter().filter(|it| !known.contains(&*fold(it)) && !is_issue(it)) {
         report(format!("`{id}` is no known identifier"), KNOWN);
     }
     if landed.plain.is_empty() {
@@ -194,14 +218,34 @@ fn check_row(
         let remedy = "name a file or folder, from the root in a code span or as a link";
         report("a new row cites no path that resolves".to_owned(), remedy);
     }
+    if has_bare_recording(db, ledger, proof) {
+        let remedy = "write it as `[what it shows](FILE), where it was taken, YYYY-MM-DD`";
+        report("an image or a recording does not say what, where and when".to_owned(), remedy);
+    }
     faults
+}
+
+/// Nobody can run a picture again, so it has to say what it is.
+fn has_bare_recording(db: &dyn Db, ledger: Source, proof: &Text) -> bool {
+    const RECORDINGS: [&str; 10] =
+        ["png", "jpg", "jpeg", "gif", "webp", "mp4", "webm", "mov", "cast", "har"];
+    let is_recording = |it: &str| {
+        it.rsplit_once('.').is_some_and(|it| RECORDINGS.contains(&&*it.1.to_lowercase()))
+    };
+    let mut linked =
+        links(db, ledger).iter().filter(|it| proof.span.range().contains(&it.span.range().start));
+    let parts = Vec::from_iter(proof.prose.split([',', ';']).map(str::trim));
+    let is_dated = parts.iter().any(|it| words(it).any(|it| parse_day(it).is_some()));
+    let is_described = parts.iter().filter(|it| it.contains(char::is_alphabetic)).count() >= 2;
+    linked.any(|it| is_recording(it.written_path())) && !(is_dated && is_described)
 }
 
 fn cites_a_path(db: &dyn Db, ledger: Source, cell: &Text) -> bool {
     let resolves = |written: &str| {
         // A line, a test or a heading may follow the path.
-        let written = written.split([':', '#']).next().unwrap_or_default();
-        path::normalize(written).is_ok_and(|it| {
+        let bare = written.split([':', '#']).next().unwrap_or_default();
+        let mut paths = [written, bare].into_iter().filter_map(|it| path::normalize(it).ok());
+        paths.any(|it| {
             entry_kind(db, &it).is_some() || (glob::has_wildcard(&it) && glob_binds(db, &it))
         })
     };

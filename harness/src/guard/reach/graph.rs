@@ -37,27 +37,35 @@ pub(super) fn faults(files: &Files<'_>) -> BTreeMap<String, Fault> {
     }
 
     let mut faults = files.unreadable();
-    let is_judged = |file: &str| {
-        let manifests: &[&str] = match extension(file) {
-            "rs" => &[cargo::MANIFEST],
-            "py" => &python::MANIFESTS,
-            kind if javascript::is_script(kind) && !packages.is_derived(file) => &[npm::MANIFEST],
-            _ => return false,
-        };
-        // Without a manifest that can be read, nothing says what runs.
-        let mut nearest = folders_above(file)
-            .map(|folder| manifests.iter().map(move |it| path::join(folder, it)))
-            .find(|paths| paths.clone().any(|it| files.has(&it)));
-        let is_known = nearest.as_mut().is_some_and(|it| it.all(|it| !faults.contains_key(&it)));
-        // Hidden folders belong to tools.
-        is_known && !is_test(file) && !file.split('/').any(|it| it.starts_with('.'))
-    };
-    let orphans: Vec<_> =
-        files.all().filter(|it| !accounted.contains(*it) && is_judged(it)).collect();
+    let orphans: Vec<_> = files
+        .all()
+        .filter(|it| !accounted.contains(*it) && is_judged(files, &packages, &faults, it))
+        .collect();
     let orphaned = Fault::new(
         "nothing runs this module: no entry point leads to it, tests aside",
         "import it from code that runs, name it in the package manifest, or delete it",
     );
     faults.extend(orphans.into_iter().map(|it| (it.to_owned(), orphaned.clone())));
     faults
+}
+
+pub(super) fn is_judged(
+    files: &Files<'_>,
+    packages: &npm::Packages<'_>,
+    faults: &BTreeMap<String, Fault>,
+    file: &str,
+) -> bool {
+    let manifests: &[&str] = match extension(file) {
+        "rs" => &[cargo::MANIFEST],
+        "py" => &python::MANIFESTS,
+        kind if javascript::is_script(kind) && !packages.is_derived(file) => &[npm::MANIFEST],
+        _ => return false,
+    };
+    // Without a manifest that can be read, nothing says what runs.
+    let mut nearest = folders_above(file)
+        .map(|folder| manifests.iter().map(move |it| path::join(folder, it)))
+        .find(|paths| paths.clone().any(|it| files.has(&it)));
+    let is_known = nearest.as_mut().is_some_and(|it| it.all(|it| !faults.contains_key(&it)));
+    // Hidden folders belong to tools.
+    is_known && !is_test(file) && !file.split('/').any(|it| it.starts_with('.'))
 }

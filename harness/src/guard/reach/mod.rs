@@ -4,13 +4,14 @@ mod cargo;
 mod files;
 mod graph;
 mod javascript;
+mod lists;
 mod npm;
 mod python;
 mod rust;
 mod syntax;
 mod visit;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use headwater_engine::changes::{Difference, all_changes, find_renames};
 use headwater_engine::{Db, Fault, Source, Span, path, yaml};
@@ -26,7 +27,7 @@ pub(super) fn check(cx: &Context<'_>) -> Result<Vec<Finding>, Fault> {
     let files = Files::list(cx.db);
     let faults = graph::faults(&files);
     let mut unlisted = faults.clone();
-    let mut findings = Vec::new();
+    let mut findings = lists::check(&files, cx.config);
 
     if let Some(exceptions) = cx.config.reach.as_ref().and_then(|it| it.exceptions.as_ref()) {
         let at_base = listed_at_base(cx)?;
@@ -57,6 +58,19 @@ pub(super) fn check(cx: &Context<'_>) -> Result<Vec<Finding>, Fault> {
         Finding::new(Rule::GuardReach, &module, Span::FIRST_LINE, fault.message, fault.remedy)
     }));
     Ok(findings)
+}
+
+/// `None` if no file has a language and a manifest that this guard reads.
+pub(super) fn a_judged_file(db: &dyn Db) -> Option<String> {
+    let files = Files::list(db);
+    let packages = npm::Packages::read(&files);
+    let is_judged = |it: &&str| graph::is_judged(&files, &packages, &BTreeMap::new(), it);
+    // The deepest is the least likely to lie where a tool loads every file.
+    files
+        .all()
+        .filter(is_judged)
+        .max_by_key(|it| (it.contains("src/"), it.len()))
+        .map(str::to_owned)
 }
 
 /// The `reach:` section that excepts today's findings. Empty if there are none.

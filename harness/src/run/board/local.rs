@@ -3,9 +3,9 @@
 use std::fs;
 
 use camino::Utf8PathBuf;
-use headwater_engine::{Fault, git, path, without_bom, write};
+use headwater_engine::{Fault, FileLock, git, path, without_bom, write};
 
-use super::{Board, Checks, Landing, MOVED, Ticket, Trunk, not_open};
+use super::{Board, Checks, Edit, Landing, MOVED, Ticket, Trunk, not_open};
 use crate::run::scratch::Scratch;
 use crate::run::{Issue, Note, Run, SETTINGS_PATH, Settings, stamp};
 
@@ -77,18 +77,16 @@ impl Local<'_> {
         trailer: &str,
     ) -> Result<(), Fault> {
         let (root, file) = (&scratch.root, self.file(number).ok());
-        git::text(root, &["merge", "-q", "--squash", "--ff", commit]).map_err(|fault| {
-            match git::text(root, &["diff", "--name-only", "-z", "--diff-filter=U"]) {
-                Ok(files) if !files.is_empty() => Fault::new(
-                    format!(
-                        "it conflicts with the trunk in {}",
-                        files.trim_end_matches('\0').replace('\0', ", ")
-                    ),
-                    "",
-                ),
-                _ => fault,
+        if let Err(fault) = git::text(root, &["merge", "-q", "--squash", "--ff", commit]) {
+            if git::text(root, &["ls-files", "--unmerged"])?.is_empty() {
+                return Err(fault);
             }
-        })?;
+            let left = scratch.rebuild_conflicts()?;
+            if !left.is_empty() {
+                let message = format!("it conflicts with the trunk in {}", left.join(", "));
+                return Err(Fault::new(message, "merge the trunk into the branch"));
+            }
+        }
         let title = file.as_ref().map_or(Ok(format!("Issue {number}")), |it| self.title(it))?;
         if let Some(file) = file.filter(|it| root.join(it).exists()) {
             let closed = path::join(path::parent(&file), "closed");
@@ -130,9 +128,25 @@ impl Board for Local<'_> {
         self.ensure_branch(branch, "commit to it first").map(|()| None)
     }
 
-    /// There are none before the merge, which tests the composition.
-    fn checks(&self, _: &Issue) -> Result<Checks, Fault> {
-        Ok(Checks::Settled(Vec::new()))
+    fn edit(&self, issue: u32, _: &Edit) -> Result<(), Fault> {
+        let remedy = "edit this file, or move it to `closed/`, and commit that";
+        Err(Fault::new("an issue of the local board changes only with its file", remedy)
+            .in_file(self.file(issue)?))
+    }
+
+    /// Builds and tests the commit in a worktree that no agent has touched.
+    fn checks(&self, issue: &Issue) -> Result<Checks, Fault> {
+        let commit = issue
+            .commit
+            .as_ref()
+            .ok_or_else(|| Fault::new("nothing was built", "report the build first"))?;
+        if self.settings.build.is_none() && self.settings.test.is_none() {
+            return Ok(Checks::None);
+        }
+        let _lock = FileLock::wait(&self.run.folder().with_file_name("checks-lock"))?;
+        let scratch = Scratch::at(self.run, self.settings, "checks", commit)?;
+        let failure = scratch.first_failure([&self.settings.build, &self.settings.test])?;
+        Ok(Checks::Settled(Vec::from_iter(failure)))
     }
 }
 
@@ -160,6 +174,10 @@ impl Trunk for Local<'_> {
             Some(failure) => Ok(Landing::Ejected(failure)),
             None => self.deliver(&composed).map(Landing::Landed),
         }
+    }
+
+    fn withdraw(&self, _: u32, _: &Issue) -> Result<(), Fault> {
+        Ok(())
     }
 
     fn follow(&self) -> Result<(), Fault> {

@@ -20,8 +20,16 @@ pub struct Ticket {
 
 pub enum Checks {
     Pending,
+    /// Nothing checks this branch.
+    None,
     /// The names of those that failed.
     Settled(Vec<String>),
+}
+
+pub enum Edit {
+    Label(String),
+    Milestone(String),
+    Close,
 }
 
 /// What one attempt to land a branch came to.
@@ -32,7 +40,7 @@ pub(super) enum Landing {
 }
 
 pub trait Board {
-    /// The open issues.
+    /// The open issues, in the order in which to take them.
     fn list(&self) -> Result<Vec<Ticket>, Fault>;
     /// An issue's text, with its comments.
     fn show(&self, issue: u32) -> Result<String, Fault>;
@@ -40,6 +48,7 @@ pub trait Board {
     fn comment(&self, issue: u32, text: &str) -> Result<(), Fault>;
     /// Offers a branch for review. Returns its pull request, where there are such.
     fn propose(&self, issue: u32, branch: &str) -> Result<Option<u32>, Fault>;
+    fn edit(&self, issue: u32, edit: &Edit) -> Result<(), Fault>;
     fn checks(&self, issue: &Issue) -> Result<Checks, Fault>;
 }
 
@@ -47,6 +56,8 @@ pub trait Board {
 pub(super) trait Trunk: Board {
     /// May be repeated, at any point: nothing lands twice.
     fn land(&self, number: u32, issue: &Issue) -> Result<Landing, Fault>;
+    /// Sees to it that a branch which was handed over no longer lands.
+    fn withdraw(&self, number: u32, issue: &Issue) -> Result<(), Fault>;
     /// Brings the shared checkout up to what has landed.
     fn follow(&self) -> Result<(), Fault>;
     /// Passes on a tested commit of regenerated files, and says where it went.

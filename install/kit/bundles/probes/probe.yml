@@ -11,6 +11,7 @@ tiers:
     budget_cents: 500
     session_cost_cents: 25
     repetitions: 1
+    every_days: 7
     max_turns: 30
     arms: [present]
   # Measures the hooks and instructions. Both arms keep the documents.
@@ -20,4 +21,4 @@ tiers:
     repetitions: 10
     max_turns: 30
     arms: [present, absent]
-    ablation: [AGENTS.md, CLAUDE.md, .claude, .mcp.json, .headwater]
+    ablation: [AGENTS.md, CLAUDE.md, .claude, .mcp.json, .headwater] # With every other host's files.

@@ -1,4 +1,4 @@
-//! Adoption tasks: known faults that somebody has undertaken to mend by a date.
+//! Adoption tasks: known errors that somebody has undertaken to fix by a date.
 
 use headwater_engine::taxonomy::{LOCK_PATH, Task};
 use headwater_engine::yaml::Node;

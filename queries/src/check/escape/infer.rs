@@ -93,7 +93,7 @@ pub fn infer<'a>(
     }
 }
 
-/// A malformed task keeps its id, since somebody may mend it.
+/// A malformed task keeps its id, since somebody may fix it.
 fn free_ids(db: &dyn Db) -> impl Iterator<Item = String> {
     let written = db.lock().adoption.iter().filter_map(|it| it.get("tasks"));
     let mut taken: BTreeSet<_> =

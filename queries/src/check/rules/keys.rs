@@ -1,4 +1,4 @@
-//! Keys that are one slip away from a key that the engine reads. Any other unknown key passes.
+//! Front matter keys that look like a typo of a known one. Any other unknown key passes.
 
 use headwater_engine::page::{EXCLUDE, VERIFIED_REVISION, declared_entries};
 use headwater_engine::suggest;

@@ -1,6 +1,7 @@
 //! The rules, grouped into queries by what they read. Each query costs a memo for every page, so
 //! there are few.
 
+mod agents;
 mod cited;
 mod claims;
 mod configuration;
@@ -133,6 +134,7 @@ pub(super) fn corpus_findings(db: &dyn Db) -> Vec<Finding> {
     let mut found = Vec::new();
     unread::check_corpus(db, &mut found);
     lock::check(db, &mut found);
+    agents::check(db, &mut found);
     claims::check_stale(db, &mut found);
     lifecycle::check_set_twice(db, &mut found);
     configuration::check(db, &mut found);

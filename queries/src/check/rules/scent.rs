@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use unicode_width::UnicodeWidthStr;
 
 use super::{Finding, Rule};
+use crate::loaded;
 use crate::settings::{Band, settings};
 use crate::tokens::{self, Stem};
 
@@ -188,6 +189,39 @@ pub(super) fn check_cues(db: &dyn Db, page: Source, found: &mut Vec<Finding>) {
                 half,
                 "this cue only repeats the title or summary of its target",
                 remedy,
+            );
+        }
+    }
+}
+
+/// A model picks a skill by its description, as a reader picks a document by its summary.
+pub(super) fn check_skills(db: &dyn Db, skills: &[&str], found: &mut Vec<Finding>) {
+    let described =
+        Vec::from_iter(skills.iter().filter_map(|&it| Some((it, loaded::described(db, it)?))));
+    let stems = Vec::from_iter(described.iter().map(|(_, (_, text))| Stems::of([*text])));
+    let mut note = |rule, path: &str, message: &str| {
+        let finding = Finding::new(
+            rule,
+            path,
+            Span::FIRST_LINE,
+            message,
+            "say when to use this skill and no other",
+        );
+        found.extend((!found.contains(&finding)).then_some(finding));
+    };
+    for ((path, (name, _)), stems) in described.iter().zip(&stems) {
+        if stems.adds_nothing_to(&Stems::of([*name, "skill"])) {
+            note(Rule::SummaryRestates, path, "the description only repeats the skill's name");
+        }
+    }
+    for (index, likeness) in indistinct(&Vec::from_iter(&stems)) {
+        // Two hosts may each have a copy of one skill.
+        if !matches!(likeness, Likeness::Twin(other) if described[other].1.0 == described[index].1.0)
+        {
+            note(
+                Rule::SummaryIndistinct,
+                described[index].0,
+                "the description does not set this skill apart from the others",
             );
         }
     }

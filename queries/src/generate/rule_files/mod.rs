@@ -59,6 +59,54 @@ pub(super) fn plan(db: &Database) -> Result<Generated, Fault> {
     Ok(generated)
 }
 
+/// The files of an `agent_rules` projection: one for each standard if its output has a placeholder,
+/// and otherwise one that lists them all.
+pub(super) fn projected(db: &dyn Db, output: &str) -> Result<Vec<(String, String)>, Fault> {
+    let Some(wanted @ RuleFiles { budget: Some(budget), .. }) = &settings(db).rule_files else {
+        let remedy = format!("add `rule_files: {{{}}}` to {SETTINGS_PATH}", Budget::EXAMPLE);
+        return Err(Fault::new("it has no budget", remedy));
+    };
+    let (standards, folder) = (standards(db, wanted), path::parent(output));
+    let files = match output
+        .split_once('{')
+        .and_then(|(start, rest)| Some((start, rest.split_once('}')?.1)))
+    {
+        Some((start, end)) => {
+            let form = FORMS.iter().find(|it| it.folder == folder).unwrap_or(&FORMS[0]);
+            let mut rendered = Rendered::default();
+            let file = |it: &Standard| {
+                let path = format!("{start}{}{end}", it.name);
+                Some((
+                    path.clone(),
+                    rendered.fit(db, form, path::parent(&path), it, budget.file as usize)?,
+                ))
+            };
+            let files = Vec::from_iter(standards.iter().filter_map(file));
+            rendered.overruns.into_iter().next().map_or(Ok(files), Err)?
+        }
+        None => {
+            let line = |it: &Standard| {
+                let globs = Vec::from_iter(it.globs.iter().map(|it| markdown::code(it))).join(", ");
+                let way = markdown::destination(&path::relative(folder, it.page.path(db)));
+                format!("- {globs}: [{}]({way})\n", markdown::text(shelves::label(db, it.page)))
+            };
+            let lines: String = standards.iter().map(line).collect();
+            let text = format!(
+                "---\n{}---\n\nBefore you change a file, read the standard that governs it:\n\n{lines}",
+                marker::member(KIND)
+            );
+            vec![(output.to_owned(), text)]
+        }
+    };
+    let sizes = || files.iter().map(|it| it.1.len());
+    if sizes().sum::<usize>() > budget.total as usize || sizes().any(|it| it > budget.file as usize)
+    {
+        let message = format!("its {} bytes are over the budget", sizes().sum::<usize>());
+        return Err(Fault::new(message, "narrow `rule_files.kinds`, or raise `rule_files.budget`"));
+    }
+    Ok(files)
+}
+
 /// The rule files that are there now, for any host.
 pub(super) fn on_disk(db: &dyn Db) -> impl Iterator<Item = (String, &str)> {
     let paths = FORMS.iter().flat_map(move |form| {
@@ -125,7 +173,9 @@ impl Rendered {
     fn add_host(&mut self, db: &dyn Db, form: &Form, standards: &[Standard], budget: &Budget) {
         let (mut total, mut dropped) = (0, Vec::new());
         for standard in standards {
-            let Some(text) = self.fit(db, form, standard, budget.file as usize) else { continue };
+            let Some(text) = self.fit(db, form, form.folder, standard, budget.file as usize) else {
+                continue;
+            };
             total += text.len();
             if total <= budget.total as usize {
                 self.files.push((form.path(&standard.name), text));
@@ -152,6 +202,7 @@ impl Rendered {
         &mut self,
         db: &dyn Db,
         form: &Form,
+        folder: &str,
         standard: &Standard,
         limit: usize,
     ) -> Option<String> {
@@ -170,7 +221,7 @@ impl Rendered {
             marker::KEY,
             (form.scope)(&standard.globs),
             markdown::text(shelves::label(db, page)),
-            markdown::destination(&path::relative(form.folder, path)),
+            markdown::destination(&path::relative(folder, path)),
         );
         let summary = role_value(db, page, Role::Scent)
             .map(|it| format!("In short: {}\n", markdown::text(it)));

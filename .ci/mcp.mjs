@@ -1,5 +1,5 @@
 // The official MCP client drives a built binary, in both eras of the protocol.
-// Usage: node cli/tests/client/mcp.mjs BINARY
+// Usage: node .ci/mcp.mjs BINARY
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -11,7 +11,7 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 
 const command = resolve(process.argv[2]);
-const example = new URL("../../../corpus-fixtures/example", import.meta.url);
+const example = new URL("../corpus-fixtures/example", import.meta.url);
 
 /**
  * @param {Client} client

@@ -1,8 +1,8 @@
 // The page of `headwater graph --format html`. Users' text only ever becomes a text node.
 
 /**
- * @typedef {{severity: string, rule: string, line: number, message: string}} Finding
- * @typedef {{key: string, title: string, class: string, findings: Finding[], id?: string,
+ * @typedef {{path: string, severity: string, rule: string, line: number, message: string}} Finding
+ * @typedef {{key: string, title: string, class: string, id?: string,
  *   kind?: string, state?: string, summary?: string}} Item
  * @typedef {{from: number, to: number, relation: string, suspect: boolean}} Edge
  * @typedef {{path: string, files: number, governed: number}} Folder
@@ -14,6 +14,7 @@
  */
 
 const LIST_STEP = 100;
+const SEVERITIES = ["error", "warning", "note"];
 const PER_SIDE = 12;
 const BOX = { width: 230, height: 40, pitch: 48, gap: 150, margin: 14 };
 /** @type {Record<string, string>} */
@@ -28,8 +29,11 @@ const search = /** @type {HTMLInputElement} */ (byId("search"));
 const troubled = /** @type {HTMLInputElement} */ (byId("troubled"));
 const [main, results] = [byId("main"), byId("results")];
 
-/** @type {{name: string, nodes: Item[], edges: Edge[], focus: number[], coverage: Coverage}} */
-const { name, nodes, edges, focus, coverage } = JSON.parse(byId("data").textContent ?? "");
+/** @type {{name: string, nodes: Item[], edges: Edge[], focus: number[], coverage: Coverage,
+ *   findings: Finding[], governors: Record<string, string[]>}} */
+const { name, nodes, edges, focus, coverage, findings, governors } = JSON.parse(byId("data").textContent ?? "");
+findings.sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+const findingsAt = group(findings, (it) => it.path);
 const incoming = group(edges, (it) => nodes[it.to].key);
 const outgoing = group(edges, (it) => nodes[it.from].key);
 const subfolders = group(coverage.folders, (it) => parentOf(it.path));
@@ -72,7 +76,7 @@ const mark = (kind, text = "") => html("span", { class: `mark ${kind}` }, `${MAR
 /** @param {Child[]} children */
 const row = (...children) => html("div", { class: "row" }, ...children);
 /** @param {Item} item @param {string} severity */
-const tally = (item, severity) => item.findings.filter((it) => it.severity === severity).length;
+const tally = (item, severity) => (findingsAt.get(item.key) ?? []).filter((it) => it.severity === severity).length;
 /** @param {Item} item */
 const degree = ({ key }) => (incoming.get(key)?.length ?? 0) + (outgoing.get(key)?.length ?? 0);
 
@@ -149,6 +153,43 @@ function drawing(item, sides) {
   return svg("svg", { viewBox, role: "group", "aria-label": "Neighbourhood" }, ...parts, box(item, BOX.margin + step, height / 2));
 }
 
+/** The drawing, and the list that takes its place on a narrow screen. @param {Item} item @param {Neighbour[][]} sides */
+function bothForms(item, sides) {
+  /** @param {Neighbour} it */
+  const line = (it) => row(html("small", {}, it.edge.relation + (it.edge.suspect ? ", suspect" : "")),
+    mark(it.item.class), html("a", { href: href(it.item.key) }, it.item.title));
+  return [drawing(item, sides), html("div", { class: "sides" }, ...section("Outgoing", sides[1], line), ...section("Incoming", sides[0], line))];
+}
+
+/** @param {Finding} it */
+function findingRow(it) {
+  const place = it.path + (it.line ? `:${it.line}` : "");
+  const link = nodes.some(({ key }) => key === it.path) ? html("a", { href: href(it.path) }, place) : place;
+  return row(html("small", {}, it.rule), mark(it.severity, `${it.severity} `), link, `: ${it.message}`);
+}
+
+/** The filters stand in the address, so that a copied link has them. */
+function findingsView() {
+  const rows = html("div", { id: "findings" });
+  const chosen = new URLSearchParams(location.hash.startsWith("#?") ? location.hash.slice(2) : "");
+  const draw = () => rows.replaceChildren(...list(findings.filter((it) =>
+    it.severity === (chosen.get("severity") || it.severity) && it.rule === (chosen.get("rule") || it.rule)), findingRow, 25));
+  /** @param {"severity" | "rule"} key @param {string} label */
+  const filter = (key, label) => {
+    const options = [...new Set(findings.map((it) => it[key]))].map((it) => html("option", {}, it));
+    const select = /** @type {HTMLSelectElement} */ (html("select", { "aria-label": label }, html("option", { value: "" }, `Any ${key}`), ...options));
+    select.value = chosen.get(key) ?? "";
+    select.addEventListener("change", () => {
+      chosen.set(key, select.value);
+      history.replaceState(history.state, "", `#?${chosen}`);
+      draw();
+    });
+    return select;
+  };
+  draw();
+  return findings.length ? [html("h2", {}, "Findings and drift"), filter("severity", "Severity"), " ", filter("rule", "Rule"), rows] : [];
+}
+
 /** A hub's neighbours come a page at a time, and can be filtered. @param {Item} item */
 function neighbourhood(item) {
   const sides = [
@@ -159,7 +200,7 @@ function neighbourhood(item) {
   const filter = /** @type {HTMLInputElement} */ (html("input", { type: "search", placeholder: "Filter neighbours", "aria-label": "Filter neighbours" }));
   const pages = [0, 0];
   const ranges = sides.map(() => html("span", { role: "status" }));
-  const draw = () => canvas.replaceChildren(drawing(item, sides.map((side, column) => {
+  const draw = () => canvas.replaceChildren(...bothForms(item, sides.map((side, column) => {
     const kept = side.filter((it) => matches(it.item, filter.value, it.edge.relation));
     pages[column] = Math.max(0, Math.min(pages[column], Math.ceil(kept.length / PER_SIDE) - 1));
     const start = pages[column] * PER_SIDE;
@@ -189,8 +230,7 @@ function itemView(item) {
     html("p", {}, item.summary ?? ""),
     ...neighbourhood(item),
     legend(),
-    ...section("Findings", item.findings, (it) =>
-      row(html("small", {}, it.rule + (it.line ? `, line ${it.line}` : "")), mark(it.severity, `${it.severity} `), it.message)),
+    ...section("Findings and drift", findingsAt.get(item.key) ?? [], findingRow),
   ];
 }
 
@@ -217,19 +257,22 @@ function folderContents(path) {
 
 function overview() {
   /** @param {string} severity */
-  const total = (severity) => nodes.reduce((sum, it) => sum + tally(it, severity), 0);
+  const total = (severity) => findings.filter((it) => it.severity === severity && !it.rule.startsWith("drift.")).length;
   /** @param {Entry} it */
   const entry = (it) => row(html("a", { href: href(it.path) }, `${it.path}:${it.line}`), ` → ${it.target}`);
   const documents = nodes.filter((it) => it.kind);
   const tiles = {
     Documents: documents.length, Edges: edges.length, Errors: total("error"), Warnings: total("warning"),
-    "Files governed": coverage.scope.length ? `${coverage.governed} of ${coverage.files}` : coverage.governed,
+    Drifted: findings.filter((it) => it.rule.startsWith("drift.")).length,
+    [focus.length ? "Files governed in the repository" : "Files governed"]: coverage.scope.length ? `${coverage.governed} of ${coverage.files}` : coverage.governed,
   };
   const hubs = documents.filter(degree).sort((a, b) => degree(b) - degree(a));
   return [
     html("h1", {}, name),
+    html("p", {}, focus.length ? `This page shows what is around ${nodes[focus[0]].title}, not the whole repository.` : ""),
     html("div", { class: "tiles" }, ...Object.entries(tiles).map(([text, value]) => html("div", {}, html("strong", {}, `${value}`), text))),
     legend(),
+    ...findingsView(),
     html("h2", {}, "Coverage by folder"),
     html("small", {}, coverage.scope.length ? `Scope: ${coverage.scope.join(", ")}` : "No scope is declared. Run headwater coverage to see how to declare one."),
     ...folderContents(""),
@@ -250,19 +293,29 @@ function showResults() {
   const query = search.value.trim().toLowerCase();
   /** @param {Item} it */
   const rank = (it) => (it.id?.toLowerCase() === query ? 2 : Number(it.title.toLowerCase().includes(query)));
-  const found = nodes.filter((it) => matches(it, query) && (!troubled.checked || it.findings.length));
+  const files = query.includes("/") || query.includes(".") ? Object.keys(governors).filter((it) => it.toLowerCase().includes(query)) : [];
+  const governing = new Set(files.flatMap((it) => governors[it]));
+  const found = nodes.filter((it) => (governing.has(it.key) || matches(it, query)) && (!troubled.checked || findingsAt.has(it.key)));
   found.sort((a, b) => rank(b) - rank(a));
   byId("count").textContent = `${found.length} of ${nodes.length}`;
   results.replaceChildren(...list(found, (it) => html("a", { href: href(it.key) }, ...caption(it))));
 }
 
+/** @type {Map<string, number>} */
+const places = new Map();
+let shown = "";
+
 function showView() {
+  places.set(shown, main.scrollTop);
   // A query string's decoder takes a stray `%` as it is, where `decodeURIComponent` would throw.
   const key = new URLSearchParams(`k=${location.hash.slice(1).replace(/[+&]/g, encodeURIComponent)}`).get("k");
   const item = nodes.find((it) => it.key === key || it.id === key);
-  const notice = key && !item ? [html("p", { role: "alert" }, mark("unresolved"), `${key} is not in this graph.`)] : [];
+  const notice = key && !key.startsWith("?") && !item ? [html("p", { role: "alert" }, mark("unresolved"), `${key} is not in this graph.`)] : [];
   main.replaceChildren(...notice, ...(item ? itemView(item) : overview()));
-  main.scrollTo(0, 0);
+  // Each entry of the history gets a name, by which Back finds its place again.
+  if (!history.state) history.replaceState(`${Math.random()}`, "");
+  shown = history.state;
+  main.scrollTo(0, places.get(shown) ?? 0);
   document.title = `${item?.title ?? name} · Headwater`;
   for (const link of results.querySelectorAll("a")) {
     link.setAttribute("aria-current", `${link.hash === (item && href(item.key))}`);
@@ -290,7 +343,8 @@ byId("name").textContent = name;
 search.addEventListener("input", showResults);
 troubled.addEventListener("change", showResults);
 addEventListener("keydown", onKey);
-addEventListener("hashchange", () => { showView(); main.focus(); });
+addEventListener("hashchange", () => { showView(); main.focus({ preventScroll: true }); });
+byId("copy").addEventListener("click", () => navigator.clipboard.writeText(location.href));
 if (focus.length && !location.hash) history.replaceState(null, "", href(nodes[focus[0]].key));
 showResults();
 showView();
