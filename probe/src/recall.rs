@@ -14,13 +14,13 @@ use crate::intake::{Run, documents};
 use crate::recorded::Recorded;
 use crate::transcript::{Event, Transcript};
 
-/// `prompt` is the one that a session was given, where that is known.
-pub(crate) fn observe<'a>(
+/// `known` gives the pointers for a session's prompt in its own workspace, if those were kept.
+pub(crate) fn observe(
     db: &Database,
     config: &Config,
     probes: &[Probe],
     transcript: &Transcript,
-    prompt: impl Fn(&Event) -> Option<&'a str>,
+    known: impl Fn(&Event) -> Option<Vec<String>>,
 ) -> Recorded {
     let offer = |task: &str| -> Vec<_> {
         let paths = route(db, task, usize::MAX).pointers.into_iter().map(|it| it.pointer.path);
@@ -34,8 +34,8 @@ pub(crate) fn observe<'a>(
     for event in &transcript.events {
         let phrasings =
             probes.iter().filter(|it| it.id == event.probe).flat_map(|it| &it.phrasings);
-        let offers: IndexSet<_> = match prompt(event) {
-            Some(prompt) => [offer(prompt)].into(),
+        let offers: IndexSet<_> = match known(event) {
+            Some(pointers) => [pointers].into(),
             None => phrasings.map(|it| offer(it)).collect(),
         };
         if let Some(offered) = offers.first().filter(|_| has_hook && offers.len() == 1) {

@@ -133,7 +133,7 @@ fn effect(effect: &Effect<'_>) -> String {
             )
         }
         _ if fewest < ENOUGH => format!(
-            " With {fewest} an arm, the sessions are too few to tell the arms apart reliably."
+            " With {fewest} in an arm, the sessions are too few to tell the arms apart reliably."
         ),
         _ => String::new(),
     };

@@ -220,7 +220,7 @@ fn a_hook_manager_keeps_running_and_keeps_the_gate() {
 
     let repo = governed(".");
     script(
-        &repo.write(".husky/pre-commit", "echo pre-commit ran\n"),
+        repo.write(".husky/pre-commit", "echo pre-commit ran\n"),
         ".git/husky",
         "sh -e .husky/pre-commit\n",
     );

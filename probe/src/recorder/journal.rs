@@ -79,6 +79,9 @@ pub(super) struct Observation {
     pub(super) produced: Vec<Artifact>,
     pub(super) answer: Option<String>,
     pub(super) hook_was_live: bool,
+    /// What `route` offers for the prompt in the workspace, which lacks the probe itself.
+    #[serde(default)]
+    pub(super) pointers: Option<Vec<String>>,
     pub(super) skipped_lines: u32,
 }
 

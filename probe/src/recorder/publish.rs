@@ -174,11 +174,11 @@ impl<'a> Account<'a> {
 
     fn with_record(&self, db: &Database, config: &Config) -> Transcript {
         let transcript = self.transcript();
-        let prompt = |event: &Event| {
-            let is_it = |it: &&Session<'_>| self.journal.join_key(&it.name) == event.session;
-            self.sessions.iter().map(|it| &it.0).find(is_it).map(|it| it.prompt)
+        let pointers = |event: &Event| {
+            let mut sessions = self.observed();
+            sessions.find(|(it, _)| self.journal.join_key(&it.name) == event.session)?.1.pointers.clone()
         };
-        let mut recorded = recall::observe(db, config, &self.plan.probes, &transcript, prompt);
+        let mut recorded = recall::observe(db, config, &self.plan.probes, &transcript, pointers);
         recorded.surroundings = identity::surroundings(db, config);
         if let Arm::Scenario(number) = self.arm {
             recorded.base = config.scenarios.base(number).map(|it| Arm::Scenario(it).name());

@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use headwater_engine::process::{self, stream_lines_within};
-use headwater_engine::{Fault, path};
+use headwater_engine::{Database, Fault, Options, path};
+use headwater_queries::route::{BUDGET, route};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -83,6 +84,9 @@ impl Sitting<'_> {
     pub(super) fn run(&self, agent: &Agent, judge: &Judge<'_>) -> (Report, Option<Fault>) {
         let unobserved =
             |ending, cost, fault| (Report { ending, cost, observed: None }, Some(fault));
+        let pointers = Database::open(&self.before.root, Options::new(judge.today, false)).ok().map(|mut db| {
+            db.answer(|db| route(db, self.prompt, BUDGET.get()).pointers.into_iter().map(|it| it.pointer.path).collect())
+        });
         let mut stream = Stream::default();
         let ending = match self.drive(agent, &judge.source.root, &mut stream) {
             Ok(ending) => ending,
@@ -129,6 +133,7 @@ impl Sitting<'_> {
             produced: judge.produced(self.before, &after, &self.scratch.path.join("check")),
             answer: message.and_then(|it| answer(it, self.answers)).map(str::to_owned),
             hook_was_live: self.collect_shadow_log(),
+            pointers,
             skipped_lines: stream.skipped,
         };
         let fault = (cost.is_none() && !stream.tells_no_cost).then(|| {
