@@ -17,12 +17,14 @@ macro_rules! definitions {
     };
 }
 
-/// For each installed host that has subagents, or for Claude Code if there is none.
+/// For Claude Code, and for each other installed host that has subagents.
 pub(crate) fn pieces(receipt: &Receipt) -> Vec<Piece> {
-    let has_subagents = |it: &Host| *it != Host::Cursor;
-    let mut hosts =
-        Vec::from_iter(receipt.targets.iter().filter_map(|it| it.host()).filter(has_subagents));
-    hosts.extend(hosts.is_empty().then_some(Host::ClaudeCode));
+    let others = receipt
+        .targets
+        .iter()
+        .filter_map(|it| it.host())
+        .filter(|it| matches!(it, Host::Codex | Host::Copilot));
+    let hosts = [Host::ClaudeCode].into_iter().chain(others);
     let commands = definitions!("next-run", "next")
         .map(|(name, text)| (name, text.replace("{doctrine}", DOCTRINE)));
     let agents = definitions!(

@@ -125,11 +125,10 @@ fn effect(effect: &Effect<'_>) -> String {
             " It changes nothing that matters, so consider deleting it.".to_owned()
         }
         ("not shown", needed) => {
-            let needed =
-                needed.filter(|it| *it > fewest as u64).map(|it| format!(", and about {it} would"));
+            let needed = needed.map(|it| it.max(ENOUGH as u64)).filter(|it| *it > fewest as u64);
+            let needed = needed.map(|it| format!(" It would take about {it}.")).unwrap_or_default();
             format!(
-                " The sessions are too few to tell the arms apart: {fewest} an arm do not{}.",
-                needed.unwrap_or_default()
+                " With {fewest} in an arm, the sessions are too few to tell the arms apart.{needed}"
             )
         }
         _ if fewest < ENOUGH => format!(

@@ -89,6 +89,8 @@ fn assert_same(actual: &str, expected: &str, place: &str) {
 /// What `check`, `route` and `explain` print, as text and as JSON.
 fn reports(db: &Database) -> String {
     let palette = Palette::new(false);
+    // This one may come from an earlier run, whose inputs were the same.
+    assert!(headwater_queries::check::check_once(db) == *check(db));
     let mut output = String::new();
     for format in [Format::Text, Format::Json] {
         let style = Style { format, detail: Detail::Verbose, palette };

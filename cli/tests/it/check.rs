@@ -87,3 +87,26 @@ fn valid_yaml_that_loses_words_or_an_edge_is_reported() {
         assert_eq!(rules, Vec::from_iter(expected), "{lines}");
     }
 }
+
+#[test]
+fn a_remembered_report_gives_way_to_any_change_of_its_inputs() {
+    let repo = Repo::library();
+    repo.git(&["init", "-q"]);
+    repo.append("docs/specs/loans.md", "\n[a](../../notes/a.txt) [b](b.md#b)\n");
+    let mut seen = std::collections::HashSet::new();
+    let changes: [&dyn Fn(); 7] = [
+        &|| (),
+        &|| _ = repo.write("notes/a.txt", ""),
+        &|| _ = repo.write("docs/specs/b.md", "# A\n"),
+        &|| _ = repo.write(".git/info/exclude", "notes\n"),
+        &|| _ = repo.write("docs/specs/b.md", "# B\n"),
+        &|| _ = repo.git(&["add", "-f", "notes"]),
+        &|| _ = repo.append("src/loans/renewal.py", "x = 1\n"),
+    ];
+    for change in changes {
+        change();
+        let fresh = repo.ok(&["check", "--no-cache"]);
+        assert_eq!([repo.ok(&["check"]), repo.ok(&["check"])], [&*fresh; 2]);
+        assert!(seen.insert(fresh), "the change shows in the report");
+    }
+}

@@ -315,3 +315,20 @@ fn an_edge_to_a_symbol_is_suspect_only_when_that_changes() {
         assert_eq!(rules(&code.replace("send", "sent")), ["relation.target.unresolved"]);
     }
 }
+
+#[test]
+fn what_was_never_ours_to_remove_is_no_drift() {
+    let repo = Repo::empty();
+    repo.git(&["init", "-q", "-b", "main"]);
+    repo.write("app/a.py", "import os\nos.environ.get(\"LC_ALL\")\ndef open_pool(): pass\n");
+    repo.write("app/b.ts", "export interface Pretty { translateTime?: string }\n");
+    let page = "`open_pool`\n\n`LC_ALL`\n\n[app/b.ts](https://example.com/o/r/blob/94ea67e/app/b.ts)\n\n\
+        ```\n$ search x\napp/b.ts\n```\n\n```js\nconst a = {\n  translateTime: 'HH',\n}\n```\n";
+    repo.write("README.md", page).commit_all("Start");
+    repo.write("app/a.py", "").remove("app/b.ts").commit_all("Remove");
+    let report = repo.ok(&["drift", "--all"]);
+    assert!(
+        report.contains("`open_pool` was removed") && report.contains("1 passage drifted"),
+        "{report}"
+    );
+}

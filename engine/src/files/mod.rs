@@ -11,6 +11,7 @@ mod lookup;
 mod patterns;
 mod purity;
 mod source;
+mod trace;
 mod update;
 mod walk;
 
@@ -72,7 +73,7 @@ impl dyn Db + '_ {
     /// Keeps a value in the cache for a later process. Without a cache, nothing is kept.
     pub fn keep<T: Storable>(&self, name: &str, value: &T) -> Result<(), Fault> {
         let Some(snapshot) = self.files().snapshot() else { return Ok(()) };
-        snapshot.keep(name, value).map_err(Fault::cannot("write the cache of", self.root()))
+        snapshot.keep(name, 0, value).map_err(Fault::cannot("write the cache of", self.root()))
     }
 
     /// Whether this is the first time that a key comes up under a name. With no cache to remember
@@ -88,7 +89,7 @@ impl dyn Db + '_ {
 
     /// What was kept under a name. No query may ask.
     pub fn recall<T: Storable>(&self, name: &str) -> Option<T> {
-        self.files().snapshot()?.recall(name)
+        self.files().snapshot()?.recall(name, 0)
     }
 }
 

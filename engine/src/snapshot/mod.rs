@@ -126,7 +126,7 @@ impl Snapshot {
     }
 
     /// Keeps a value in a file of its own for a week. Unlike a save, this never gives way.
-    pub(crate) fn keep<T: Storable>(&self, name: &str, value: &T) -> io::Result<()> {
+    pub(crate) fn keep<T: Storable>(&self, name: &str, version: u64, value: &T) -> io::Result<()> {
         self.create_folder()?;
         let path = self.kept_path(name);
         self.destination("kept")?;
@@ -137,13 +137,13 @@ impl Snapshot {
             }
         }
         let bytes = to_bytes(value).ok_or(io::ErrorKind::InvalidData)?;
-        write::atomically(&path, &[&self.seal(0, &bytes).to_le_bytes(), &*bytes].concat())
+        write::atomically(&path, &[&self.seal(version, &bytes).to_le_bytes(), &*bytes].concat())
     }
 
-    pub(crate) fn recall<T: Storable>(&self, name: &str) -> Option<T> {
+    pub(crate) fn recall<T: Storable>(&self, name: &str, version: u64) -> Option<T> {
         let bytes = fs::read(Some(self.kept_path(name)).filter(|it| it.is_file())?).logged()?;
         let (seal, bytes) = bytes.split_first_chunk()?;
-        let is_sealed = u64::from_le_bytes(*seal) == self.seal(0, bytes);
+        let is_sealed = u64::from_le_bytes(*seal) == self.seal(version, bytes);
         is_sealed.then(|| rkyv::from_bytes::<T, Failure>(bytes).logged())?
     }
 

@@ -1,7 +1,7 @@
 //! What one folder of a tree holds.
 
 /// A folder that does not exist holds nothing.
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
 #[allow(unreachable_pub, reason = "salsa names the type of each field in a public impl")]
 pub struct Listing {
     /// Sorted by name. What git ignores is among them.
@@ -15,7 +15,7 @@ pub struct Listing {
     pub(crate) error: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum EntryKind {
     File,
     Folder,

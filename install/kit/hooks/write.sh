@@ -23,11 +23,24 @@ else
 fi
 [ $# != 0 ] || exit 0
 
+# The two need nothing of each other, so they run side by side.
+aftermath() {
+    aspects=$1
+    shift
+    [ -z "$HEADWATER_PROBE" ] || ask explain --only "$aspects" -- "$@"
+    text=$(
+        headwater explain --only "$aspects" ${once:+"$once"} -- "$@" &
+        drift edit -- "$@"
+        wait
+        printf %s "$text"
+    )
+}
+
 case $host:$event in
     # Only these two take advice before the tool has run.
     claude-code:PreToolUse | codex:PreToolUse) ask explain --only free,impact ${once:+"$once"} -- "$@" || deny ;;
     *:[pP]reToolUse) ask explain --only free -- "$@" || deny ;;
-    claude-code:* | codex:*) ask explain --only suspect ${once:+"$once"} -- "$@" && drift edit -- "$@" ;;
-    *) ask explain --only impact,suspect ${once:+"$once"} -- "$@" && drift edit -- "$@" ;;
+    claude-code:* | codex:*) aftermath suspect "$@" ;;
+    *) aftermath impact,suspect "$@" ;;
 esac
 advise

@@ -176,7 +176,11 @@ impl<'a> Account<'a> {
         let transcript = self.transcript();
         let pointers = |event: &Event| {
             let mut sessions = self.observed();
-            sessions.find(|(it, _)| self.journal.join_key(&it.name) == event.session)?.1.pointers.clone()
+            sessions
+                .find(|(it, _)| self.journal.join_key(&it.name) == event.session)?
+                .1
+                .pointers
+                .clone()
         };
         let mut recorded = recall::observe(db, config, &self.plan.probes, &transcript, pointers);
         recorded.surroundings = identity::surroundings(db, config);

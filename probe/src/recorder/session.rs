@@ -84,9 +84,17 @@ impl Sitting<'_> {
     pub(super) fn run(&self, agent: &Agent, judge: &Judge<'_>) -> (Report, Option<Fault>) {
         let unobserved =
             |ending, cost, fault| (Report { ending, cost, observed: None }, Some(fault));
-        let pointers = Database::open(&self.before.root, Options::new(judge.today, false)).ok().map(|mut db| {
-            db.answer(|db| route(db, self.prompt, BUDGET.get()).pointers.into_iter().map(|it| it.pointer.path).collect())
-        });
+        let pointers = Database::open(&self.before.root, Options::new(judge.today, false))
+            .ok()
+            .map(|mut db| {
+                db.answer(|db| {
+                    route(db, self.prompt, BUDGET.get())
+                        .pointers
+                        .into_iter()
+                        .map(|it| it.pointer.path)
+                        .collect()
+                })
+            });
         let mut stream = Stream::default();
         let ending = match self.drive(agent, &judge.source.root, &mut stream) {
             Ok(ending) => ending,

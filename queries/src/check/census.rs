@@ -8,7 +8,9 @@ use headwater_engine::{Db, Digest, Source};
 use super::Rule;
 use super::rules::own_findings;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize,
+)]
 #[non_exhaustive]
 pub struct Coverage {
     /// Every file under the corpus root, excluded ones too. A missing root counts as one entry.

@@ -5,7 +5,7 @@ use headwater_engine::manifest::{Manifest, changed_pages};
 use headwater_engine::{Change, Database, Db, Fault, FaultKind, Logged, Tree};
 
 use super::baseline::{Baseline, Moves};
-use super::{Report, check};
+use super::{Report, check, check_once};
 
 /// What was wrong before a change.
 #[derive(Default)]
@@ -65,7 +65,7 @@ impl Comparison {
 
     /// The report, with only the findings that are new.
     pub fn check(&self, db: &Database) -> Report {
-        let mut report = check(db).clone();
+        let mut report = check_once(db);
         let all = report.live().count();
         for Base { baseline, moves, files } in &self.bases {
             baseline.subtract(db, files.as_ref().map(|it| it as _), moves, &mut report.findings);
@@ -77,7 +77,7 @@ impl Comparison {
 
 /// Keeps the findings as they are now, for [`Comparison::with_mark`].
 pub fn mark(db: &mut Database, name: &str) -> Result<(), Fault> {
-    let baseline = db.answer(|db| Baseline::of(db, &check(db).findings));
+    let baseline = db.answer(|db| Baseline::of(db, &check_once(db).findings));
     <dyn Db>::ensure_readable(db)?;
     <dyn Db>::keep(db, name, &baseline)
 }

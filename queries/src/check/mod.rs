@@ -55,6 +55,20 @@ impl Report {
 }
 
 pub fn check(db: &Database) -> &Report {
+    warm(db);
+    report(db)
+}
+
+/// The same for a process that asks once. If no input has changed since the last, no rule runs.
+pub fn check_once(db: &Database) -> Report {
+    let results = db.traced("check", || {
+        warm(db);
+        run_rules(db)
+    });
+    finish(db, results)
+}
+
+fn warm(db: &Database) {
     // The graph's rules wait for the indexes, and those for every outline. Hence two rounds.
     db.warm(pages(db), |db, &page| {
         outline(db, page);
@@ -68,7 +82,6 @@ pub fn check(db: &Database) -> &Report {
         Some(page) => _ = rules::graph_findings(db, page),
         None => _ = (rules::summary_findings(db), census::coverage(db), unverified_edges(db)),
     });
-    report(db)
 }
 
 /// The directives and adoption tasks that hide or hold nothing.
@@ -78,6 +91,19 @@ pub fn idle_escapes(db: &dyn Db) -> Vec<Fault> {
 
 #[salsa::tracked]
 fn report(db: &dyn Db) -> Report {
+    finish(db, run_rules(db))
+}
+
+/// What the rules give, before any suppression.
+#[derive(rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
+struct Results {
+    findings: Vec<Finding>,
+    coverage: Coverage,
+    unverified: usize,
+    unchecked_links: usize,
+}
+
+fn run_rules(db: &dyn Db) -> Results {
     let mut findings = rules::corpus_findings(db).to_vec();
     for &page in pages(db) {
         findings.extend_from_slice(rules::own_findings(db, page));
@@ -85,28 +111,33 @@ fn report(db: &dyn Db) -> Report {
     }
     findings.extend_from_slice(rules::revision_findings(db));
     findings.extend(escape::expired(db));
-    let (settings, has_manifest) = (settings(db), db.manifest().is_some());
-    let weigh = |it: &mut Finding| {
-        it.severity = crate::compat::severity_in(db, &it.path, it.severity);
-        // With a manifest, the rules of change decide something about every document.
-        let applies = !(has_manifest && it.rule == Rule::DocumentUnchecked);
-        applies
-            && settings.severity(it.rule, it.severity).map(|chosen| it.severity = chosen).is_some()
-    };
-    findings.retain_mut(weigh);
+    findings.retain_mut(|it| weigh(db, it));
     findings.sort_by(|a, b| a.sort_key().cmp(&b.sort_key()));
-    escape::apply(db, &mut findings);
-    for mut warning in escape::warnings(db, &findings) {
-        let at = findings.partition_point(|it| it.sort_key() < warning.sort_key());
-        findings.splice(at..at, weigh(&mut warning).then_some(warning));
-    }
+
     let linking = pages(db).iter().copied().chain(site::navigation_files(db));
-    Report {
-        change: change::summarize(db, &findings),
+    Results {
         findings,
         coverage: census::coverage(db),
         unverified: unverified_edges(db).len(),
         unchecked_links: linking.map(|it| rules::judge_links(db, it).unchecked).sum(),
-        older: None,
     }
+}
+
+fn finish(db: &dyn Db, results: Results) -> Report {
+    let Results { mut findings, coverage, unverified, unchecked_links } = results;
+    escape::apply(db, &mut findings);
+    for mut warning in escape::warnings(db, &findings) {
+        let at = findings.partition_point(|it| it.sort_key() < warning.sort_key());
+        findings.splice(at..at, weigh(db, &mut warning).then_some(warning));
+    }
+    let change = change::summarize(db, &findings);
+    Report { findings, coverage, change, unverified, unchecked_links, older: None }
+}
+
+/// Gives a finding the severity that the settings choose, and says whether it stays.
+fn weigh(db: &dyn Db, finding: &mut Finding) -> bool {
+    let usual = crate::compat::severity_in(db, &finding.path, finding.severity);
+    // With a manifest, the rules of change decide something about every document.
+    let applies = !(finding.rule == Rule::DocumentUnchecked && db.manifest().is_some());
+    applies && settings(db).severity(finding.rule, usual).map(|it| finding.severity = it).is_some()
 }

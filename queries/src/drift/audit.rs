@@ -11,7 +11,7 @@ use headwater_code::Kind;
 use headwater_code::words;
 use headwater_engine::changes::{Changes, Difference, all_changes, find_renames};
 use headwater_engine::files::{EntryKind, entry_kind, walk};
-use headwater_engine::mentions::{Role, mentions};
+use headwater_engine::mentions::{Mentions, Place, Role, mentions};
 use headwater_engine::site::{self, Resolution};
 use headwater_engine::{Database, Db, Fault, Source, Tree, code, foreign, git, path};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -122,7 +122,11 @@ pub fn audit(db: &Database, paths: &[String]) -> Result<Drift, Fault> {
     }
     drift.keep_within(paths);
     drift.passages.retain_mut(|passage| {
-        let text = Source::at(db, &passage.path).text(db).unwrap_or_default();
+        let page = Source::at(db, &passage.path);
+        let text = page.text(db).unwrap_or_default();
+        passage
+            .because
+            .retain(|it| !is_illustration(mentions(db, page), text, it.span.range().start));
         passage.because.retain(|it| {
             let before = history.at(ages[&it.commit.as_ref().map(|it| it.id.clone())]);
             before.is_ok_and(|before| was_written_in(before, text, it.span.range()))
@@ -132,6 +136,30 @@ pub fn audit(db: &Database, paths: &[String]) -> Result<Drift, Fault> {
     drift.rank();
     let mut trees = history.trees.iter().filter_map(OnceCell::get).chain([db]);
     trees.try_for_each(|it| <dyn Db>::ensure_readable(it)).map(|()| drift)
+}
+
+/// Whether a name stands in the output of a sample session, or is a key of an object in sample
+/// code. Years on, such a key is as likely another library's.
+fn is_illustration(page: &Mentions, text: &str, start: usize) -> bool {
+    let Some(mention) =
+        page.mentions.iter().find(|it| it.range().contains(&start) && it.place == Place::Example)
+    else {
+        return false;
+    };
+    let (before, after) =
+        (&text[page.passage_of(mention).range().start.min(start)..start], &text[start..]);
+    let (above, line_start) = before.rsplit_once('\n').unwrap_or(("", before));
+    let is_prompt = |line: &str| line.trim_start().starts_with("$ ");
+    match mention.role {
+        Role::Path => {
+            above.lines().any(is_prompt) && !is_prompt(line_start) && !above.ends_with('\\')
+        }
+        Role::Key => {
+            let line = after.lines().next().unwrap_or_default().trim_end();
+            line.starts_with(&format!("{}:", mention.name)) && line.ends_with([',', '{'])
+        }
+        _ => false,
+    }
 }
 
 /// Whether some page of a tree has a name beside a word that it has today. Whoever wrote it

@@ -51,6 +51,7 @@ pub(super) fn bind(
 ) -> Option<Binding> {
     let is_home = |module: &str| codebase.is_home_of(module, file);
     if !has_name(mention, definition, is_home)
+        || is_system_variable(&mention.name)
         || !mention.origin.is_empty() && !is_home(&mention.origin)
     {
         return None;
@@ -87,6 +88,13 @@ pub(super) fn bind(
         _ => (written.starts_with(char::is_lowercase) && !owner.is_empty())
             .then(|| by_name(mention, definition)),
     }
+}
+
+/// It keeps its meaning whether or not our code reads it.
+fn is_system_variable(name: &str) -> bool {
+    const NAMES: [&str; 9] =
+        ["HOME", "LANG", "LANGUAGE", "PATH", "PWD", "SHELL", "TERM", "TMPDIR", "LD_LIBRARY_PATH"];
+    NAMES.contains(&name) || name.starts_with("LC_")
 }
 
 fn has_name(mention: &Mention, definition: &Definition, is_home: impl Fn(&str) -> bool) -> bool {

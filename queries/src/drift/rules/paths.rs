@@ -121,6 +121,11 @@ impl Rule for Paths<'_, '_> {
     fn apply(&self, page: &mut Page<'_>) {
         for mention in page.facts.mentions.iter().filter(|it| it.role == Role::Path) {
             let url = self.in_url(&mention.name);
+            // The text of a link names whatever that leads to, such as the file at some commit.
+            let rest = page.lines().source().get(mention.range().end..).unwrap_or_default();
+            if url.is_none() && rest.trim_start_matches('`').starts_with("](http") {
+                continue;
+            }
             let path = url.unwrap_or(&mention.name).trim_end_matches('/');
             let Some((gone, folder)) =
                 self.find(if url.is_some() { "" } else { page.path() }, path)
