@@ -89,8 +89,11 @@ impl<'a> Editor<'a> {
 
     /// Flips bytes in each file of the snapshot, or cuts it short.
     pub(super) fn damage_snapshot(&mut self) {
-        let cache = fs::read_dir(self.repo.root().join(".headwater/cache")).unwrap();
-        let mut paths: Vec<_> = cache.map(|it| it.unwrap().path()).collect();
+        let folders = [".headwater/cache", ".headwater/cache/kept"]
+            .map(|it| fs::read_dir(self.repo.root().join(it)));
+        let entries = folders.into_iter().flatten().flatten();
+        let mut paths: Vec<_> =
+            entries.map(|it| it.unwrap().path()).filter(|it| it.is_file()).collect();
         paths.sort();
         for path in paths {
             let mut bytes = fs::read(&path).unwrap();

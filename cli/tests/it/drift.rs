@@ -244,10 +244,7 @@ fn the_base_the_index_and_the_paths_choose_what_counts() {
 fn each_format_names_the_passage() {
     let repo = changed("a.py", "def ⟦old_name→new_name⟧(a):\n    return a\n", "Call `old_name`.\n");
     let text = repo.ok(&["drift"]);
-    assert!(
-        include_str!("../../../README.md").contains(text.split("\n\n").next().unwrap()),
-        "{text}"
-    );
+    assert!(text.starts_with("broken docs/guide.md:1\n  `old_name` was renamed"), "{text}");
     let expected = "::warning file=docs/guide.md,line=1,endLine=1,title=drift (broken)::`old_name` was renamed to `new_name`\n";
     assert_eq!(repo.ok(&["drift", "--format", "github"]), expected);
     assert_eq!(

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::{Database, Db, Folder, Source};
-use crate::snapshot::Storable;
+use crate::snapshot::{self, Storable};
 use crate::{Logged, git, path};
 
 #[derive(rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
@@ -50,7 +50,7 @@ fn setting(db: &dyn Db) -> Option<u64> {
     db.today().hash(&mut hasher);
     if let Some(repository) = db.tree().repository() {
         (repository.excludes(), repository.ignores_case(), db.tree().prefix()).hash(&mut hasher);
-        git::state_stamps(db.root())?.hash(&mut hasher);
+        git::state_files(db.root())?.map(|it| snapshot::stamp(&it)).hash(&mut hasher);
     }
     Some(hasher.finish())
 }

@@ -50,21 +50,13 @@ pub fn common_folder(folder: &Utf8Path) -> Result<Utf8PathBuf, Fault> {
     Ok(Location::require(folder)?.common_dir)
 }
 
-/// What tells whether git's index, configuration or attributes have changed. Git replaces the
-/// index by a rename, so its identity does. `None` if a hook was given another index.
-pub(crate) fn state_stamps(folder: &Utf8Path) -> Option<impl std::hash::Hash> {
-    let location =
-        Location::around(folder).filter(|_| std::env::var_os("GIT_INDEX_FILE").is_none())?;
-    let files = [
-        location.git_dir.join("index"),
-        location.common_dir.join("config"),
-        location.common_dir.join("info/attributes"),
-    ];
-    let stamp = |file: Utf8PathBuf| {
-        let metadata = std::fs::metadata(&file).ok()?;
-        Some((metadata.len(), metadata.modified().ok(), crate::write::identity(&file).ok()))
-    };
-    Some(files.map(stamp))
+/// The files of git's that decide what belongs to the repository, besides those that list what to
+/// ignore. `None` if a hook was given another index.
+pub(crate) fn state_files(folder: &Utf8Path) -> Option<[Utf8PathBuf; 3]> {
+    let Location { git_dir, common_dir, .. } = Location::around(folder)?;
+    let files =
+        [git_dir.join("index"), common_dir.join("config"), common_dir.join("info/attributes")];
+    std::env::var_os("GIT_INDEX_FILE").is_none().then_some(files)
 }
 
 /// The way from the top of the worktree to `folder`: empty, or with a final slash.

@@ -50,6 +50,12 @@ impl<T> Storable for T where
 {
 }
 
+/// Changes whenever a file is written or replaced.
+pub(crate) fn stamp(file: &Utf8Path) -> Option<(u64, std::time::SystemTime, u64)> {
+    let metadata = fs::metadata(file).ok()?;
+    Some((metadata.len(), metadata.modified().ok()?, write::identity(file).ok()?))
+}
+
 /// How much of the repository a run has looked at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sweep {

@@ -14,8 +14,9 @@ const SUSPECT_LOANS: &str = "relation.target.suspect docs/specs/loans.md:9";
 fn fill_cache(repo: &Repo) -> Vec<PathBuf> {
     thread::sleep(Duration::from_millis(60));
     repo.findings();
-    let entries = fs::read_dir(repo.root().join(".headwater/cache")).unwrap();
-    entries.map(|it| it.unwrap().path()).collect()
+    let list = |folder| fs::read_dir(repo.root().join(folder)).unwrap();
+    let entries = list(".headwater/cache").chain(list(".headwater/cache/kept"));
+    entries.map(|it| it.unwrap().path()).filter(|it| it.is_file()).collect()
 }
 
 #[test]
