@@ -4,6 +4,7 @@ name: Headwater
 on:
   push:
   pull_request:
+  merge_group:
 
 permissions:
   contents: read
@@ -33,13 +34,13 @@ jobs:
         id: gate
         run: |
           set --
-          if [ "$GITHUB_EVENT_NAME" = pull_request ]; then
-            set -- --base HEAD^1
-          fi
+          case $GITHUB_EVENT_NAME in pull_request | merge_group) set -- --base HEAD^1 ;; esac
           headwater check "$@" --format sarif --quiet >"$RUNNER_TEMP/headwater.sarif"
           echo "has_report=true" >>"$GITHUB_OUTPUT"
-          headwater check "$@" --format markdown >>"$GITHUB_STEP_SUMMARY"
+          headwater check "$@" --format markdown --quiet >>"$GITHUB_STEP_SUMMARY"
+          [ $# = 0 ] || headwater drift "$@" --format github
           headwater check "$@" --strict
+          headwater generate --check --if-used
       - name: Upload the findings
         if: ${{ !cancelled() && steps.gate.outputs.has_report }}
         # Code scanning is off in many private repositories, and the verdict does not need it.

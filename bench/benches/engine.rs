@@ -23,20 +23,20 @@ fn one_shot(bencher: &mut Bencher<'_>, corpus: &Corpus, cache: bool, ask: impl F
     bencher.iter_batched(|| (), answer, BatchSize::PerIteration);
 }
 
-/// Times taking in one edit and checking again. The write itself is not timed.
+/// Times taking in one edit and checking again, with each path in turn. The write is not timed.
 fn recheck(
     bencher: &mut Bencher<'_>,
     corpus: &Corpus,
-    path: &str,
+    paths: &[String],
     edit: impl Fn(&str, u64) -> String,
 ) {
-    let (mut db, original) = (corpus.open(true), corpus.read(path));
+    let mut db = corpus.open_resident(|_| {});
+    let originals = Vec::from_iter(paths.iter().map(|it| (it, corpus.read(it))));
     check(&db);
-    let mut round = 0;
+    let mut turns = originals.iter().cycle().zip(0..);
     bencher.iter_custom(|rounds| {
-        let timed = (0..rounds).map(|_| {
-            round += 1;
-            let change = corpus.write(path, &edit(&original, round));
+        let timed = turns.by_ref().take(rounds as usize).map(|((path, original), round)| {
+            let change = corpus.write(path, &edit(original, round));
             let start = Instant::now();
             db.apply([change]).unwrap();
             check(&db);
@@ -44,7 +44,12 @@ fn recheck(
         });
         timed.sum()
     });
-    corpus.write(path, &original);
+    originals.iter().for_each(|(path, text)| _ = corpus.write(path, text));
+}
+
+/// It moves every link and heading of the page.
+fn reword(text: &str, round: u64) -> String {
+    text.replacen("\n## Part 0", &format!("\nEdit {round}.\n\n## Part 0"), 1)
 }
 
 fn append(text: &str, round: u64) -> String {
@@ -58,9 +63,12 @@ fn documents(criterion: &mut Criterion) {
         let prompt =
             Vec::from_iter((0..100).map(|it| words(&mut fastrand::Rng::with_seed(it), 20)))
                 .join(". ");
-        let rename = |text: &str, round| text.replacen("SPEC-7", &format!("SPEC-x{round}"), 1);
+        let rename =
+            |text: &str, round| text.replacen("id: SPEC-", &format!("id: SPEC-x{round}"), 1);
+        let pages = Vec::from_iter((0..100).map(document));
         criterion
             .benchmark_group(format!("{size} documents"))
+            .bench_function("bare walk", |it| it.iter(|| corpus.walk()))
             .bench_function("cold check", |it| one_shot(it, &corpus, false, |db| _ = check(db)))
             .bench_function("check from the snapshot", |it| {
                 one_shot(it, &corpus, true, |db| _ = check(db))
@@ -69,10 +77,20 @@ fn documents(criterion: &mut Criterion) {
             .bench_function("route 2,000 words", |it| {
                 one_shot(it, &corpus, true, |db| _ = route(db, &prompt, 5))
             })
-            .bench_function("recheck, prose edit", |it| recheck(it, &corpus, &document(7), append))
+            .bench_function("recheck, prose edit", |it| recheck(it, &corpus, &pages, reword))
             .bench_function("recheck, identifier edit", |it| {
-                recheck(it, &corpus, &document(7), rename)
+                recheck(it, &corpus, &pages[..1], rename)
             });
+    }
+}
+
+/// Too slow for the test run of this file, so `HEADWATER_BENCH_HUGE` asks for it.
+fn huge(criterion: &mut Criterion) {
+    if std::env::var_os("HEADWATER_BENCH_HUGE").is_some() {
+        let corpus = Corpus::of_documents(100_000);
+        criterion
+            .benchmark_group("100000 documents")
+            .bench_function("cold check", |it| one_shot(it, &corpus, false, |db| _ = check(db)));
     }
 }
 
@@ -88,7 +106,9 @@ fn globs(criterion: &mut Criterion) {
             .bench_function("route a path", |it| {
                 one_shot(it, &corpus, true, |db| _ = route(db, FILE, 5))
             })
-            .bench_function("recheck, code edit", |it| recheck(it, &corpus, FILE, append));
+            .bench_function("recheck, code edit", |it| {
+                recheck(it, &corpus, &[FILE.to_owned()], append)
+            });
     }
 }
 
@@ -98,6 +118,6 @@ criterion_group! {
         .sample_size(10)
         .warm_up_time(Duration::from_secs(1))
         .measurement_time(Duration::from_secs(2));
-    targets = documents, globs
+    targets = documents, huge, globs
 }
 criterion_main!(benches);

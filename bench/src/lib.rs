@@ -4,10 +4,12 @@ pub mod process;
 
 use std::fmt::Write;
 use std::fs;
+use std::path::Path;
 
 use camino::Utf8Path;
 use fastrand::Rng;
 use headwater_engine::{Change, Database, Options, taxonomy};
+use rayon::prelude::*;
 use tempfile::TempDir;
 
 const PACKAGE: [(&str, &str); 2] = [
@@ -15,6 +17,7 @@ const PACKAGE: [(&str, &str); 2] = [
     ("taxonomy.yml", include_str!("../../install/kit/starter/taxonomy.yml")),
 ];
 const DECLARATION: &str = "taxonomy: {package: starter, version: 1.0.0}\ncorpus: {root: docs}\n";
+const TODAY: jiff::civil::Date = jiff::civil::date(2026, 1, 1);
 const SECTIONS: usize = 9;
 
 pub struct Corpus {
@@ -80,7 +83,32 @@ impl Corpus {
     }
 
     pub fn open(&self, cache: bool) -> Database {
-        Database::open(self.root(), Options::new(jiff::civil::date(2026, 1, 1), cache)).unwrap()
+        Database::open(self.root(), Options::new(TODAY, cache)).unwrap()
+    }
+
+    /// As `check --watch` opens it, with something that sees each of salsa's events.
+    pub fn open_resident(
+        &self,
+        observer: impl Fn(&salsa::EventKind) + Send + Sync + 'static,
+    ) -> Database {
+        let mut options = Options::new(TODAY, false);
+        options.is_resident = true;
+        options.observer = Some(Box::new(move |event| observer(&event.kind)));
+        Database::open(self.root(), options).unwrap()
+    }
+
+    /// Lists each folder and reads the metadata of each file, on all cores. No answer can be sure of
+    /// the files with less.
+    pub fn walk(&self) {
+        fn walk(folder: &Path) {
+            let entries = Vec::from_iter(fs::read_dir(folder).unwrap().map(Result::unwrap));
+            entries.par_iter().filter(|it| it.file_name() != "cache").for_each(|it| {
+                if it.metadata().unwrap().is_dir() {
+                    walk(&it.path());
+                }
+            });
+        }
+        walk(self.folder.path());
     }
 
     pub fn read(&self, path: &str) -> String {

@@ -2,6 +2,21 @@
 
 use jiff::civil::Date;
 
+/// How the snapshot holds a date.
+#[derive(rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
+#[rkyv(remote = Date)]
+pub struct StoredDay(#[rkyv(getter = parts)] (i16, i8, i8));
+
+fn parts(day: &Date) -> (i16, i8, i8) {
+    (day.year(), day.month(), day.day())
+}
+
+impl From<StoredDay> for Date {
+    fn from(StoredDay((year, month, day)): StoredDay) -> Date {
+        jiff::civil::date(year, month, day)
+    }
+}
+
 /// Exactly `YYYY-MM-DD`. The parser alone would also take `20260301`, or a day with a time.
 pub fn parse_day(text: &str) -> Option<Date> {
     text.parse().ok().filter(|date: &Date| date.to_string() == text)

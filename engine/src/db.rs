@@ -37,7 +37,7 @@ pub struct Options {
     /// Whether to start from the snapshot in `.headwater/cache/`, and keep what to save there.
     pub(crate) cache: bool,
     /// Whether the process stays, as a watch does.
-    pub(crate) is_resident: bool,
+    pub is_resident: bool,
     /// What to read in place of the disk.
     pub tree: Option<Tree>,
     pub manifest: Option<Manifest>,
@@ -83,7 +83,8 @@ impl Database {
             .flatten()
             .map(Arc::new);
         let tree = options.tree.map_or_else(|| Tree::disk(root), Ok)?;
-        let mut db = Database::new(governed(tree, snapshot.as_deref()), snapshot, options.observer);
+        let tree = governed(tree, snapshot.as_deref());
+        let mut db = Database::new(tree, snapshot, options.observer, options.is_resident);
         for (path, text) in options.buffers {
             db.files().buffers.set(&path, Some(text));
         }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use crate::changes::{Changes, Difference, changes, changes_matching, find_renames};
 use crate::files::{EntryKind, entry_kind, is_missing};
+use crate::snapshot::Address;
 use crate::{Database, Db, Fault, Tree, git, path};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -107,8 +108,6 @@ pub fn find_versions(
 
 /// Where each of some missing files lies now, if it was renamed in the latest commits or since.
 pub fn moves(db: &dyn Db, gone: Vec<String>) -> Result<BTreeMap<String, String>, Fault> {
-    /// A search of all history for a path that never was would take seconds.
-    const COMMITS: usize = 500;
     const MOST_STEPS: usize = 4;
     if git::top(db.root()).is_none() {
         return Ok(BTreeMap::new());
@@ -136,8 +135,7 @@ pub fn moves(db: &dyn Db, gone: Vec<String>) -> Result<BTreeMap<String, String>,
             });
             uncommitted = Some(renamed.collect::<Vec<_>>());
         }
-        let committed =
-            if older.is_empty() { Vec::new() } else { git::renames(db.root(), &older, COMMITS)? };
+        let committed = if older.is_empty() { Vec::new() } else { renames(db, &older)? };
         // The newest rename of a path comes last, and stays.
         let steps: BTreeMap<_, _> =
             committed.iter().rev().chain(uncommitted.iter().flatten()).cloned().collect();
@@ -148,4 +146,19 @@ pub fn moves(db: &dyn Db, gone: Vec<String>) -> Result<BTreeMap<String, String>,
         found.extend(arrived);
     }
     Ok(found)
+}
+
+/// The latest renames of some paths. A dead link asks on each check, so they are kept for `HEAD`.
+fn renames(db: &dyn Db, paths: &[String]) -> Result<Vec<(String, String)>, Fault> {
+    /// A search of all history for a path that never was would take seconds.
+    const COMMITS: usize = 500;
+    let head = db.tree().repository().filter(|it| !it.is_shallow()).and_then(|it| it.head());
+    let address = head.map(|it| Address::of_object(it.as_slice(), &format!("renames {paths:?}")));
+    let place = db.files().snapshot().zip(address);
+    if let Some(renames) = place.and_then(|(snapshot, address)| snapshot.get(address)) {
+        return Ok(renames);
+    }
+    let renames = git::renames(db.root(), paths, COMMITS)?;
+    place.and_then(|(snapshot, address)| snapshot.put(address, &renames));
+    Ok(renames)
 }

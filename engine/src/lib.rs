@@ -51,7 +51,7 @@ pub mod worktrees;
 pub mod write;
 pub mod yaml;
 
-pub use day::{parse_day, read_day};
+pub use day::{StoredDay, parse_day, read_day};
 pub use db::{Change, Options, find_root};
 pub use digest::Digest;
 pub use fault::{Fault, FaultKind, Logged};

@@ -5,7 +5,9 @@ use std::any::type_name;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::files::{Reads, within_key};
-use crate::snapshot::{Address, Storable};
+use crate::path::{is_markdown, is_mdx};
+use crate::snapshot::{Address, Storable, hash_of};
+use crate::tree::Use;
 use crate::{Db, Source};
 
 /// All that a stored value depends on: a file's bytes, and what the other methods add.
@@ -20,13 +22,14 @@ pub struct Key<'db> {
     /// A hash of the path and of any other text.
     variant: u64,
     taxonomy: u64,
+    is_recorded: bool,
 }
 
 impl<'db> Key<'db> {
     pub fn bytes(db: &'db dyn Db, file: Source) -> Key<'db> {
         // The same bytes mean something else as MDX.
-        let variant = crate::path::is_mdx(file.path(db)).into();
-        Key { db, file, reads: Reads::default(), variant, taxonomy: 0 }
+        let variant = is_mdx(file.path(db)).into();
+        Key { db, file, reads: Reads::default(), variant, taxonomy: 0, is_recorded: true }
     }
 
     pub fn and_path(self) -> Key<'db> {
@@ -45,22 +48,38 @@ impl<'db> Key<'db> {
         Key { variant: xxh3_64_with_seed(text.as_bytes(), self.variant), ..self }
     }
 
+    /// For a whole parse, which nearly any edit changes. It is not recorded as a use of the file,
+    /// so its query has to call [`Source::use_whole`] for whoever asks.
+    pub(crate) fn unrecorded(self) -> Key<'db> {
+        Key { is_recorded: false, ..self }
+    }
+
     /// The value from the snapshot, or else computed and kept for it. The closure's type names the
     /// kind of value, so a function may have only one such call.
     pub fn get_or_compute<T: Storable, F: FnOnce() -> T>(self, compute: F) -> T {
-        let Key { db, file, reads, variant, taxonomy } = self;
-        let compute = || within_key(reads, compute);
-        let (Some(snapshot), Some(content)) = (db.files().snapshot(), file.digest(db)) else {
-            return compute();
-        };
-        let address =
-            Address::of_content(file.path(db), content, type_name::<F>(), variant, taxonomy);
-        snapshot.get(address).unwrap_or_else(|| {
-            let value = compute();
-            if file.is_as_hashed(db) {
-                snapshot.put(address, &value);
+        let Key { db, file, reads, variant, taxonomy, is_recorded } = self;
+        let (content, path, table) = (file.content(db), file.path(db), type_name::<F>());
+        let is_recorded = is_recorded && db.files().keeps_answers() && is_markdown(path);
+        let place = db.files().snapshot().zip(content.hashes).map(|(snapshot, hashes)| {
+            (snapshot, Address::of_content(path, hashes.exact, table, variant, taxonomy))
+        });
+        let (value, hash) = match place.and_then(|(it, address)| it.get_with_hash(address)) {
+            Some((value, hash)) => (value, Some(hash)),
+            None => {
+                let value = within_key(reads, compute);
+                let hash = match place.filter(|_| file.is_as_hashed(db)) {
+                    Some((snapshot, address)) => snapshot.put(address, &value),
+                    None => is_recorded.then(|| hash_of(&value)).flatten(),
+                };
+                (value, hash)
             }
-            value
-        })
+        };
+        let kind = xxh3_64_with_seed(table.as_bytes(), variant) as u32;
+        match hash {
+            _ if !is_recorded => {}
+            Some(value) => content.uses.add(Use { kind, value }),
+            None => content.uses.add_whole(),
+        }
+        value
     }
 }

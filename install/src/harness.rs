@@ -122,7 +122,8 @@ fn ensure_fit(db: &Database, documents: &[Document]) -> Result<(), Fault> {
                 document with `headwater new`";
             return refuse("the taxonomy gives this path another kind, or none", remedy);
         }
-        let mut errors = check(db).live().filter(|it| it.severity == Severity::Error);
+        let report = check(db);
+        let mut errors = report.live().filter(|it| it.severity == Severity::Error);
         if let Some(error) = errors.find(|it| it.path == *path) {
             let remedy = "add the kinds of the harness to the taxonomy, write the document with \
                 `headwater new`, and install again";

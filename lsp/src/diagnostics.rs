@@ -20,7 +20,8 @@ use crate::view::View;
 pub(crate) type Diagnostics = HashMap<Uri, (Option<i32>, Vec<Diagnostic>)>;
 
 pub(crate) fn all(view: &View) -> Diagnostics {
-    let findings: Vec<_> = check(&view.database).live().collect();
+    let report = check(&view.database);
+    let findings: Vec<_> = report.live().collect();
     let mut all = Diagnostics::new();
     let mut add = |path: &str, new: Vec<Diagnostic>| {
         let version = view.workspace.open.get(path).map(|it| it.version);
@@ -57,18 +58,15 @@ pub(crate) fn fixes(view: &View, params: &CodeActionParams) -> Option<Vec<CodeAc
             ..CodeAction::default()
         })
     };
-    let of_findings =
-        check(&view.database).live().filter(|it| it.path == path).filter_map(|finding| {
-            let diagnostic = Some(diagnostic(finding, &positions)).filter(is_asked)?;
-            let mut edits = BTreeMap::<_, Vec<_>>::new();
-            for edit in fix::edits(view.db(), finding) {
-                edits
-                    .entry(edit.path)
-                    .or_default()
-                    .push(TextEdit::new(edit.range, edit.replacement));
-            }
-            action(diagnostic, &finding.message, edits)
-        });
+    let report = check(&view.database);
+    let of_findings = report.live().filter(|it| it.path == path).filter_map(|finding| {
+        let diagnostic = Some(diagnostic(finding, &positions)).filter(is_asked)?;
+        let mut edits = BTreeMap::<_, Vec<_>>::new();
+        for edit in fix::edits(view.db(), finding) {
+            edits.entry(edit.path).or_default().push(TextEdit::new(edit.range, edit.replacement));
+        }
+        action(diagnostic, &finding.message, edits)
+    });
     let passages = if path::is_markdown(&path) { drift::passages(view) } else { Vec::new() };
     let reasons = passages.iter().filter(|it| it.path == path).flat_map(|it| &it.because);
     let of_drift = reasons.filter_map(|reason| {

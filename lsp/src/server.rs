@@ -53,7 +53,7 @@ impl Server {
             client,
             workers: Workers::new(),
             watcher: Watcher::new(&workspace.root),
-            resident: Resident::new(&workspace.root, clock(), false),
+            resident: Resident::new(&workspace.root, clock(), true),
             workspace: Arc::new(workspace),
             clock,
             today: clock(),

@@ -168,7 +168,7 @@ pub(crate) fn check_report(db: &Database, arguments: Arguments<'_>) -> String {
     let format = Format::ALL.iter().find(|it| it.name() == arguments.text("format"));
     let format = *format.expect("a listed format");
     let style = Style { format, detail: Detail::Normal, palette: plain() };
-    report::check::render(db, check::check(db), style)
+    report::check::render(db, &check::check(db), style)
 }
 
 fn kinds(db: &Database, arguments: Arguments<'_>) -> Answer {

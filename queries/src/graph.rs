@@ -55,7 +55,8 @@ pub struct Edge {
 
 pub fn whole(db: &Database) -> Graph {
     let mut findings = FxHashMap::<_, Vec<_>>::default();
-    for finding in check(db).live() {
+    let report = check(db);
+    for finding in report.live() {
         findings.entry(finding.path.as_str()).or_default().push(finding.clone());
     }
     let db: &dyn Db = db;

@@ -8,7 +8,7 @@ use std::io::Write;
 use std::process::ExitCode;
 use std::{env, fs, io};
 
-use headwater_bench::process::{forget_cache, time};
+use headwater_bench::process::{forget_cache, print_medians, time};
 
 const ROUNDS: usize = 41;
 
@@ -18,24 +18,20 @@ fn main() -> io::Result<ExitCode> {
         eprintln!("usage: commands FILE|--cold COMMAND…");
         return Ok(ExitCode::FAILURE);
     };
-    let mut times = vec![Vec::new(); commands.len()];
-    // The first round fills the caches.
-    for round in 0..=ROUNDS {
-        for (command, times) in commands.iter().zip(&mut times) {
+    let round = |number| {
+        let run = |command: &String| {
             if file == "--cold" {
                 forget_cache();
             } else {
-                writeln!(fs::File::options().append(true).open(file)?, "\nEdit {round}.")?;
+                writeln!(fs::File::options().append(true).open(file)?, "\nEdit {number}.")?;
                 time(&["git", "add", file])?;
             }
-            let time = time(&command.split_whitespace().collect::<Vec<_>>())?;
-            times.extend((round > 0).then_some(time));
-        }
-    }
-    times.iter_mut().for_each(|it| it.sort());
-    let medians: Vec<_> = times.iter().map(|it| it[ROUNDS / 2].as_secs_f64()).collect();
-    for (command, median) in commands.iter().zip(&medians) {
-        println!("{:7.1} ms  {:5.2}x  {command}", median * 1000.0, median / medians[0]);
-    }
+            time(&command.split_whitespace().collect::<Vec<_>>())
+        };
+        commands.iter().map(run).collect()
+    };
+    // The first round fills the caches.
+    let rounds = (0..=ROUNDS).map(round).collect::<io::Result<Vec<_>>>()?;
+    print_medians(commands, &rounds[1..]);
     Ok(ExitCode::SUCCESS)
 }

@@ -41,6 +41,8 @@ const SWAPS: &[[&str; 2]] = &[
     ["queue", "renew"],
     ["days=21", "days=28"],
     ["0002-no-fines.md", "0003-no-fines.md"],
+    // This moves the lines below it, and changes nothing else.
+    [" the ", "\nthe "],
 ];
 
 const LINES: &[&str] = &[

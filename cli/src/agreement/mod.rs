@@ -11,6 +11,7 @@ use std::thread;
 use std::time::Duration;
 
 use fastrand::Rng;
+use headwater_engine::corpus::pages;
 use headwater_engine::{Change, Database, Options, Sweep};
 use headwater_queries::{check::check, explain::explain, route::route};
 use headwater_report::check::{Detail, Format, Style};
@@ -19,6 +20,7 @@ use headwater_report::{self as report, Palette};
 use edits::Editor;
 use repo::Repo;
 
+const TODAY: jiff::civil::Date = jiff::civil::date(2026, 3, 1);
 const SEEDS: u64 = 6;
 const STEPS: usize = 30;
 
@@ -40,7 +42,7 @@ fn follow_history(seed: u64) {
 
     let mut rng = Rng::with_seed(seed);
     let mut editor = Editor::new(&repo, rng.fork());
-    let mut resident = open(&repo, seed.is_multiple_of(2));
+    let mut resident = open_resident(&repo, seed.is_multiple_of(2));
     let mut distinct = BTreeSet::from([resident.answer(reports)]);
     for step in 0..STEPS {
         // The snapshot takes a file's stamp only once it is 50 ms old. Without this wait, every
@@ -69,8 +71,47 @@ fn follow_history(seed: u64) {
     assert!(distinct.len() > STEPS / 3, "seed {seed}: the edits hardly change the reports");
 }
 
+/// A report outlasts an edit only if it used nothing that the edit changed, by any site's rules.
+#[test]
+fn they_agree_after_edits_to_the_pages_of_each_site() {
+    thread::scope(|scope| {
+        for (seed, site) in (0..).zip(["docusaurus", "hugo", "mdbook", "mkdocs", "sphinx", "vitepress"]) {
+            scope.spawn(move || edit_lines(seed, &Repo::fixture(&format!("sites/{site}"))));
+        }
+    });
+}
+
+fn edit_lines(seed: u64, repo: &Repo) {
+    const LINES: [&str; 6] = ["", "More prose.", "More prose.", "## Setup", "[a](#setup)", "[b](gone.md)"];
+    // The cache lies here, or else in git's folder.
+    std::fs::create_dir_all(repo.root().join(".headwater")).unwrap();
+    let (mut rng, mut resident) = (Rng::with_seed(seed), open_resident(repo, false));
+    let paths = Vec::from_iter(pages(&resident).iter().map(|it| it.path(&resident).to_owned()));
+    check(&resident);
+    for step in 0..2 * STEPS {
+        let path = rng.choice(&paths).unwrap();
+        let mut lines = Vec::from_iter(repo.read(path).lines().map(str::to_owned));
+        match rng.usize(..=lines.len()) {
+            at if at < lines.len() && rng.u8(..4) == 0 => _ = lines.remove(at),
+            at => lines.insert(at, rng.choice(LINES).unwrap().to_owned()),
+        }
+        repo.write(path, lines.join("\n"));
+        resident.apply([Change::Path(path.clone())]).unwrap();
+        let (expected, cached) = (check(&open(repo, false)), open(repo, true));
+        assert_eq!(check(&resident), expected, "resident, seed {seed}, step {step}");
+        assert_eq!(check(&cached), expected, "snapshot, seed {seed}, step {step}");
+        cached.save(Sweep::Whole);
+    }
+}
+
+fn open_resident(repo: &Repo, cache: bool) -> Database {
+    let mut options = Options::new(TODAY, cache);
+    options.is_resident = true;
+    Database::open(repo.root(), options).unwrap()
+}
+
 fn open(repo: &Repo, cache: bool) -> Database {
-    Database::open(repo.root(), Options::new(jiff::civil::date(2026, 3, 1), cache)).unwrap()
+    Database::open(repo.root(), Options::new(TODAY, cache)).unwrap()
 }
 
 fn run_from_snapshot(repo: &Repo, sweep: Sweep) -> String {
@@ -89,12 +130,10 @@ fn assert_same(actual: &str, expected: &str, place: &str) {
 /// What `check`, `route` and `explain` print, as text and as JSON.
 fn reports(db: &Database) -> String {
     let palette = Palette::new(false);
-    // This one may come from an earlier run, whose inputs were the same.
-    assert!(headwater_queries::check::check_once(db) == *check(db));
     let mut output = String::new();
     for format in [Format::Text, Format::Json] {
         let style = Style { format, detail: Detail::Verbose, palette };
-        output += &report::check::render(db, check(db), style);
+        output += &report::check::render(db, &check(db), style);
     }
     for task in ["renew an overdue loan", "reorder the queue in src/loans/renewal.py"] {
         let route = route(db, task, 5);

@@ -65,7 +65,7 @@ pub(super) fn run(
 fn recheck(resident: &mut Resident, style: Style) -> Result<(String, Vec<Finding>), Fault> {
     let ask = |db: &Database| {
         let report = check(db);
-        (render(db, report, style), report.live().cloned().collect())
+        (render(db, &report, style), report.live().cloned().collect())
     };
     let outcome = guarded(|| resident.database().expect("it has been updated").answer(ask));
     resident.vouch(outcome)

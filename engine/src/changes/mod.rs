@@ -65,31 +65,34 @@ pub fn changes(
 ) -> Result<Changes, Fault> {
     let [old, new] = [before, after].map(|db| entries(db, start, &wanted));
     let (mut changes, mut in_doubt) = (Changes::new(), Vec::new());
-    let mut old = old.into_iter().peekable();
-    for (path, kind) in new {
-        while let Some((gone, _)) = old.next_if(|(it, _)| *it < path) {
-            changes.insert(gone, Difference::Removed);
+    let (mut old, mut were, mut are) = (old.iter().peekable(), Vec::new(), Vec::new());
+    for (path, kind) in &new {
+        while let Some((gone, _)) = old.next_if(|(it, _)| it < path) {
+            changes.insert(gone.clone(), Difference::Removed);
         }
-        let Some((_, old_kind)) = old.next_if(|(it, _)| *it == path) else {
-            changes.insert(path, Difference::Added);
-            continue;
-        };
-        let ids = after
-            .files()
-            .id(&path, kind)
-            .and_then(|id| Some((before.files().id(&path, old_kind)?, id)));
-        match ids {
-            Some((old_id, id)) if old_id == id => {}
-            None if old_kind == kind => in_doubt.push(path),
-            _ => _ = changes.insert(path, Difference::Modified),
+        match old.next_if(|(it, _)| it == path) {
+            Some((_, old_kind)) => {
+                were.push((path.as_str(), *old_kind));
+                are.push((path.as_str(), *kind));
+            }
+            None => _ = changes.insert(path.clone(), Difference::Added),
         }
     }
-    changes.extend(old.map(|(gone, _)| (gone, Difference::Removed)));
+    changes.extend(old.map(|(gone, _)| (gone.clone(), Difference::Removed)));
+
+    let ids = before.files().ids(&were).into_iter().zip(after.files().ids(&are));
+    for ((old_id, id), (&(path, old_kind), &(_, kind))) in ids.zip(were.iter().zip(&are)) {
+        match old_id.zip(id) {
+            Some((old_id, id)) if old_id == id => {}
+            None if old_kind == kind => in_doubt.push(path),
+            _ => _ = changes.insert(path.to_owned(), Difference::Modified),
+        }
+    }
 
     let files = Source::all(before, &in_doubt).into_iter().zip(Source::all(after, &in_doubt));
     for (path, (old, new)) in in_doubt.into_iter().zip(files) {
         if !is_same((before, old), (after, new)) {
-            changes.insert(path, Difference::Modified);
+            changes.insert(path.to_owned(), Difference::Modified);
         }
     }
     before.ensure_readable().and(after.ensure_readable()).map(|()| changes)

@@ -60,7 +60,7 @@ pub fn is_unavailable(db: &dyn Db, path: &str) -> bool {
 
 /// Whether git records only a commit for this folder.
 pub fn is_submodule(db: &dyn Db, path: &str) -> bool {
-    db.tree().id(path, EntryKind::Folder, db.files().snapshot()).is_some()
+    db.tree().ids(&[(path, EntryKind::Folder)], db.files().snapshot())[0].is_some()
 }
 
 /// The entries of a folder that belong to the repository.

@@ -7,6 +7,7 @@ mod attributes;
 mod buffers;
 mod folder;
 mod ignored;
+mod latest;
 mod lookup;
 mod patterns;
 mod purity;
@@ -31,6 +32,7 @@ pub use lookup::{
 };
 pub(crate) use purity::{Reads, assert_in_key, assert_no_key, within_key};
 pub use source::Source;
+pub use trace::Fact;
 pub(crate) use update::{refresh, switch};
 pub use walk::{walk, walk_with_ignored};
 
@@ -62,7 +64,7 @@ impl dyn Db + '_ {
 
     /// The files of another tree, with the same snapshot behind them.
     pub fn beside(&self, tree: Tree) -> Database {
-        Database::new(tree, self.files().snapshot.clone(), None)
+        Database::new(tree, self.files().snapshot.clone(), None, false)
     }
 
     /// Fails if git did under a query, which makes every answer since then void.
@@ -125,7 +127,7 @@ pub(crate) type Observer = Box<dyn Fn(salsa::Event) + Send + Sync>;
 impl Database {
     /// Answers questions about files alone, so it needs no taxonomy. It keeps no cache.
     pub fn of_files(tree: Tree) -> Database {
-        Database::new(tree, None, None)
+        Database::new(tree, None, None, false)
     }
 
     /// The files on disk, as [`Database::of_files`] has them.
@@ -144,6 +146,7 @@ impl Database {
         tree: Tree,
         snapshot: Option<Arc<Snapshot>>,
         observer: Option<Observer>,
+        is_resident: bool,
     ) -> Database {
         // The default shard count asks the system for its cores, which costs several file reads.
         const SHARDS: usize = 16;
@@ -156,6 +159,8 @@ impl Database {
             folders: DashMap::with_hasher_and_shard_amount(FxBuildHasher, SHARDS),
             sources: DashMap::with_hasher_and_shard_amount(FxBuildHasher, SHARDS),
             raced: Mutex::default(),
+            is_resident,
+            latest: latest::Latest::default(),
         };
         let db = Database { storage: salsa::Storage::new(observer), files: Arc::new(files) };
         db.files
@@ -192,8 +197,10 @@ impl Database {
         let owners = |(path, file): (&Arc<str>, &Source)| {
             [Some(Owner::of(&**path)), file.digest(self).map(|it| Owner::of(it.0))]
         };
-        let known =
-            || self.files.sources.iter().flat_map(|it| owners(it.pair())).flatten().collect();
+        let known = || {
+            let files = self.files.sources.iter().flat_map(|it| owners(it.pair())).flatten();
+            files.chain(self.files.folders.iter().map(|it| Owner::of(&**it.key()))).collect()
+        };
         if let Some(snapshot) = self.files.snapshot() {
             snapshot.save(sweep, known);
         }
@@ -214,6 +221,8 @@ pub struct Files {
     sources: Table<Source>,
     /// Sources whose bytes, when they were needed, were no longer the ones that had been hashed.
     raced: Mutex<Vec<Source>>,
+    is_resident: bool,
+    latest: latest::Latest,
 }
 
 impl Files {
@@ -223,6 +232,11 @@ impl Files {
 
     pub(crate) fn snapshot(&self) -> Option<&Snapshot> {
         self.snapshot.as_deref()
+    }
+
+    /// Whether an answer may be asked for again after an edit, here or in a later process.
+    pub(crate) fn keeps_answers(&self) -> bool {
+        self.is_resident || self.snapshot.is_some()
     }
 
     pub(crate) fn input_count(&self) -> usize {
@@ -245,11 +259,20 @@ impl Files {
         (folders, self.folders.iter().flat_map(|it| it.links(db)).collect())
     }
 
-    /// Git's id for an entry, unless the entry has been read anyway or only its bytes can tell.
-    pub(crate) fn id(&self, path: &str, kind: EntryKind) -> Option<ObjectId> {
-        let tree = self.tree();
-        let is_read = tree.is_disk() && kind == EntryKind::File && self.sources.contains_key(path);
-        (!is_read && !self.buffers.holds(path)).then(|| tree.id(path, kind, self.snapshot()))?
+    /// Git's id for each of some sorted entries, unless only its bytes can tell.
+    pub(crate) fn ids(&self, entries: &[(&str, EntryKind)]) -> Vec<Option<ObjectId>> {
+        let (tree, batches) = (self.tree(), source::batches(entries, |it| it.0));
+        let of_siblings = |it: &&[_]| tree.ids(it, self.snapshot());
+        let mut ids: Vec<_> = match worth_threads(entries.len()) {
+            true => batches.par_iter().flat_map_iter(of_siblings).collect(),
+            false => batches.iter().flat_map(of_siblings).collect(),
+        };
+        // What has been read counts as it was then.
+        let is_read = |path| tree.is_disk() && self.sources.contains_key(path);
+        for (id, &(path, kind)) in ids.iter_mut().zip(entries) {
+            id.take_if(|_| kind == EntryKind::File && is_read(path) || self.buffers.holds(path));
+        }
+        ids
     }
 
     fn list(&self, folder: &str) -> Listing {

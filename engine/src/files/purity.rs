@@ -1,4 +1,4 @@
-//! Holds a stored value to its key, in debug builds.
+//! Knows when a stored value is being computed, and in debug builds holds it to its key.
 
 use std::cell::Cell;
 
@@ -24,12 +24,13 @@ pub(crate) fn within_key<T>(reads: Reads, compute: impl FnOnce() -> T) -> T {
         }
     }
 
-    if !cfg!(debug_assertions) {
-        return compute();
-    }
     assert_in_key(reads);
     let _outer = Restore(KEY.replace(Some(reads)));
     compute()
+}
+
+pub(super) fn is_within_key() -> bool {
+    KEY.get().is_some()
 }
 
 #[track_caller]

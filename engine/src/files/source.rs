@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use salsa::Durability;
 
 use super::Db;
-use super::purity::assert_no_key;
+use super::purity::{assert_no_key, is_within_key};
 use crate::snapshot::OWN_FOLDER;
 use crate::threads::worth_threads;
 use crate::tree::{Content, Hashes, Unreadable};
@@ -65,7 +65,16 @@ impl Source {
     }
 
     pub(crate) fn hashes(self, db: &dyn Db) -> Option<Hashes> {
-        self.content(db).hashes
+        self.use_whole(db).hashes
+    }
+
+    /// Records that a query sees more of the file than its stored values, so that any edit counts.
+    pub(crate) fn use_whole(self, db: &dyn Db) -> &Content {
+        let content = self.content(db);
+        if !is_within_key() && salsa::with_attached_database(|_| ()).is_some() {
+            content.uses.add_whole();
+        }
+        content
     }
 
     /// The same, even for a document past the limit of size, which is read to its end for this.
@@ -80,7 +89,7 @@ impl Source {
     /// If the hash came from the snapshot, they are read now and checked against it. Should the
     /// file have changed in between, [`Database::answer`](crate::Database::answer) asks again.
     pub fn text(self, db: &dyn Db) -> Result<&str, &Unreadable> {
-        let (files, content) = (db.files(), self.content(db));
+        let (files, content) = (db.files(), self.use_whole(db));
         let text = content.text.get_or_init(|| {
             let now = files.tree().with_text(self.path(db), content.hashes, files.snapshot());
             match now.text.into_inner() {

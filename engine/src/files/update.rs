@@ -113,7 +113,7 @@ fn set_contents(
             source.content(db).restamp(&content);
         } else {
             gone.extend(source.digest(db).map(|it| Owner::of(it.0)));
-            source.set_content(db).to(content);
+            files.latest.edit(db, source, |db| source.set_content(db).to(content));
         }
     }
     gone

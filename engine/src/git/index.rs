@@ -1,5 +1,7 @@
 //! Git's index. Paths start at the top of the worktree.
 
+use std::cmp::Ordering;
+
 use camino::Utf8Path;
 use gix_hash::ObjectId;
 use gix_index::entry::{Flags, Mode, Stat, stat};
@@ -54,14 +56,8 @@ impl Index {
         Some(entry.path(&self.0).to_string())
     }
 
-    /// The blob of a file on disk, if its metadata shows it to be as it was when it was staged.
-    pub(crate) fn unchanged(&self, path: &str, full: &Utf8Path) -> Option<ObjectId> {
-        let is_staged = |it: &&Entry| it.stage_raw() == 0 && !is_placeholder(it);
-        let entry = self.entry(path).filter(is_staged)?;
-        let metadata = gix_index::fs::Metadata::from_path_no_follow(full.as_std_path()).ok()?;
-        let options = stat::Options { use_nsec: true, ..Default::default() };
-        let is_as_staged = entry.stat.matches(&Stat::from_fs(&metadata).ok()?, options);
-        (is_as_staged && !entry.stat.is_racy(self.0.timestamp(), options)).then_some(entry.id)
+    pub(crate) fn cursor(&self) -> Cursor<'_> {
+        Cursor { index: &self.0, rest: self.0.entries() }
     }
 
     /// What a commit would have in a folder, which is `""` or ends in a slash. With `only_skipped`,
@@ -107,6 +103,33 @@ impl Index {
         let entries = self.0.entries();
         &entries[entries.partition_point(|it| **it.path(&self.0) < *path)..]
     }
+}
+
+/// Looks up paths in their order.
+pub(crate) struct Cursor<'a> {
+    index: &'a File,
+    rest: &'a [Entry],
+}
+
+impl Cursor<'_> {
+    /// The blob of a file on disk, if its metadata shows it to be as it was when it was staged.
+    pub(crate) fn unchanged(&mut self, path: &str, full: &Utf8Path) -> Option<ObjectId> {
+        let is_staged = |it: &&Entry| it.stage_raw() == 0 && !is_placeholder(it);
+        let order = |it: &Entry| (**it.path(self.index)).cmp(path.as_bytes());
+        let entry = seek(&mut self.rest, order).filter(is_staged)?;
+        let metadata = gix_index::fs::Metadata::from_path_no_follow(full.as_std_path()).ok()?;
+        let options = stat::Options { use_nsec: true, ..Default::default() };
+        let is_as_staged = entry.stat.matches(&Stat::from_fs(&metadata).ok()?, options);
+        (is_as_staged && !entry.stat.is_racy(self.index.timestamp(), options)).then_some(entry.id)
+    }
+}
+
+/// Finds an item of a sorted slice, and leaves what follows it. It is most often the first.
+pub(crate) fn seek<'a, T>(rest: &mut &'a [T], order: impl Fn(&T) -> Ordering) -> Option<&'a T> {
+    if order(rest.first()?).is_lt() {
+        *rest = &rest[rest.partition_point(|it| order(it).is_lt())..];
+    }
+    order(rest.first()?).is_eq().then(|| rest.split_off_first())?
 }
 
 /// `git add -N` makes an entry that a commit leaves out.

@@ -18,7 +18,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use command::command;
 pub use command::{LOCAL_VARIABLES, commit, run, scratch_command, test, text, text_if_any};
 pub(crate) use gix_hash::ObjectId;
-pub(crate) use index::{Child, Index};
+pub(crate) use index::{Child, Index, seek};
 pub use parents::parents_of_next_commit;
 pub(crate) use repository::Repository;
 

@@ -10,6 +10,7 @@ use camino::Utf8Path;
 use gix_hash::ObjectId;
 use gix_object::tree::EntryKind;
 use gix_object::{CommitRefIter, Find, Kind, TreeRefIter};
+use gix_ref::Target;
 use rustc_hash::FxHashMap;
 
 use super::command::{command, run, text_if_any};
@@ -105,8 +106,36 @@ impl Repository {
         index.as_ref().map_err(Fault::clone)
     }
 
+    pub(crate) fn has_read_index(&self) -> bool {
+        self.index.get().is_some()
+    }
+
+    /// The commit of `HEAD`, where that can be told without starting git.
+    pub(crate) fn head(&self) -> Option<ObjectId> {
+        let Location { git_dir, common_dir, .. } = &self.location;
+        let refs = gix_ref::file::Store::for_linked_worktree(
+            git_dir.into(),
+            common_dir.into(),
+            self.config.hash,
+        );
+        match refs.try_find("HEAD").logged()??.target {
+            Target::Object(id) => Some(id),
+            Target::Symbolic(branch) => refs.try_find(&branch).logged()??.target.try_into_id().ok(),
+        }
+    }
+
+    /// Whether its history ends early, and so may grow at the far end.
+    pub(crate) fn is_shallow(&self) -> bool {
+        self.location.common_dir.join("shallow").exists()
+    }
+
     /// The tree of a revision. Before the first commit, `HEAD` has none.
     pub(crate) fn resolve(&self, revision: &str) -> Result<Option<ObjectId>, Fault> {
+        if revision == "HEAD"
+            && let Some(Ok(Some(tree))) = self.head().map(|it| self.tree_of(it))
+        {
+            return Ok(Some(tree));
+        }
         let name = format!("{revision}^{{tree}}");
         let args = ["rev-parse", "--verify", "--quiet", "--end-of-options", &name];
         match text_if_any(self.top(), &args)?.and_then(|it| it.parse().ok()) {

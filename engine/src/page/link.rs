@@ -49,6 +49,10 @@ impl Link {
         }
     }
 
+    pub(super) fn unplaced(&self) -> Link {
+        Link { span: Span::WHOLE_FILE, path_range: None, ..self.clone() }
+    }
+
     /// The bytes of its path, without query and fragment. Those of a reference link are in its
     /// definition. `None` if the path is spelled with character references.
     pub fn path_range(&self) -> Option<Range<usize>> {

@@ -69,15 +69,44 @@ impl Anchors {
 }
 
 /// As GitHub reads it, or else as MDX if its name says so.
-#[salsa::tracked]
-pub fn body(db: &dyn Db, file: Source) -> Body {
-    let dialect = path::is_mdx(file.path(db)).then_some(&MDX);
-    Key::bytes(db, file).get_or_compute(|| read(db, file, dialect))
+pub fn body(db: &dyn Db, file: Source) -> &Body {
+    file.use_whole(db);
+    body_query(db, file)
 }
 
 #[salsa::tracked]
-pub(crate) fn body_in(db: &dyn Db, file: Source, dialect: &'static Dialect) -> Body {
-    Key::bytes(db, file).and_text(dialect.name).get_or_compute(|| read(db, file, Some(dialect)))
+fn body_query(db: &dyn Db, file: Source) -> Body {
+    let dialect = path::is_mdx(file.path(db)).then_some(&MDX);
+    Key::bytes(db, file).unrecorded().get_or_compute(|| read(db, file, dialect))
+}
+
+pub(crate) fn body_in<'db>(db: &'db dyn Db, file: Source, dialect: &'static Dialect) -> &'db Body {
+    file.use_whole(db);
+    body_in_query(db, file, dialect)
+}
+
+#[salsa::tracked]
+fn body_in_query(db: &dyn Db, file: Source, dialect: &'static Dialect) -> Body {
+    let key = Key::bytes(db, file).and_text(dialect.name).unrecorded();
+    key.get_or_compute(|| read(db, file, Some(dialect)))
+}
+
+/// What [`body_in`] says of links and anchors, without spans, so that a prose edit stops here.
+#[salsa::tracked]
+pub(crate) fn skeleton(db: &dyn Db, file: Source, dialect: &'static Dialect) -> Body {
+    Key::bytes(db, file).and_text(dialect.name).get_or_compute(|| {
+        let body = body_in(db, file, dialect);
+        let unplaced = |it: &Heading| Heading { span: Span::WHOLE_FILE, ..it.clone() };
+        Body {
+            headings: body.headings.iter().map(unplaced).collect(),
+            links: body.links.iter().map(Link::unplaced).collect(),
+            ids: body.ids.clone(),
+            terms: body.terms.clone(),
+            objects: body.objects.clone(),
+            is_open: body.is_open,
+            ..Body::default()
+        }
+    })
 }
 
 fn read(db: &dyn Db, file: Source, dialect: Option<&Dialect>) -> Body {
@@ -89,6 +118,13 @@ fn read(db: &dyn Db, file: Source, dialect: Option<&Dialect>) -> Body {
 #[salsa::tracked(returns(deref))]
 pub fn links(db: &dyn Db, file: Source) -> Vec<Link> {
     Key::bytes(db, file).get_or_compute(|| body(db, file).links.clone())
+}
+
+/// The same without spans.
+#[salsa::tracked(returns(deref))]
+pub(crate) fn unplaced_links(db: &dyn Db, file: Source) -> Vec<Link> {
+    Key::bytes(db, file)
+        .get_or_compute(|| body(db, file).links.iter().map(Link::unplaced).collect())
 }
 
 /// A page's anchors on GitHub, in lower case. They have no spans, so a prose edit stops here.

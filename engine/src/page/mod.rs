@@ -19,8 +19,8 @@ pub use header::{FrontMatter, fields, fields_or_empty, front_matter, has_generat
 pub use implied::{PAGE, implied_id};
 pub(crate) use link::is_external;
 pub use link::{Link, LinkForm};
-pub(crate) use markdown::body_in;
 pub use markdown::{Anchors, Body, Heading, anchors, body, events, links};
+pub(crate) use markdown::{body_in, skeleton, unplaced_links};
 pub(crate) use mdx::MDX;
 pub use outlines::{Class, Outline, Untyped, WARRANTS, classify, outline, unreadable_as};
 pub use prose::{Stated, role_value, state_in_body, stated, states};

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::model::{Ask, Resolution, Site, SiteId};
 use crate::files::{EntryKind, follow_links, walk};
-use crate::page::{Anchors, LinkForm, Slugs, body_in, fields};
+use crate::page::{Anchors, LinkForm, Slugs, fields, skeleton};
 use crate::{Db, Source, glob, path};
 
 /// A page that takes in more files than this may have any anchor.
@@ -92,7 +92,7 @@ pub(super) fn parts(db: &dyn Db, id: SiteId, page: Source) -> Parts {
     let mut next = 0;
     while let Some(&file) = parts.files.get(next).filter(|_| next < MOST_PARTS) {
         next += 1;
-        let body = body_in(db, file, site.generator.dialect());
+        let body = skeleton(db, file, site.generator.dialect());
         parts.is_open |= body.is_open || next == MOST_PARTS;
         for link in body.links.iter().filter(|it| it.form == LinkForm::Include) {
             let ask = Ask { db, site, page: file.path(db), link, path: link.written_path() };
@@ -115,7 +115,7 @@ pub(super) fn anchors_in(db: &dyn Db, id: SiteId, page: Source, style: Slugs) ->
     let dialect = id.get(db).generator.dialect();
     let files = parts(db, id, page).files.iter();
     let mut rendered =
-        Vec::from_iter(files.flat_map(|&it| body_in(db, it, dialect).anchors(style)));
+        Vec::from_iter(files.flat_map(|&it| skeleton(db, it, dialect).anchors(style)));
     rendered.sort_unstable();
     // A heading that two parts have is numbered as any repeat is.
     let repeats = rendered.chunk_by(|a, b| a == b).filter(|_| parts(db, id, page).files.len() > 1);

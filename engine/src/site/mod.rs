@@ -22,7 +22,7 @@ mod vitepress;
 pub use github::resolve as resolve_on_github;
 pub use model::{Lack, Resolution, Site, SiteId, Target};
 pub use navigation::{navigation_files, navigation_labels, unreachable_pages};
-pub use resolution::{anchors_at, definitions, heading_anchors, links, resolve};
+pub use resolution::{anchors_at, definitions, heading_anchors, links, resolve, unplaced_links};
 pub use respelling::respell;
 
 use crate::corpus::pages;

@@ -11,6 +11,11 @@ pub(super) trait Generator: Send + Sync {
 
     fn dialect(&self) -> &'static Dialect;
 
+    /// Whether the text beside a link can change where it leads.
+    fn reads_around_links(&self) -> bool {
+        false
+    }
+
     /// The keys of front matter that it acts on. `None` if it takes no front matter.
     fn own_keys(&self) -> Option<&'static [&'static str]>;
 

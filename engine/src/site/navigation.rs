@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::index::{built_pages, hosts};
 use super::model::{Resolution, SiteId};
-use super::resolution::{links, resolve};
+use super::resolution::{resolve, unplaced_links};
 use super::{site_of, sites};
 use crate::corpus::pages;
 use crate::page::{LinkForm, fields};
@@ -48,8 +48,9 @@ fn listing(db: &dyn Db, id: SiteId, _: ()) -> Listing {
     // Sphinx has its navigation in the pages.
     let is_in_pages = site.navigation.is_empty() && site.self_listed != ["**"];
     let pages = if is_in_pages { built_pages(db, id, ()) } else { &[] };
-    let in_pages =
-        pages.iter().flat_map(|&page| links(db, page).iter().map(move |it| (page, it, "")));
+    let in_pages = pages
+        .iter()
+        .flat_map(|&page| unplaced_links(db, page).iter().map(move |it| (page, it, "")));
     for (file, link, section) in
         listed.chain(in_pages.filter(|it| it.1.form == LinkForm::Navigation))
     {
@@ -105,6 +106,7 @@ fn unreachable_in(db: &dyn Db, id: SiteId) -> Vec<Source> {
 /// The other pages that a page links to.
 #[salsa::tracked(returns(deref))]
 fn linked_from(db: &dyn Db, page: Source) -> Vec<Source> {
-    let files = links(db, page).iter().filter_map(|it| resolve(db, page, it).target()?.file);
+    let files =
+        unplaced_links(db, page).iter().filter_map(|it| resolve(db, page, it).target()?.file);
     files.filter(|&it| it != page).collect()
 }

@@ -3,7 +3,9 @@
 use super::index::{anchors_in, hosts, parts};
 use super::model::{Ask, Lack, Resolution, Site, SiteId, Style, Target};
 use super::{github, site_of, sites};
-use crate::page::{self, Anchors, Body, FrontMatter, Heading, Link, LinkForm, MDX, Slugs, body_in};
+use crate::page::{
+    self, Anchors, Body, FrontMatter, Heading, Link, LinkForm, MDX, Slugs, body_in, skeleton,
+};
 use crate::{Db, Source, path};
 
 /// The starts of the anchors that builds give to footnotes, lines of code and tabs.
@@ -18,6 +20,18 @@ pub fn links(db: &dyn Db, file: Source) -> &[Link] {
     match site.navigation.iter().find(|it| it.file == file) {
         Some(navigation) => &navigation.links,
         None => &body_in(db, file, site.generator.dialect()).links,
+    }
+}
+
+/// The same links, which need not say where they stand. What reads only these outlasts a prose edit.
+pub fn unplaced_links(db: &dyn Db, file: Source) -> &[Link] {
+    let needs_places = |it: &Site| {
+        it.generator.reads_around_links() || it.navigation.iter().any(|it| it.file == file)
+    };
+    match reader_of(db, file) {
+        None if path::is_markdown(file.path(db)) => page::unplaced_links(db, file),
+        Some(site) if !needs_places(site) => &skeleton(db, file, site.generator.dialect()).links,
+        _ => links(db, file),
     }
 }
 

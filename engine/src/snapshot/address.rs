@@ -23,6 +23,7 @@ pub(super) enum Part {
     Documents,
     Code,
     Objects,
+    Folders,
 }
 
 /// The path or the content that a value is about. A value whose owner is gone can be dropped.
@@ -43,6 +44,11 @@ impl Address {
     /// For the hashes of a file on disk, which hold while its metadata does.
     pub(crate) fn of_metadata(path: &str, stamp: u64) -> Address {
         Address::new(path.as_bytes(), "hashes", 0, stamp, Part::for_file(path))
+    }
+
+    /// For the entries of a folder on disk, likewise.
+    pub(crate) fn of_listing(folder: &str, stamp: u64) -> Address {
+        Address::new(folder.as_bytes(), "listing", 0, stamp, Part::Folders)
     }
 
     /// For what follows from one of git's objects.

@@ -10,6 +10,7 @@ mod address;
 mod segment;
 mod table;
 
+use std::io::Write;
 use std::time::Duration;
 use std::{fs, io};
 
@@ -69,7 +70,7 @@ pub(crate) struct Snapshot {
     folder: Utf8PathBuf,
     build: u64,
     /// By [`Part`], so that a question about documents never maps what a large glob stored.
-    segments: [Segment; 3],
+    segments: [Segment; 4],
 }
 
 impl Snapshot {
@@ -88,22 +89,31 @@ impl Snapshot {
             // With no set-up, nothing is written to the working tree.
             false => git::own_path(root, "headwater-cache").logged()?,
         };
-        let segments =
-            ["documents", "code", "objects"].map(|it| Segment::new(&folder, it, build, may_map));
+        let segments = ["documents", "code", "objects", "folders"]
+            .map(|it| Segment::new(&folder, it, build, may_map));
         Some(Snapshot { root: root.to_owned(), folder, build, segments })
     }
 
     pub(crate) fn get<T: Storable>(&self, address: Address) -> Option<T> {
-        let mut candidates = self.segments[address.part as usize].get(address.slot);
-        let record = candidates.find(|it| it.seal == self.seal(address.version, it.bytes))?;
-        rkyv::from_bytes::<T, Failure>(record.bytes).logged()
+        Some(self.get_with_hash(address)?.0)
     }
 
-    pub(crate) fn put<T: Storable>(&self, address: Address, value: &T) {
-        if let Some(bytes) = to_bytes(value) {
-            let seal = self.seal(address.version, &bytes);
-            self.segments[address.part as usize].put(address.slot, seal, bytes);
-        }
+    /// The value, and its [`hash_of`].
+    pub(crate) fn get_with_hash<T: Storable>(&self, address: Address) -> Option<(T, u64)> {
+        let candidates = self.segments[address.part as usize].get(address.slot);
+        let mut hashed = candidates.map(|it| (it, xxh3_64(it.bytes)));
+        let (record, hash) =
+            hashed.find(|(it, hash)| it.seal == self.seal(address.version, *hash))?;
+        Some((rkyv::from_bytes::<T, Failure>(record.bytes).logged()?, hash))
+    }
+
+    /// Returns the value's [`hash_of`].
+    pub(crate) fn put<T: Storable>(&self, address: Address, value: &T) -> Option<u64> {
+        let bytes = to_bytes(value)?;
+        let hash = xxh3_64(&bytes);
+        let seal = self.seal(address.version, hash);
+        self.segments[address.part as usize].put(address.slot, seal, bytes);
+        Some(hash)
     }
 
     /// Drops what has not been saved yet about contents that are gone.
@@ -143,13 +153,23 @@ impl Snapshot {
             }
         }
         let bytes = to_bytes(value).ok_or(io::ErrorKind::InvalidData)?;
-        write::atomically(&path, &[&self.seal(version, &bytes).to_le_bytes(), &*bytes].concat())
+        let seal = self.seal(version, xxh3_64(&bytes));
+        // The seal tells a torn file, so nothing waits for the disk.
+        let folder = path.with_file_name("");
+        fs::create_dir_all(&folder)?;
+        let mut draft = tempfile::Builder::new()
+            .suffix(".kept")
+            .make_in(folder, |it| fs::File::create_new(it))?;
+        [&seal.to_le_bytes(), &*bytes].iter().try_for_each(|it| draft.write_all(it))?;
+        // Renaming over a file would make ext4 write the new one out at once.
+        let _ = fs::remove_file(&path);
+        Ok(draft.into_temp_path().persist(path)?)
     }
 
     pub(crate) fn recall<T: Storable>(&self, name: &str, version: u64) -> Option<T> {
         let bytes = fs::read(Some(self.kept_path(name)).filter(|it| it.is_file())?).logged()?;
         let (seal, bytes) = bytes.split_first_chunk()?;
-        let is_sealed = u64::from_le_bytes(*seal) == self.seal(version, bytes);
+        let is_sealed = u64::from_le_bytes(*seal) == self.seal(version, xxh3_64(bytes));
         is_sealed.then(|| rkyv::from_bytes::<T, Failure>(bytes).logged())?
     }
 
@@ -210,9 +230,13 @@ impl Snapshot {
         write::destination(&self.root, path.as_str()).map_err(io::Error::other)
     }
 
-    fn seal(&self, version: u64, bytes: &[u8]) -> u64 {
-        xxh3_64_with_seed(bytes, version ^ self.build)
+    fn seal(&self, version: u64, hash: u64) -> u64 {
+        xxh3_64_with_seed(&hash.to_le_bytes(), version ^ self.build)
     }
+}
+
+pub(crate) fn hash_of<T: Storable>(value: &T) -> Option<u64> {
+    to_bytes(value).map(|it| xxh3_64(&it))
 }
 
 fn to_bytes<T: Storable>(value: &T) -> Option<Vec<u8>> {

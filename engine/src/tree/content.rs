@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use sha2::{Digest as _, Sha256};
 
+use super::uses::Uses;
 use crate::{Digest, Fault, FaultKind, Lines, Span};
 
 pub(super) const MAX_TEXT_BYTES: u64 = 64 << 20;
@@ -19,6 +20,7 @@ pub struct Content {
     /// A hash of the metadata under which these bytes can be trusted, or 0. A touch moves it and
     /// changes no answer, so it is updated without telling salsa.
     stamp: AtomicU64,
+    pub(crate) uses: Uses,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
@@ -93,7 +95,7 @@ impl Content {
             true => decode(bytes).map(String::into_boxed_str).into(),
             false => OnceLock::new(),
         };
-        Content { hashes: Some(hasher.finish()), text, stamp: 0.into() }
+        Content { hashes: Some(hasher.finish()), text, stamp: 0.into(), uses: Uses::default() }
     }
 
     /// Holds no more than a block in memory, unless it keeps the text.
@@ -114,11 +116,12 @@ impl Content {
     }
 
     pub(super) fn unread(hashes: Hashes, stamp: u64) -> Content {
-        Content { hashes: Some(hashes), text: OnceLock::new(), stamp: stamp.into() }
+        let (text, uses) = Default::default();
+        Content { hashes: Some(hashes), text, stamp: stamp.into(), uses }
     }
 
     pub(super) fn unreadable(reason: Unreadable) -> Content {
-        Content { hashes: None, text: Err(reason).into(), stamp: 0.into() }
+        Content { hashes: None, text: Err(reason).into(), stamp: 0.into(), uses: Uses::default() }
     }
 
     /// Refused by its size alone. Only its metadata tells it from another such file.

@@ -7,9 +7,33 @@ use camino::Utf8Path;
 
 use super::content::{Content, Hashes, MAX_TEXT_BYTES, Unreadable};
 use super::listing::{EntryKind, Listing};
-use super::stat::{OpenFolder, Stat};
+use super::stat::{Stat, dates_its_folders};
 use crate::path;
 use crate::snapshot::{Address, Snapshot};
+
+/// Lists a folder, unless its metadata is as it was for the snapshot.
+pub(super) fn list_unless_known(
+    root: &Utf8Path,
+    folder: &str,
+    cache: Option<&Snapshot>,
+) -> Listing {
+    let full = root.join(folder);
+    let Some((cache, stat)) = cache.and_then(|it| Some((it, Stat::of_folder(&full)?))) else {
+        return list(root, &full);
+    };
+    let address = Address::of_listing(folder, stat.stamp);
+    if let Some((entries, is_checkout)) = cache.get(address) {
+        return Listing { entries, is_checkout, ..Listing::default() };
+    }
+    let (is_settled, listing) = (stat.has_settled(), list(root, &full));
+    // What a link leads to can change, and leave the folder as it is.
+    let is_plain = |it: &(_, _)| matches!(it.1, EntryKind::File | EntryKind::Folder);
+    let is_whole = listing.error.is_none() && listing.entries.iter().all(is_plain);
+    if is_settled && is_whole && dates_its_folders(&full) {
+        cache.put(address, &(listing.entries.clone(), listing.is_checkout));
+    }
+    listing
+}
 
 pub(super) fn list(root: &Utf8Path, folder: &Utf8Path) -> Listing {
     let mut listing = Listing::default();
@@ -76,12 +100,12 @@ fn real_path(root: &Utf8Path, full: &Utf8Path) -> Option<String> {
 /// Reads a file, unless its metadata is as it was for the `known` content or for the snapshot.
 pub(super) fn observe(
     root: &Utf8Path,
-    folder: &OpenFolder,
     path: &str,
+    stat: Result<Stat, Unreadable>,
     snapshot: Option<&Snapshot>,
     known: Option<&Content>,
 ) -> Content {
-    let stat @ Stat { size, stamp, .. } = match folder.stat(root, path) {
+    let stat @ Stat { size, stamp, .. } = match stat {
         Ok(stat) => stat,
         Err(reason) => return Content::unreadable(reason),
     };
@@ -97,7 +121,7 @@ pub(super) fn observe(
     let content = read(&root.join(path), size, path::is_markdown(path));
     if let Some(hashes) = content.hashes.filter(|_| is_settled) {
         content.set_stamp(stamp);
-        snapshot.inspect(|it| it.put(address, &hashes));
+        snapshot.and_then(|it| it.put(address, &hashes));
     }
     content
 }

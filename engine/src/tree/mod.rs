@@ -9,6 +9,7 @@ mod disk;
 mod listing;
 mod stat;
 mod stored;
+mod uses;
 
 use std::sync::{Arc, Mutex};
 
@@ -20,6 +21,7 @@ pub use listing::EntryKind;
 pub(crate) use listing::Listing;
 use stat::OpenFolder;
 use stored::{Origin, Place, Stored};
+pub(crate) use uses::Use;
 
 use crate::git::{ObjectId, Repository};
 use crate::snapshot::{CACHE_PATH, OWN_FOLDER, Snapshot};
@@ -177,7 +179,7 @@ impl Tree {
             self.or_fail(listing)
         };
         let mut listing = match self.is_on_disk(folder) {
-            true => disk::list(&self.root, &self.root.join(folder)),
+            true => disk::list_unless_known(&self.root, folder, cache),
             false => stored().unwrap_or_default(),
         };
         if self.is_disk()
@@ -214,9 +216,12 @@ impl Tree {
             }
             _ => OpenFolder::NONE,
         };
-        let observe = |&(path, known): &(&str, _)| {
-            let on_disk = self.is_on_disk(path);
-            let content = on_disk.then(|| disk::observe(&self.root, &folder, path, cache, known));
+        // With no system call between them, the look-ups in the snapshot wait for memory together.
+        let stat =
+            |&(path, _): &(&str, _)| self.is_on_disk(path).then(|| folder.stat(&self.root, path));
+        let stats = Vec::from_iter(siblings.iter().map(stat));
+        let observe = |(&(path, known), stat): (&(&str, _), Option<_>)| {
+            let content = stat.map(|it| disk::observe(&self.root, path, it, cache, known));
             content.filter(|it| !it.is_absent()).unwrap_or_else(|| match self.in_git(path, cache) {
                 Place::Blob(blob) => self.or_unreadable(blob.observe(cache)),
                 Place::Disk(full) => disk::with_text(&full),
@@ -225,7 +230,7 @@ impl Tree {
                 }
             })
         };
-        siblings.iter().map(observe).collect()
+        siblings.iter().zip(stats).map(observe).collect()
     }
 
     /// A file with its text. `expected` spares inflating a blob that the disk holds too.
@@ -265,25 +270,34 @@ impl Tree {
         disk::hashes(&self.root.join(path))
     }
 
-    /// Git's id for a file or for a submodule's commit, if that is known without reading the file.
-    pub(crate) fn id(
+    /// Git's id for each of some sorted siblings, if that is known without reading the file. That of
+    /// a folder is the commit of a submodule.
+    pub(crate) fn ids(
         &self,
-        path: &str,
-        kind: EntryKind,
+        siblings: &[(&str, EntryKind)],
         cache: Option<&Snapshot>,
-    ) -> Option<ObjectId> {
-        let inside = self.in_repository(path);
-        if !self.is_disk() {
-            return self.or_fail(self.stored.as_ref()?.id(&inside, cache))?;
-        }
-        let index = self.or_fail(self.repository.as_ref()?.index())?;
-        match kind {
-            EntryKind::Folder => index.submodule(&inside),
-            _ => index.unchanged(&inside, &self.root.join(path)).or_else(|| {
-                let skipped = self.stored.as_ref().filter(|_| self.kind_on_disk(path).is_none())?;
-                self.or_fail(skipped.id(&inside, cache))?
-            }),
-        }
+    ) -> Vec<Option<ObjectId>> {
+        let stored = |siblings: &[(&str, _)]| {
+            let folder = self.in_repository(path::parent(siblings.first()?.0));
+            let names = siblings.iter().map(|it| path::file_name(it.0));
+            self.or_fail(self.stored.as_ref()?.ids(&folder, names, cache))
+        };
+        let on_disk = || {
+            let index = self.or_fail(self.repository.as_ref()?.index())?;
+            let mut cursor = index.cursor();
+            let id = |&(path, kind): &(&str, _)| match kind {
+                EntryKind::Folder => index.submodule(&self.in_repository(path)),
+                _ => cursor.unchanged(&self.in_repository(path), &self.root.join(path)).or_else(
+                    || {
+                        let is_skipped = self.stored.is_some() && self.kind_on_disk(path).is_none();
+                        is_skipped.then(|| stored(&[(path, kind)]))??[0]
+                    },
+                ),
+            };
+            Some(siblings.iter().map(id).collect())
+        };
+        let ids = if self.is_disk() { on_disk() } else { stored(siblings) };
+        ids.unwrap_or_else(|| vec![None; siblings.len()])
     }
 
     fn place(&self, path: &str, cache: Option<&Snapshot>) -> Place<'_> {

@@ -1,4 +1,4 @@
-//! The metadata of a regular file, by which its bytes are trusted without reading them.
+//! The metadata of a file or a folder, by which what it holds is trusted without reading it.
 
 use std::io;
 use std::time::{Duration, SystemTime};
@@ -30,16 +30,27 @@ impl Stat {
         stat
     }
 
+    pub(super) fn of_folder(full: &Utf8Path) -> Option<Stat> {
+        #[cfg(unix)]
+        let stat = rustix::fs::stat(full.as_std_path()).ok().map(Stat::of_any);
+        #[cfg(not(unix))]
+        let stat = Some(full).and(None);
+        stat
+    }
+
     #[cfg(unix)]
-    #[allow(clippy::unnecessary_cast, reason = "the types of the fields differ between systems")]
     fn from_unix(stat: rustix::io::Result<rustix::fs::Stat>) -> Result<Stat, Unreadable> {
         let it = stat.map_err(|errno| unreadable(errno.into()))?;
+        let is_regular = rustix::fs::FileType::from_raw_mode(it.st_mode).is_file();
+        is_regular.then(|| Stat::of_any(it)).ok_or(Unreadable::Absent)
+    }
+
+    #[cfg(unix)]
+    #[allow(clippy::unnecessary_cast, reason = "the types of the fields differ between systems")]
+    fn of_any(it: rustix::fs::Stat) -> Stat {
         let changed_at = Duration::new(it.st_ctime as u64, it.st_ctime_nsec as u32);
         let others = [it.st_ino as u64, it.st_mtime as u64, it.st_mtime_nsec as u64];
-        let is_regular = rustix::fs::FileType::from_raw_mode(it.st_mode).is_file();
-        is_regular
-            .then(|| Stat::new(it.st_size as u64, changed_at, others))
-            .ok_or(Unreadable::Absent)
+        Stat::new(it.st_size as u64, changed_at, others)
     }
 
     fn new(size: u64, changed_at: Duration, others: [u64; 3]) -> Stat {
@@ -59,6 +70,21 @@ impl Stat {
         let tick = Duration::from_millis(if counts_whole_seconds { 2_100 } else { 50 });
         SystemTime::UNIX_EPOCH.elapsed().is_ok_and(|now| now.saturating_sub(self.changed_at) > tick)
     }
+}
+
+/// Whether the file system is known to change a folder's times with its entries. Network and
+/// virtual-machine mounts may not.
+#[cfg(target_os = "linux")]
+pub(super) fn dates_its_folders(folder: &Utf8Path) -> bool {
+    /// ext4, XFS, Btrfs, ZFS, tmpfs and overlayfs.
+    const KNOWN: [u32; 6] =
+        [0xef53, 0x5846_5342, 0x9123_683e, 0x2fc1_2fc1, 0x0102_1994, 0x794c_7630];
+    rustix::fs::statfs(folder.as_std_path()).is_ok_and(|it| KNOWN.contains(&(it.f_type as u32)))
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(super) fn dates_its_folders(_: &Utf8Path) -> bool {
+    false
 }
 
 fn unreadable(error: io::Error) -> Unreadable {

@@ -8,7 +8,7 @@ use gix_object::Kind;
 use super::content::{Content, Unreadable};
 use super::disk;
 use super::listing::{EntryKind, Listing};
-use crate::git::{Child, ObjectId, Repository};
+use crate::git::{Child, ObjectId, Repository, seek};
 use crate::snapshot::{Address, Snapshot};
 use crate::{Fault, path};
 
@@ -161,17 +161,22 @@ impl Stored {
         Ok(listing)
     }
 
-    /// The id of a file, of a link itself, or of a submodule's commit.
-    pub(super) fn id(
+    /// For some sorted names in a folder, the id of a file, of a link itself, or of a submodule's commit.
+    pub(super) fn ids<'a>(
         &self,
-        path: &str,
+        folder: &str,
+        names: impl Iterator<Item = &'a str>,
         cache: Option<&Snapshot>,
-    ) -> Result<Option<ObjectId>, Fault> {
-        let Place::Folder(folder) = self.find(path::parent(path), cache)? else { return Ok(None) };
-        Ok(folder.node(path::file_name(path), cache)?.and_then(|(_, node)| match node {
-            Node::File(id) | Node::Link(id) | Node::Submodule(id, _) => Some(*id),
+    ) -> Result<Vec<Option<ObjectId>>, Fault> {
+        let mut nodes: &[_] = match self.find(folder, cache)? {
+            Place::Folder(folder) => folder.nodes(cache)?,
+            _ => &[],
+        };
+        let id = |name| match seek(&mut nodes, |it| (*it.0).cmp(name))?.1 {
+            Node::File(id) | Node::Link(id) | Node::Submodule(id, _) => Some(id),
             Node::Folder(_) | Node::Special => None,
-        }))
+        };
+        Ok(names.map(id).collect())
     }
 
     fn full_path(&self) -> Utf8PathBuf {
@@ -241,7 +246,7 @@ impl Stored {
             return Ok(bytes);
         }
         let bytes = self.repository.object(id, kind)?;
-        cache.inspect(|it| it.put(address, &bytes));
+        cache.and_then(|it| it.put(address, &bytes));
         Ok(bytes)
     }
 }
@@ -254,7 +259,7 @@ impl Blob<'_> {
             return Ok(Content::unread(hashes, 0));
         }
         let content = self.content(path::is_markdown(self.name))?;
-        cache.zip(content.hashes).inspect(|(cache, hashes)| cache.put(address, hashes));
+        cache.zip(content.hashes).and_then(|(cache, hashes)| cache.put(address, &hashes));
         Ok(content)
     }
 

@@ -2,17 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use headwater_engine::corpus::{holds_file, page_at, pages};
+use headwater_engine::corpus::{holds_file, pages};
 use headwater_engine::page::outline;
 use headwater_engine::{Db, Digest, Id, Lines, Source, path};
 use rustc_hash::FxHashMap;
 
-use super::{Finding, Rule, Severity};
+use super::{Finding, Report, Rule, Severity};
 
 /// The old path of each moved file, by its new one.
 pub(super) type Moves = BTreeMap<String, String>;
 
-#[derive(rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
+#[derive(Default, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
 pub(super) struct Baseline {
     findings: Vec<Known>,
     /// The pages that have findings, so that they can be followed without their tree.
@@ -46,7 +46,7 @@ struct Identity<'a> {
 }
 
 impl Baseline {
-    pub(super) fn of(db: &dyn Db, findings: &[Finding]) -> Baseline {
+    pub(super) fn of(db: &dyn Db, report: &Report) -> Baseline {
         let known = |it: &Finding| Known {
             rule: it.rule,
             severity: it.severity,
@@ -55,21 +55,22 @@ impl Baseline {
             message: it.message.clone(),
             is_live: it.escape.is_none(),
         };
-        let page = |it: Source| Page {
-            path: it.path(db).to_owned(),
-            digest: it.digest(db),
-            id: outline(db, it).id.clone(),
+        let page = |(path, id): &(String, Option<Id>)| Page {
+            path: path.clone(),
+            digest: Source::at(db, path).digest(db),
+            id: id.clone(),
         };
-        let files = findings.chunk_by(|a, b| a.path == b.path);
         Baseline {
-            findings: findings.iter().map(known).collect(),
-            pages: files.filter_map(|it| page_at(db, &it[0].path)).map(page).collect(),
+            findings: report.findings.iter().map(known).collect(),
+            pages: report.pages.iter().map(page).collect(),
         }
     }
 
     /// The pages that are gone, and whose bytes or identifier another now has.
     pub(super) fn moves(&self, db: &dyn Db) -> Moves {
-        let gone: Vec<_> = self.pages.iter().filter(|it| !holds_file(db, &it.path)).collect();
+        let files = Source::all(db, &Vec::from_iter(self.pages.iter().map(|it| &it.path)));
+        let unread = self.pages.iter().zip(files).filter(|it| it.1.digest(db).is_none());
+        let gone: Vec<_> = unread.map(|it| it.0).filter(|it| !holds_file(db, &it.path)).collect();
         let by_digest: FxHashMap<_, _> = gone.iter().map(|it| (it.digest, &it.path)).collect();
         let by_id: FxHashMap<_, _> =
             gone.iter().filter_map(|it| Some((it.id.as_ref()?, &it.path))).collect();
@@ -87,10 +88,14 @@ impl Baseline {
         db: &dyn Db,
         earlier: Option<&dyn Db>,
         moves: &Moves,
-        findings: &mut Vec<Finding>,
+        findings: &mut Vec<&Finding>,
     ) {
+        let old = match moves.is_empty() {
+            true => self.drop_unchanged_files(findings),
+            false => self.findings.iter().collect(),
+        };
         let mut groups = FxHashMap::<_, (Vec<&Known>, Vec<usize>)>::default();
-        for it in &self.findings {
+        for it in old {
             let (rule, is_error) = (it.rule, it.severity == Severity::Error);
             let message = gist(&it.message, !moves.is_empty(), |it| it);
             groups
@@ -123,6 +128,25 @@ impl Baseline {
         let mut is_new = is_new.into_iter();
         findings.retain(|_| is_new.next() == Some(true));
     }
+
+    /// Drops the files whose findings are as they were, as most are. Returns the old ones of the rest.
+    fn drop_unchanged_files(&self, findings: &mut Vec<&Finding>) -> Vec<&Known> {
+        let is_same = |(old, it): (&Known, &&Finding)| {
+            (old.rule, old.severity, old.is_live) == (it.rule, it.severity, it.escape.is_none())
+                && old.message == it.message
+        };
+        let (mut files, mut left) =
+            (self.findings.chunk_by(|a, b| a.path == b.path).peekable(), Vec::new());
+        for now in std::mem::take(findings).chunk_by(|a, b| a.path == b.path) {
+            while files.next_if(|it| it[0].path < now[0].path).is_some() {}
+            let old = files.next_if(|it| it[0].path == now[0].path).unwrap_or_default();
+            if old.len() != now.len() || !old.iter().zip(now).all(is_same) {
+                left.extend(old);
+                findings.extend(now);
+            }
+        }
+        left
+    }
 }
 
 /// Of several alike, puts last those on lines that had no such finding.
@@ -131,7 +155,7 @@ fn by_novelty(
     earlier: Option<&dyn Db>,
     old: &[&Known],
     mut now: Vec<usize>,
-    findings: &[Finding],
+    findings: &[&Finding],
 ) -> Vec<usize> {
     let (Some(earlier), [first, ..]) = (earlier.filter(|_| now.len() > old.len()), old) else {
         return now;

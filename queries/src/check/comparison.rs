@@ -5,7 +5,7 @@ use headwater_engine::manifest::{Manifest, changed_pages};
 use headwater_engine::{Change, Database, Db, Fault, FaultKind, Logged, Tree};
 
 use super::baseline::{Baseline, Moves};
-use super::{Report, check, check_once};
+use super::{Report, check};
 
 /// What was wrong before a change.
 #[derive(Default)]
@@ -29,7 +29,7 @@ impl Comparison {
         let own = <dyn Db>::tree(db).clone();
         let mut baselines = Vec::new();
         for tree in bases {
-            baselines.push(if tree.is_empty() { Baseline::of(db, &[]) } else { visit(db, tree)? });
+            baselines.push(if tree.is_empty() { Baseline::default() } else { visit(db, tree)? });
         }
         db.apply([Change::Tree(own)])?;
 
@@ -65,19 +65,20 @@ impl Comparison {
 
     /// The report, with only the findings that are new.
     pub fn check(&self, db: &Database) -> Report {
-        let mut report = check_once(db);
-        let all = report.live().count();
+        let all = check(db);
+        let mut new = Vec::from_iter(&all.findings);
         for Base { baseline, moves, files } in &self.bases {
-            baseline.subtract(db, files.as_ref().map(|it| it as _), moves, &mut report.findings);
+            baseline.subtract(db, files.as_ref().map(|it| it as _), moves, &mut new);
         }
-        report.older = Some(all - report.live().count());
-        report
+        let (findings, change) = (new.into_iter().cloned().collect(), all.change.clone());
+        let report = Report { findings, change, pages: Vec::new(), ..*all };
+        Report { older: Some(all.live().count() - report.live().count()), ..report }
     }
 }
 
 /// Keeps the findings as they are now, for [`Comparison::with_mark`].
 pub fn mark(db: &mut Database, name: &str) -> Result<(), Fault> {
-    let baseline = db.answer(|db| Baseline::of(db, &check_once(db).findings));
+    let baseline = db.answer(|db| Baseline::of(db, &check(db)));
     <dyn Db>::ensure_readable(db)?;
     <dyn Db>::keep(db, name, &baseline)
 }
@@ -88,6 +89,6 @@ fn visit(db: &mut Database, tree: &Tree) -> Result<Baseline, Fault> {
         // A change may repair the lock. Its base is then judged by the repaired one.
         applied => _ = applied.logged(),
     }
-    let baseline = db.answer(|db| Baseline::of(db, &check(db).findings));
+    let baseline = db.answer(|db| Baseline::of(db, &check(db)));
     <dyn Db>::ensure_readable(db).map(|()| baseline)
 }

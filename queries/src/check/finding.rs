@@ -1,6 +1,6 @@
 //! What a rule reports.
 
-use headwater_engine::{Fault, Id, Span};
+use headwater_engine::{Fault, Id, Span, StoredDay};
 use jiff::civil::Date;
 
 use super::{Rule, Severity};
@@ -16,17 +16,27 @@ pub struct Finding {
     pub remedy: String,
     pub(crate) fix: Option<Fix>,
     /// Set if the finding is not live.
-    #[rkyv(with = rkyv::with::Skip)]
     pub escape: Option<Escape>,
 }
 
 /// Why a finding neither fails `--strict` nor gets fixed. It holds through its `until` date.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
 pub enum Escape {
     /// A directive on this line of the finding's file hides it.
-    Directive { line: u32, reason: String, until: Date, note: Option<String> },
+    Directive {
+        line: u32,
+        reason: String,
+        #[rkyv(with = StoredDay)]
+        until: Date,
+        note: Option<String>,
+    },
     /// An adoption task holds it.
-    Adoption { task: String, owner: String, until: Date },
+    Adoption {
+        task: String,
+        owner: String,
+        #[rkyv(with = StoredDay)]
+        until: Date,
+    },
 }
 
 /// A repair whose one right form is certain. It says what to do and not which bytes to write, so

@@ -10,9 +10,12 @@ mod moved;
 mod moved_edges;
 mod rules;
 
+use std::sync::Arc;
+
 use headwater_engine::corpus::pages;
-use headwater_engine::page::outline;
-use headwater_engine::{Database, Db, Fault, site};
+use headwater_engine::files::Fact;
+use headwater_engine::page::{self, outline};
+use headwater_engine::{Database, Db, Fault, Id, site};
 
 use crate::governance::unverified_edges;
 use crate::settings::settings;
@@ -27,13 +30,14 @@ pub use finding::{Escape, Finding};
 pub use headwater_engine::taxonomy::Severity;
 pub use moved::Moves;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
 #[non_exhaustive]
 pub struct Report {
     /// Sorted by path, line, column, rule and message.
     pub findings: Vec<Finding>,
     pub coverage: Coverage,
     /// Only with a change manifest.
+    #[rkyv(with = rkyv::with::Skip)]
     pub change: Option<ChangeSummary>,
     /// How many governing edges to files record no revision, and so can never turn suspect.
     pub unverified: usize,
@@ -41,6 +45,8 @@ pub struct Report {
     pub unchecked_links: usize,
     /// After a [`Comparison`], how many live findings it left out as not new.
     pub older: Option<usize>,
+    /// The pages that have findings, each with its identifier.
+    pages: Vec<(String, Option<Id>)>,
 }
 
 impl Report {
@@ -54,19 +60,27 @@ impl Report {
     }
 }
 
-pub fn check(db: &Database) -> &Report {
-    warm(db);
-    report(db)
+/// If no rule has used anything that changed since the last answer, none runs.
+pub fn check(db: &Database) -> Arc<Report> {
+    db.traced("check", FACTS, || {
+        warm(db);
+        Arc::clone(report(db))
+    })
 }
 
-/// The same for a process that asks once. If no input has changed since the last, no rule runs.
-pub fn check_once(db: &Database) -> Report {
-    let results = db.traced("check", || {
-        warm(db);
-        run_rules(db)
-    });
-    finish(db, results)
-}
+/// What the rules take from a page.
+const FACTS: &[Fact] = &[
+    |db, it| _ = outline(db, it),
+    |db, it| _ = rules::own_findings(db, it),
+    rules::warm_scent,
+    |db, it| _ = site::unplaced_links(db, it),
+    |db, it| _ = page::front_matter(db, it),
+    |db, it| _ = page::anchors(db, it),
+    escape::warm,
+    |db, it| _ = page::stated(db, it),
+    |db, it| _ = page::has_generated_marker(db, it),
+    |db, it| _ = page::links(db, it),
+];
 
 fn warm(db: &Database) {
     // The graph's rules wait for the indexes, and those for every outline. Hence two rounds.
@@ -74,7 +88,7 @@ fn warm(db: &Database) {
         outline(db, page);
         rules::own_findings(db, page);
         rules::warm_scent(db, page);
-        site::links(db, page);
+        site::unplaced_links(db, page);
     });
     // What spans the corpus is one long job, so it starts first, while others take the pages.
     let jobs: Vec<_> = [None].into_iter().chain(pages(db).iter().copied().map(Some)).collect();
@@ -90,20 +104,7 @@ pub fn idle_escapes(db: &dyn Db) -> Vec<Fault> {
 }
 
 #[salsa::tracked]
-fn report(db: &dyn Db) -> Report {
-    finish(db, run_rules(db))
-}
-
-/// What the rules give, before any suppression.
-#[derive(rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
-struct Results {
-    findings: Vec<Finding>,
-    coverage: Coverage,
-    unverified: usize,
-    unchecked_links: usize,
-}
-
-fn run_rules(db: &dyn Db) -> Results {
+fn report(db: &dyn Db) -> Arc<Report> {
     let mut findings = rules::corpus_findings(db).to_vec();
     for &page in pages(db) {
         findings.extend_from_slice(rules::own_findings(db, page));
@@ -114,24 +115,28 @@ fn run_rules(db: &dyn Db) -> Results {
     findings.retain_mut(|it| weigh(db, it));
     findings.sort_by(|a, b| a.sort_key().cmp(&b.sort_key()));
 
-    let linking = pages(db).iter().copied().chain(site::navigation_files(db));
-    Results {
-        findings,
-        coverage: census::coverage(db),
-        unverified: unverified_edges(db).len(),
-        unchecked_links: linking.map(|it| rules::judge_links(db, it).unchecked).sum(),
-    }
-}
-
-fn finish(db: &dyn Db, results: Results) -> Report {
-    let Results { mut findings, coverage, unverified, unchecked_links } = results;
     escape::apply(db, &mut findings);
     for mut warning in escape::warnings(db, &findings) {
         let at = findings.partition_point(|it| it.sort_key() < warning.sort_key());
         findings.splice(at..at, weigh(db, &mut warning).then_some(warning));
     }
-    let change = change::summarize(db, &findings);
-    Report { findings, coverage, change, unverified, unchecked_links, older: None }
+    let linking = pages(db).iter().copied().chain(site::navigation_files(db));
+    let mut rest = &findings[..];
+    let with_findings = pages(db).iter().filter(|page| {
+        rest = &rest[rest.iter().take_while(|it| *it.path < *page.path(db)).count()..];
+        rest.first().is_some_and(|it| it.path == page.path(db))
+    });
+    Arc::new(Report {
+        pages: with_findings
+            .map(|&it| (it.path(db).to_owned(), outline(db, it).id.clone()))
+            .collect(),
+        change: change::summarize(db, &findings),
+        findings,
+        coverage: census::coverage(db),
+        unverified: unverified_edges(db).len(),
+        unchecked_links: linking.map(|it| rules::judge_links(db, it).unchecked).sum(),
+        older: None,
+    })
 }
 
 /// Gives a finding the severity that the settings choose, and says whether it stays.

@@ -62,7 +62,8 @@ fn settle(db: &mut Rehearsal<'_>) -> Result<Fixes, Fault> {
 
 fn round(db: &Database, moves: &Moves) -> Result<Fixes, Fault> {
     let mut by_file = BTreeMap::<_, Vec<_>>::new();
-    let report = moves.apply(db, check(db));
+    let report = check(db);
+    let report = moves.apply(db, &report);
     for finding in report.live() {
         if let Some(fix) = &finding.fix {
             by_file.entry(path_of(finding, fix)).or_default().push((finding, fix));

@@ -39,15 +39,15 @@ impl Ran {
     }
 
     fn parsed_a_page(&self) -> bool {
-        ["front_matter", "body"].iter().any(|&it| self.page_queries.contains(it))
+        ["front_matter", "body_query"].iter().any(|&it| self.page_queries.contains(it))
     }
 }
 
 impl Observed {
     fn open(repo: &Repo, cache: bool) -> Observed {
+        let mut options = Options::new(jiff::civil::date(2026, 3, 1), cache);
         let executed = Arc::<Mutex<Vec<_>>>::default();
         let log = Arc::clone(&executed);
-        let mut options = Options::new(jiff::civil::date(2026, 3, 1), cache);
         options.observer = Some(Box::new(move |event| {
             if let EventKind::WillExecute { database_key } = event.kind {
                 log.lock().unwrap().push(database_key);
@@ -143,6 +143,34 @@ fn a_run_from_the_snapshot_parses_no_unchanged_page() {
     save_snapshot(&repo);
     let ran = Observed::open(&repo, true).check();
     assert!(!ran.parsed_a_page(), "{ran:#?}");
+}
+
+#[test]
+fn a_run_from_the_snapshot_asks_only_the_page_whose_prose_was_edited() {
+    let repo = Repo::library();
+    save_snapshot(&repo);
+    repo.replace(NO_FINES, "\n# Pause", "\nThe board agreed to this.\n\n# Pause");
+    let ran = Observed::open(&repo, true).check();
+    assert_eq!(Vec::from_iter(&ran.pages), [NO_FINES], "{ran:#?}");
+    assert!(!ran.other_queries.contains("report"), "{ran:#?}");
+
+    repo.append(NO_FINES, "\n[Minutes](minutes.md)\n");
+    let observed = Observed::open(&repo, true);
+    assert!(observed.check().other_queries.contains("report"));
+    assert!(check(&observed.db).live().any(|it| it.message.contains("minutes.md")));
+}
+
+#[test]
+fn a_report_from_the_snapshot_does_not_outlast_an_edit_in_the_same_process() {
+    let repo = Repo::library();
+    save_snapshot(&repo);
+    let mut db = Observed::open(&repo, true).db;
+    check(&db);
+    // This is all that this process has taken from the page, and the edit leaves it as it is.
+    outline(&db, Source::at(&db, NO_FINES));
+    repo.append(NO_FINES, "\n[Minutes](minutes.md)\n");
+    db.apply([Change::Path(NO_FINES.to_owned())]).unwrap();
+    assert!(check(&db).live().any(|it| it.message.contains("minutes.md")));
 }
 
 #[test]

@@ -101,7 +101,9 @@ fn as_text<S: Serializer>(digest: &Digest, serializer: S) -> Result<S::Ok, S::Er
 
 pub(super) fn render(db: &dyn Db, report: &check::Report) -> String {
     let (lock, coverage) = (db.lock(), report.coverage);
-    crate::json(&Report {
+    // A buffer that doubled its way to several megabytes would be copied as often.
+    let mut json = Vec::with_capacity(16_384 + 512 * report.findings.len() + 160 * coverage.seen);
+    let report = Report {
         version: compat::CHECK_REPORT_VERSION,
         tool: "headwater",
         taxonomy: Taxonomy {
@@ -124,7 +126,10 @@ pub(super) fn render(db: &dyn Db, report: &check::Report) -> String {
         rules: Rule::ALL.iter().copied().map(rule_entry).collect(),
         findings: report.findings.iter().map(finding).collect(),
         read_set: check::read_set(db).map(|(path, digest)| Input { path, digest }).collect(),
-    })
+    };
+    serde_json::to_writer(&mut json, &report).expect("reports have only text keys");
+    json.push(b'\n');
+    String::from_utf8(json).expect("JSON is text")
 }
 
 fn rule_entry(rule: Rule) -> RuleEntry {

@@ -21,8 +21,8 @@ pub fn render(db: &Database, graph: &Graph, drift: Option<&Drift>) -> String {
     let paths: HashSet<_> = paths.collect();
     // A document that cannot be read is no node, so the findings come from the report itself.
     let is_shown = |path: &str| graph.focus.is_empty() || paths.contains(path);
-    let mut findings =
-        Vec::from_iter(check(db).live().filter(|it| is_shown(&it.path)).map(finding));
+    let report = check(db);
+    let mut findings = Vec::from_iter(report.live().filter(|it| is_shown(&it.path)).map(finding));
     findings.extend(
         drift.iter().flat_map(|it| &it.passages).filter(|it| is_shown(&it.path)).map(passage),
     );

@@ -34,8 +34,7 @@ pub(super) fn run(cx: &Context, trees: Trees, options: impl Fn() -> Options) -> 
     };
     let comparison = trees.compare(&mut db, &root)?;
     let (refusal, notice) = db.answer(|db| {
-        let only_new = comparison.as_ref().map(|it| it.check(db));
-        let report = only_new.as_ref().unwrap_or_else(|| check(db));
+        let report = &comparison.as_ref().map_or_else(|| check(db), |it| it.check(db).into());
         (refusal(&Moves::default().apply(db, report), cx.palette()), suspects(report))
     });
     // What cannot be generated at all is for `generate` to report.

@@ -6,7 +6,7 @@ mod trees;
 use camino::Utf8PathBuf;
 use headwater_engine::manifest::Manifest;
 use headwater_engine::{Db, Fault, Options, Sweep};
-use headwater_queries::check::{Moves, Severity, check_once, mark};
+use headwater_queries::check::{Moves, Severity, check, mark};
 use headwater_report::check::{Detail, Format, Style, render};
 
 use crate::clock::Clock;
@@ -85,7 +85,7 @@ impl Args {
         }
         let moves = Moves::default();
         let (output, passes) = db.answer(|db| {
-            let report = comparison.as_ref().map_or_else(|| check_once(db), |it| it.check(db));
+            let report = comparison.as_ref().map_or_else(|| check(db), |it| it.check(db).into());
             let report = &moves.apply(db, &report);
             let is_accepted = (db as &dyn Db).consumer().engine_mismatch().is_none();
             (render(db, report, style), is_accepted && report.count(Severity::Error) == 0)

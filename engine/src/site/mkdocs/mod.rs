@@ -7,7 +7,7 @@ use super::index::{anchors_in, parts};
 use super::lookup::slashed;
 use super::model::{Ask, Finder, Generator, Lack, Resolution, Site, Target};
 use crate::files::{Folder, entry_kind};
-use crate::page::{Dialect, LinkForm, Slugs, body_in};
+use crate::page::{Dialect, LinkForm, Slugs, skeleton};
 use crate::yaml::Node;
 use crate::{Db, path};
 
@@ -279,7 +279,7 @@ impl Generator for MkDocs {
             return Some(Resolution::Found(target.clone()));
         }
         let files = parts(db, site.id, file).files.iter();
-        let mut objects = files.flat_map(|&it| &body_in(db, it, &syntax::DIALECT).objects);
+        let mut objects = files.flat_map(|&it| &skeleton(db, it, &syntax::DIALECT).objects);
         let may_make = |object: &String| match self.objects {
             Objects::Dotted if !object.starts_with("mkdocs-") => {
                 name.contains('.') || name.starts_with(object.split('.').next().unwrap_or_default())

@@ -8,7 +8,7 @@ use super::lookup::is_asset;
 use super::model::{Ask, Finder, Generator, Lack, Resolution, Site, Style, Target};
 use super::script::{Script, literal};
 use crate::files::{Folder, entry_kind};
-use crate::page::{Dialect, LinkForm, Slugs, body_in};
+use crate::page::{Dialect, LinkForm, Slugs, skeleton};
 use crate::yaml::Node;
 use crate::{Db, Source, glob, path};
 
@@ -125,6 +125,10 @@ impl Sphinx {
 }
 
 impl Generator for Sphinx {
+    fn reads_around_links(&self) -> bool {
+        true
+    }
+
     fn name(&self) -> &'static str {
         "Sphinx"
     }
@@ -153,7 +157,7 @@ impl Generator for Sphinx {
             return lines.filter_map(syntax::label).map(str::to_lowercase).collect();
         }
         let files = parts(db, site.id, page).files.iter();
-        let ids = files.flat_map(|&it| &body_in(db, it, &syntax::DIALECT).ids);
+        let ids = files.flat_map(|&it| &skeleton(db, it, &syntax::DIALECT).ids);
         // With its slash, the first part of a label tells ours from those of another project.
         let with_start = ids.flat_map(|it| [Some(&**it), it.find('/').map(|at| &it[..=at])]);
         with_start.flatten().map(str::to_lowercase).collect()

@@ -44,6 +44,10 @@ fn directives(db: &dyn Db, file: Source) -> Vec<Result<Directive, Fault>> {
     })
 }
 
+pub(in crate::check) fn warm(db: &dyn Db, file: Source) {
+    directives(db, file);
+}
+
 /// What follows `<!-- headwater`, if the comment is meant as a directive.
 fn after_opening(comment: &str) -> Option<&str> {
     let rest = comment.strip_prefix("<!--")?.trim_start().strip_prefix("headwater")?;

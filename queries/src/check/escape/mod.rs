@@ -18,6 +18,7 @@ pub use held::HELD_PATH;
 pub use infer::{Proposal, infer};
 
 pub(super) use adoption::{expired, warnings};
+pub(super) use directive::warm;
 
 /// Sets the escape of each finding that has one. The findings are sorted by path.
 pub(super) fn apply(db: &dyn Db, findings: &mut [Finding]) {

@@ -14,8 +14,9 @@ use crate::check::{Finding, check};
 /// Each task, or the one with this id, and the findings that it holds today.
 pub fn list(db: &Database, id: Option<&str>) -> Result<Vec<(Task, Vec<Finding>)>, Fault> {
     id.map(|it| position(db, it)).transpose()?;
+    let report = check(db);
     let with_findings = |task: &Task| {
-        let findings = check(db).findings.iter().filter(|it| it.is_held_by(&task.id));
+        let findings = report.findings.iter().filter(|it| it.is_held_by(&task.id));
         (task.clone(), findings.cloned().collect())
     };
     Ok(tasks(db)

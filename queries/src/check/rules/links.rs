@@ -28,12 +28,25 @@ pub(crate) struct Judged {
 /// The links of a page, or the entries of a file that holds navigation.
 #[salsa::tracked]
 pub(crate) fn judge(db: &dyn Db, file: Source) -> Judged {
+    if path::is_markdown(file.path(db)) && !outline(db, file).is_parsed {
+        return Judged::default();
+    }
+    // Only a finding needs a place, so a page without one is not judged again when its text moves.
+    let mut unchecked = 0;
+    let is_sound = |link| {
+        let resolution = site::resolve(db, file, link);
+        unchecked += usize::from(matches!(resolution, Resolution::Unknown(_)));
+        let case = Case { db, file, link, suggests: false };
+        let is_odd = |it| case.has_backslash() || case.other_holder(it).is_some();
+        !resolution.is_missing() && !resolution.target().is_some_and(is_odd)
+    };
+    if site::unplaced_links(db, file).iter().all(is_sound) {
+        return Judged { findings: Vec::new(), unchecked };
+    }
     let mut judged = Judged::default();
-    if !path::is_markdown(file.path(db)) || outline(db, file).is_parsed {
-        for link in site::links(db, file) {
-            let suggests = judged.findings.len() < MOST_SUGGESTIONS;
-            Case { db, file, link, suggests }.judge(&mut judged);
-        }
+    for link in site::links(db, file) {
+        let suggests = judged.findings.len() < MOST_SUGGESTIONS;
+        Case { db, file, link, suggests }.judge(&mut judged);
     }
     judged
 }
@@ -61,7 +74,7 @@ impl Case<'_> {
         let Case { db, file, link, .. } = *self;
         let resolution = site::resolve(db, file, link);
         if let Some(target) = resolution.target() {
-            if link.written_path().contains('\\') && !link.is_include() {
+            if self.has_backslash() {
                 let message = format!(
                     "`{}` has a backslash, which a browser does not follow",
                     link.written_path()
@@ -193,12 +206,22 @@ impl Case<'_> {
         path::relative(path::parent(self.file.path(self.db)), path).replace(' ', "%20")
     }
 
-    fn mismatch(&self, target: &Target) -> Option<Finding> {
+    fn has_backslash(&self) -> bool {
+        self.link.written_path().contains('\\') && !self.link.is_include()
+    }
+
+    /// The identifier that the link reaches, and the other document that its text names.
+    fn other_holder(&self, target: &Target) -> Option<(&str, Source)> {
         let (db, text) = (self.db, &self.link.text);
         let page =
             target.file.filter(|it| it.path(db) == target.path && !self.link.is_include())?;
         let reached = outline(db, page).id.as_deref().filter(|id| *id != text)?;
         let holder = holders(db, text).first().filter(|_| page_at(db, &target.path).is_some())?;
+        Some((reached, *holder))
+    }
+
+    fn mismatch(&self, target: &Target) -> Option<Finding> {
+        let (db, text, (reached, holder)) = (self.db, &self.link.text, self.other_holder(target)?);
         let message = format!("the link says `{text}`, but it leads to `{reached}`");
         let remedy = format!("link to `{}`, or change the text", self.way_to(holder.path(db)));
         let rule = compat::link_rule(db, self.file, self.link, Rule::LinkMismatch);
