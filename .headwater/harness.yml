@@ -33,11 +33,11 @@ prove:
       replace: 'if true {'
       witness: 'cargo test --workspace --test it guard_reach::'
       witness_files: [cli/tests/it/guard_reach.rs]
-    a-dead-fragment-resolves:
+    a-dead-link-resolves:
       guard: hazards
       file: harness/src/guard/hazards/mod.rs
-      find: 'it.to_lowercase() == fragment.to_lowercase()'
-      replace: '!it.is_empty()'
+      find: 'site::resolve(db, page, link).is_missing()'
+      replace: 'false'
       witness: 'cargo test --workspace --test it guard_hazards::'
       witness_files: [cli/tests/it/guard_hazards.rs]
     any-host-is-local:

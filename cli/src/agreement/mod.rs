@@ -75,14 +75,17 @@ fn follow_history(seed: u64) {
 #[test]
 fn they_agree_after_edits_to_the_pages_of_each_site() {
     thread::scope(|scope| {
-        for (seed, site) in (0..).zip(["docusaurus", "hugo", "mdbook", "mkdocs", "sphinx", "vitepress"]) {
+        for (seed, site) in
+            (0..).zip(["docusaurus", "hugo", "mdbook", "mkdocs", "sphinx", "vitepress"])
+        {
             scope.spawn(move || edit_lines(seed, &Repo::fixture(&format!("sites/{site}"))));
         }
     });
 }
 
 fn edit_lines(seed: u64, repo: &Repo) {
-    const LINES: [&str; 6] = ["", "More prose.", "More prose.", "## Setup", "[a](#setup)", "[b](gone.md)"];
+    const LINES: [&str; 6] =
+        ["", "More prose.", "More prose.", "## Setup", "[a](#setup)", "[b](gone.md)"];
     // The cache lies here, or else in git's folder.
     std::fs::create_dir_all(repo.root().join(".headwater")).unwrap();
     let (mut rng, mut resident) = (Rng::with_seed(seed), open_resident(repo, false));

@@ -245,9 +245,10 @@ fn outlives_a_cache_that_is_cut_short() {
     repo.run(&["check"]);
     let mut watch = Watch::start(&repo, "--json");
     watch.change(&repo, "the start");
-    for file in fs::read_dir(repo.root().join(".headwater/cache")).unwrap() {
-        fs::write(file.unwrap().path(), "").unwrap();
-    }
+    let folders = [".headwater/cache", ".headwater/cache/kept"].map(|it| repo.root().join(it));
+    let entries =
+        folders.iter().flat_map(|it| fs::read_dir(it).unwrap()).map(|it| it.unwrap().path());
+    entries.filter(|it| it.is_file()).for_each(|it| fs::write(it, "").unwrap());
     repo.append(HOLDS, "\n[Lost](../guides/150.md#lost)\n");
     watch.change(&repo, "an edit");
 }
