@@ -76,7 +76,7 @@ impl Context {
         }
     }
 
-    /// The root, for a verb that opens no database but makes sense only after `init`.
+    /// The root, for a verb that makes sense only after `init`.
     pub(crate) fn governed_root(&self) -> Result<Utf8PathBuf, Fault> {
         let root = self.root()?;
         match root.join(OWN_FOLDER).is_dir() {
@@ -91,7 +91,7 @@ impl Context {
     /// the working directory or from the root.
     pub(crate) fn locate(&self, written: &Utf8Path) -> Option<String> {
         let root = self.root().ok()?;
-        let starts = [root.join(self.subfolder().unwrap_or_default()), root.clone()];
+        let starts = [root.join(self.subfolder()), root.clone()];
         let full = starts.iter().find_map(|it| it.join(written).canonicalize_utf8().ok())?;
         Some(full.strip_prefix(root).ok()?.as_str().replace('\\', "/"))
     }
@@ -101,16 +101,18 @@ impl Context {
         self.root.is_some()
     }
 
-    /// The working directory as a path from the root. With `--root` it plays no part.
-    pub(crate) fn subfolder(&self) -> Option<String> {
-        let here = self.root.is_none().then(|| Utf8PathBuf::from(".").canonicalize_utf8())?.ok()?;
-        Some(here.strip_prefix(self.root().ok()?).ok()?.to_string())
+    /// The working directory as a path from the root. With `--root` it plays no part, and is empty.
+    pub(crate) fn subfolder(&self) -> String {
+        let here = self.root.is_none().then(|| Utf8Path::new(".").canonicalize_utf8().ok());
+        let inside =
+            |here: Utf8PathBuf| Some(here.strip_prefix(self.root().ok()?).ok()?.to_string());
+        here.flatten().and_then(inside).unwrap_or_default()
     }
 
     /// An identifier or a path as it would be typed in the root.
     pub(crate) fn operand(&self, db: &dyn Db, written: &str) -> String {
         let (mark, rest) = written.split_at(usize::from(written.starts_with('!')));
-        mark.to_owned() + &typed_in(db, &self.subfolder().unwrap_or_default(), rest)
+        mark.to_owned() + &typed_in(db, &self.subfolder(), rest)
     }
 
     pub(crate) fn operands(&self, db: &dyn Db, written: &[String]) -> Vec<String> {
@@ -161,6 +163,11 @@ impl Context {
             let message = format!("cannot write to standard output: {error}");
             Fault::new(message, "free some space, or send the output elsewhere").into()
         })
+    }
+
+    /// Prints the answer of a verb, and exits 0.
+    pub(crate) fn succeed(&self, output: impl AsRef<[u8]>) -> Outcome {
+        self.print(output).map(|()| ExitCode::SUCCESS)
     }
 
     /// Tells, on standard error, what the verb did.

@@ -48,3 +48,20 @@ pub(crate) fn parse_prose(text: &str) -> Result<String, &'static str> {
 pub(crate) fn parse_owner(text: &str) -> Result<String, &'static str> {
     Some(text.trim().to_owned()).filter(|it| !it.is_empty()).ok_or("name a person or a team")
 }
+
+// A doc comment here would become the help of each verb that has these flags.
+#[derive(clap::Args)]
+pub(crate) struct TextOrJson {
+    /// The form of the report
+    #[arg(long, value_parser = ["text", "json"], default_value = "text")]
+    format: String,
+    /// The same as --format json
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
+}
+
+impl TextOrJson {
+    pub(crate) fn is_json(&self) -> bool {
+        self.json || self.format == "json"
+    }
+}

@@ -10,6 +10,7 @@ mod context;
 mod conventions;
 mod flags;
 mod help;
+mod input;
 mod log;
 
 use std::process::ExitCode;
@@ -45,7 +46,7 @@ fn main() -> ExitCode {
     })
 }
 
-/// Every verb exits 0 or 1, where clap would exit 2 on a usage error.
+/// A usage error exits 1 like any other refusal, where clap would exit 2.
 fn explain_usage(error: clap::Error) -> ExitCode {
     if let Some(fault) = help::lacking(&error) {
         Context::default().error(&fault);

@@ -89,7 +89,7 @@ impl Phrases {
     }
 
     /// No phrase runs across this.
-    pub fn interrupt(&mut self) {
+    pub(crate) fn interrupt(&mut self) {
         self.filled = 0;
     }
 

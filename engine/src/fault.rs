@@ -62,7 +62,7 @@ impl Fault {
     }
 
     #[must_use]
-    pub fn of_kind(self, kind: FaultKind) -> Fault {
+    pub(crate) fn of_kind(self, kind: FaultKind) -> Fault {
         Fault { kind, ..self }
     }
 

@@ -24,7 +24,7 @@ impl FileLock {
     }
 
     /// Waits to be the only holder of a folder. On Unix that needs no file, and no right to write.
-    pub fn wait_for_folder(folder: &Utf8Path) -> Result<FileLock, Fault> {
+    pub(crate) fn wait_for_folder(folder: &Utf8Path) -> Result<FileLock, Fault> {
         let in_a_file = || {
             let identity = crate::write::identity(folder).map_err(Fault::cannot("open", folder))?;
             let name = std::env::temp_dir().join(format!("headwater-{identity:x}.lock"));

@@ -16,6 +16,11 @@ pub fn literal_prefix(pattern: &str) -> &str {
     }
 }
 
+/// The folder below which all matches lie.
+pub(crate) fn base_folder(pattern: &str) -> &str {
+    if has_wildcard(pattern) { literal_prefix(pattern) } else { crate::path::parent(pattern) }
+}
+
 /// What every match ends in.
 pub(crate) fn literal_suffix(pattern: &str) -> &str {
     let start = pattern.bytes().rposition(|it| matches!(it, b'*' | b'?' | b'/'));

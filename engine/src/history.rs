@@ -41,10 +41,10 @@ impl DocumentLog {
     /// One run of git serves all of a document's stamps.
     pub fn read(db: &dyn Db, document: &str) -> Result<DocumentLog, Fault> {
         let root = db.root();
-        if git::top(root).is_none() || git::commit(root, "HEAD")?.is_none() {
+        if !git::has_history(root)? {
             return Ok(DocumentLog { commits: None });
         }
-        let is_shallow = git::text(root, &["rev-parse", "--is-shallow-repository"])? == "true";
+        let is_shallow = db.tree().repository().is_some_and(|it| it.is_shallow());
         let args = [
             &["--literal-pathspecs", "log", "--no-show-signature", "--format=%x00%h %p"][..],
             &["--no-color", "--no-ext-diff", "--no-textconv", "--text", "--unified=0"],
@@ -88,7 +88,7 @@ pub fn find_versions(
     is_wanted: impl Fn(&dyn Db, &str) -> bool,
 ) -> Result<BTreeMap<String, (String, Database)>, Fault> {
     let (root, mut found) = (db.root(), BTreeMap::new());
-    if paths.is_empty() || git::top(root).is_none() || git::commit(root, "HEAD")?.is_none() {
+    if paths.is_empty() || !git::has_history(root)? {
         return Ok(found);
     }
     let log = ["--literal-pathspecs", "log", "--no-show-signature", "--format=%h", "-n200", "--"];
@@ -122,10 +122,11 @@ pub fn moves(db: &dyn Db, gone: Vec<String>) -> Result<BTreeMap<String, String>,
         let (recent, older): (Vec<_>, Vec<_>) =
             trails.values().cloned().partition(|it| is_committed(it));
         if !recent.is_empty() && uncommitted.is_none() {
-            let extension = |it: &str| it[path::without_extension(it).len()..].to_owned();
-            let kinds: Vec<_> = trails.values().map(|it| extension(it)).collect();
+            let extensions: Vec<_> = trails.values().map(|it| path::extension(it)).collect();
             let wanted = |it: &str, kind| {
-                kind == EntryKind::Folder || path::is_markdown(it) || kinds.contains(&extension(it))
+                kind == EntryKind::Folder
+                    || path::is_markdown(it)
+                    || extensions.contains(&path::extension(it))
             };
             let mut changes = changes(&head, db, "", wanted)?;
             find_renames(&head, db, &mut changes);

@@ -3,7 +3,7 @@
 //! A kill can tear the last line. The next append ends that line first, so a torn line may stand
 //! anywhere, and costs only itself.
 
-#![expect(clippy::disallowed_methods, reason = "these files are logs, which no query reads")]
+#![expect(clippy::disallowed_methods, reason = "a query that reads a log asks for its digest too")]
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek};

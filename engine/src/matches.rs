@@ -92,8 +92,7 @@ fn glob_binds_query<'db>(db: &'db dyn Db, pattern: PatternKey<'db>) -> bool {
 
 /// The folder below which all matches lie, if it exists.
 fn start_of<'a>(db: &dyn Db, pattern: &'a str) -> Option<&'a str> {
-    let prefix = glob::literal_prefix(pattern);
-    let start = if prefix == pattern { path::parent(pattern) } else { prefix };
+    let start = glob::base_folder(pattern);
     entry_kind(db, start)?.is_folder().then_some(start)
 }
 

@@ -110,6 +110,11 @@ fn ends_in(path: &str, end: &str) -> bool {
     tail.eq_ignore_ascii_case(end.as_bytes())
 }
 
+/// The extension of the last segment with its dot, or nothing.
+pub(crate) fn extension(path: &str) -> &str {
+    &path[without_extension(path).len()..]
+}
+
 /// A path without the extension of its last segment.
 pub fn without_extension(path: &str) -> &str {
     let name = file_name(path);

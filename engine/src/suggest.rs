@@ -33,7 +33,7 @@ pub fn nearest<'a>(
 /// A slip leaves a name's start or its end alone, so among many names only those that sort beside
 /// it, forwards or backwards, are tried.
 #[derive(PartialEq)]
-pub struct Speller {
+pub(crate) struct Speller {
     names: Vec<Box<str>>,
     /// Each a folded name, and its index. The second list has the names backwards.
     orders: [Vec<(Vec<u8>, usize)>; 2],
@@ -43,7 +43,7 @@ impl Speller {
     const NEIGHBOURS: usize = 12;
     const MOST_TRIED_WHOLE: usize = 128;
 
-    pub fn new<'a>(names: impl IntoIterator<Item = &'a str>) -> Speller {
+    pub(crate) fn new<'a>(names: impl IntoIterator<Item = &'a str>) -> Speller {
         let mut names: Vec<Box<str>> = names.into_iter().map(Into::into).collect();
         names.sort_unstable();
         let many = if names.len() > Speller::MOST_TRIED_WHOLE { &names[..] } else { &[] };
@@ -57,7 +57,7 @@ impl Speller {
     }
 
     /// As [`nearest`], among the names that `counts` accepts.
-    pub fn nearest(&self, written: &str, counts: impl Fn(&str) -> bool) -> Option<&str> {
+    pub(crate) fn nearest(&self, written: &str, counts: impl Fn(&str) -> bool) -> Option<&str> {
         let beside = self.orders.iter().zip([false, true]).flat_map(|(order, is_backwards)| {
             let key = sort_key(written, is_backwards);
             let first =

@@ -26,13 +26,23 @@ pub(crate) struct Area {
 impl Area {
     /// Whether the overview governs this file or folder, or a folder above it.
     pub(crate) fn owns(&self, path: &str) -> bool {
-        self.patterns.iter().any(|it| glob::matches(it, path) || path::is_under(path, it))
+        self.patterns.iter().any(|it| covers(it, path))
+    }
+
+    /// The paths of the overview and the ledger.
+    pub(crate) fn documents(&self, db: &dyn Db) -> Vec<String> {
+        [self.overview].into_iter().chain(self.ledger).map(|it| it.path(db).to_owned()).collect()
     }
 
     /// Whether the overview governs this folder, or a part of it.
     pub(crate) fn reaches(&self, folder: &str) -> bool {
         self.owns(folder) || self.patterns.iter().any(|it| path::is_under(it, folder))
     }
+}
+
+/// Whether a pattern matches this path, or names a folder above it.
+pub(crate) fn covers(pattern: &str, path: &str) -> bool {
+    glob::matches(pattern, path) || path::is_under(path, pattern)
 }
 
 /// One for each overview, sorted by its path.

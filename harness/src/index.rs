@@ -66,7 +66,7 @@ impl<'db> Part<'db> {
     }
 }
 
-/// The lines that say something. A stored page may have counts, which say nothing.
+/// The lines that are compared. Blank lines, and the counts that older pages have, are left out.
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = &str> {
     let lines = text.lines().map(str::trim).filter(|it| !it.is_empty());
     let lines = lines.take_while(|it| !it.starts_with("### Kinds of document"));

@@ -25,7 +25,6 @@ pub(crate) enum End {
     NotRun,
 }
 
-#[derive(Clone)]
 pub(crate) struct Run {
     pub(crate) end: End,
     pub(crate) last_lines: Vec<String>,
@@ -44,8 +43,11 @@ impl End {
 }
 
 pub(crate) fn run(folder: &Utf8Path, script: &str, timeout: Duration) -> Result<Run, Fault> {
-    let mut shell = command("sh", folder);
-    shell.args(["-c", &format!("exec 2>&1; {script}")]);
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &format!("exec 2>&1; {script}")]).current_dir(folder).env("PWD", folder);
+    for name in WAYS_BACK.iter().chain(&git::LOCAL_VARIABLES) {
+        shell.env_remove(name);
+    }
     let mut lines = VecDeque::new();
     let keep = |line: &[u8]| {
         if lines.len() == KEPT_LINES {
@@ -71,13 +73,4 @@ pub(crate) fn cannot_run(program: &str) -> impl Fn(io::Error) -> Fault {
     move |error| {
         Fault::new(format!("cannot run `{program}`: {error}"), "see that it is on the PATH")
     }
-}
-
-fn command(program: &str, folder: &Utf8Path) -> Command {
-    let mut command = Command::new(program);
-    command.current_dir(folder).env("PWD", folder);
-    for name in WAYS_BACK.iter().chain(&git::LOCAL_VARIABLES) {
-        command.env_remove(name);
-    }
-    command
 }

@@ -1,6 +1,6 @@
 //! Each target as a list of pieces.
 
-use headwater_engine::{Fault, git};
+use headwater_engine::{Fault, git, without_bom};
 use headwater_queries::host::Host;
 use serde_json::json;
 
@@ -91,10 +91,17 @@ fn server(host: Host, site: &Site<'_>) -> Result<Vec<Piece>, Fault> {
             let (file, table) = (".codex/config.toml", "[mcp_servers.headwater]");
             let args = entry["args"].to_string().replace(',', ", ");
             let text = format!("{table}\ncommand = {}\nargs = {args}", entry["command"]);
-            let is_theirs = site
-                .users_text(file)?
-                .lines()
-                .any(|it| it.replace(['"', ' '], "").starts_with(table));
+            let (users, parse) =
+                (site.users_text(file)?, |it: &str| without_bom(it).parse::<toml::Table>());
+            let is_theirs = parse(&users).is_ok_and(|it| {
+                it.get("mcp_servers").is_some_and(|it| it.get("headwater").is_some())
+            });
+            if !is_theirs && let Err(error) = parse(&format!("{users}\n{text}")) {
+                let message =
+                    format!("cannot add `{table}`, so nothing was written: {}", error.message());
+                let remedy = "fix the TOML, and give each server a table of its own";
+                return Err(Fault::new(message, remedy).in_file(file));
+            }
             (!is_theirs).then(|| Piece::block(file, text))
         }
     };

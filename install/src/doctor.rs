@@ -86,7 +86,7 @@ fn is_current(mut db: Database) -> Result<(), String> {
 
 fn files(root: &Utf8Path, today: Date, target: Target) -> Result<(), String> {
     let site = plan(root, today, &[target], Request::Install(None)).map_err(|it| it.to_string())?;
-    match Vec::from_iter(site.drift()).join(", ") {
+    match Vec::from_iter(site.stale_files()).join(", ") {
         paths if paths.is_empty() => Ok(()),
         paths => Err(format!("out of date: {paths}; run `headwater install {target}`")),
     }
@@ -104,7 +104,8 @@ fn gate(root: &Utf8Path) -> Result<(), String> {
 fn guards(root: &Utf8Path) -> Result<(), String> {
     let output = shell(root, &format!("sh {GUARD}"), "")?;
     match output.status.success() {
-        true => binary(root).map_err(|_| "they do not run; see to the PATH first".into()),
+        true => binary(root)
+            .map_err(|_| "they do not run; check that `headwater` is on the PATH".into()),
         false => Err("they would refuse one now; run `headwater guard` to see why".into()),
     }
 }
@@ -125,7 +126,7 @@ fn hook(root: &Utf8Path, sample: &Sample) -> Result<(), String> {
     } else {
         return Ok(());
     };
-    Err(format!("{problem}; see to the PATH first"))
+    Err(format!("{problem}; check that `headwater` is on the PATH"))
 }
 
 fn shell(root: &Utf8Path, script: &str, input: &str) -> Result<Output, String> {

@@ -1,6 +1,6 @@
 //! The skills, the maintainer and the always-loaded lines, each where a host reads it.
 
-use headwater_engine::Fault;
+use headwater_engine::{Fault, without_bom};
 use headwater_queries::host::Host;
 use serde_json::Value;
 
@@ -28,9 +28,8 @@ pub(crate) fn pieces(host: Host, receipt: &Receipt, site: &Site<'_>) -> Result<V
     let mut pieces = Vec::from(SKILLS.map(skill));
     pieces.push(agent(host, has_claude, MAINTAINER));
     // VS Code would load each rule twice. Its settings may hold comments, and then stay as they are.
-    let has_plain_settings =
-        site.read(VS_CODE_SETTINGS)?.is_none_or(|it| serde_json::from_str::<Value>(&it).is_ok());
-    if host == Host::Copilot && has_claude && has_plain_settings {
+    let is_plain = |text: String| serde_json::from_str::<Value>(without_bom(&text)).is_ok();
+    if host == Host::Copilot && has_claude && site.read(VS_CODE_SETTINGS)?.is_none_or(is_plain) {
         let keys = ["chat.instructionsFilesLocations", ".claude/rules"];
         pieces.push(Piece::member(VS_CODE_SETTINGS, &keys, false.into()));
     }

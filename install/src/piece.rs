@@ -27,7 +27,7 @@ pub(crate) enum Piece {
     },
     /// An item of a list in a JSON file.
     Item { path: String, keys: Vec<String>, value: Value },
-    /// Marked lines at the end of a text file.
+    /// Marked lines in a text file.
     Block {
         path: String,
         #[serde(skip)]

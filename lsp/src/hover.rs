@@ -1,8 +1,7 @@
 //! Hovers and code lenses: what a document is, and which ones govern a file.
 
 use gen_lsp_types::{
-    CodeLens, CodeLensParams, Command, Contents, Hover, MarkupContent, MarkupKind,
-    TextDocumentPositionParams,
+    CodeLens, Command, Contents, Hover, MarkupContent, MarkupKind, TextDocumentPositionParams,
 };
 use headwater_engine::corpus::page_at;
 use headwater_queries::explain::governing_docs;
@@ -32,18 +31,13 @@ pub(crate) fn hover(view: &View, at: &TextDocumentPositionParams) -> Option<Hove
 }
 
 /// A label above the first line for each document that governs the file.
-pub(crate) fn lenses(view: &View, params: &CodeLensParams) -> Option<Vec<CodeLens>> {
+pub(crate) fn lenses(view: &View, path: &str) -> Vec<CodeLens> {
     let lens = |pointer: &Pointer| {
         let words: Vec<_> = name(pointer).split_whitespace().collect();
         let title = format!("Governed by {}", words.join(" "));
         CodeLens { command: Some(Command { title, ..Command::default() }), ..CodeLens::default() }
     };
-    Some(
-        governors(view, &view.workspace.path(&params.text_document.uri)?)
-            .iter()
-            .map(lens)
-            .collect(),
-    )
+    governors(view, path).iter().map(lens).collect()
 }
 
 fn governors(view: &View, path: &str) -> Vec<Pointer> {

@@ -1,5 +1,6 @@
 //! What the server offers, and which function answers each request.
 
+use gen_lsp_types::CodeLensParams;
 use headwater_engine::Fault;
 use lsp_server::{ErrorCode, ResponseError};
 use serde::Serialize;
@@ -43,7 +44,9 @@ pub(crate) fn answer(view: &View, method: &str, params: Value) -> Reply {
     let mut warnings = Vec::new();
     let result = match method {
         "textDocument/codeAction" => call(params, |it| Ok(diagnostics::fixes(view, it))),
-        "textDocument/codeLens" => call(params, |it| Ok(hover::lenses(view, it))),
+        "textDocument/codeLens" => call(params, |it: &CodeLensParams| {
+            Ok(view.workspace.path(&it.text_document.uri).map(|it| hover::lenses(view, &it)))
+        }),
         "textDocument/completion" => call(params, |it| Ok(completion::complete(view, it))),
         "textDocument/definition" => call(params, |it| Ok(navigation::definition(view, it))),
         "textDocument/hover" => call(params, |it| Ok(hover::hover(view, it))),
@@ -59,10 +62,7 @@ pub(crate) fn answer(view: &View, method: &str, params: Value) -> Reply {
 
 /// There are none for an editor that cannot be told of a change in them.
 pub(crate) fn open_lenses(view: &View) -> Lenses {
-    let lenses = |path: &String| {
-        let params = json!({ "textDocument": { "uri": view.workspace.uri(path) } });
-        (path.clone(), answer(view, "textDocument/codeLens", params).result.unwrap_or_default())
-    };
+    let lenses = |path: &String| (path.clone(), json!(hover::lenses(view, path)));
     view.workspace.open.keys().filter(|_| view.workspace.refreshes_lenses).map(lenses).collect()
 }
 

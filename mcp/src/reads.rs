@@ -87,7 +87,7 @@ pub(crate) const TOOLS: &[Tool] = &[
             It reports what is broken or stale in the whole corpus, with a remedy for each \
             finding, as `headwater check` does.",
         parameters: &[REPORT_FORMAT],
-        handler: Handler::Read(|db, it| Answer::text(check_report(db, it))),
+        handler: Handler::Read(|db, it| Ok(Answer::text(check_report(db, it)))),
     },
     Tool {
         name: "drift",
@@ -121,11 +121,8 @@ fn plain() -> Palette {
     Palette::new(false)
 }
 
-fn found<T>(answer: Result<T, Fault>, text: fn(&T, Palette) -> String) -> Answer {
-    match answer {
-        Ok(it) => Answer::text(text(&it, plain())),
-        Err(fault) => Answer { is_error: true, ..Answer::text(format!("{fault}\n")) },
-    }
+fn found<T>(answer: Result<T, Fault>, text: fn(&T, Palette) -> String) -> Result<Answer, Fault> {
+    Ok(Answer::text(text(&answer?, plain())))
 }
 
 fn route(session: &mut Session<'_>, arguments: Arguments<'_>) -> Result<Answer, Fault> {
@@ -151,17 +148,15 @@ fn drift(session: &mut Session<'_>, arguments: Arguments<'_>) -> Result<Answer, 
     })
 }
 
-fn governing(db: &Database, arguments: Arguments<'_>) -> Answer {
-    let path = arguments.text("path");
-    let (text, mut value) = match explain::governing_docs(db, path) {
-        Ok(it) => (lookup::governing_text(&it, plain()), lookup::governing_value(&it)),
-        Err(fault) => return Answer { is_error: true, ..Answer::text(format!("{fault}\n")) },
-    };
+fn governing(db: &Database, arguments: Arguments<'_>) -> Result<Answer, Fault> {
+    let docs = explain::governing_docs(db, arguments.text("path"))?;
+    let (text, mut value) =
+        (lookup::governing_text(&docs, plain()), lookup::governing_value(&docs));
     // An empty list alone would not tell an ungoverned file from a folder or a wrong path.
-    if value["pointers"] == json!([]) {
+    if docs.pointers.is_empty() {
         value["note"] = json!(text.trim_end());
     }
-    Answer::both(text, value)
+    Ok(Answer::both(text, value))
 }
 
 pub(crate) fn check_report(db: &Database, arguments: Arguments<'_>) -> String {
@@ -171,12 +166,12 @@ pub(crate) fn check_report(db: &Database, arguments: Arguments<'_>) -> String {
     report::check::render(db, &check::check(db), style)
 }
 
-fn kinds(db: &Database, arguments: Arguments<'_>) -> Answer {
+fn kinds(db: &Database, arguments: Arguments<'_>) -> Result<Answer, Fault> {
     let kinds = kinds::kinds(db);
     let value = report::kinds::value(&kinds);
     let text = match arguments.text("format") {
         "json" => report::json(&value),
         _ => report::kinds::text(&kinds, plain()),
     };
-    Answer::both(text, value)
+    Ok(Answer::both(text, value))
 }

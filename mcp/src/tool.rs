@@ -19,8 +19,8 @@ pub(crate) struct Tool {
 }
 
 pub(crate) enum Handler {
-    Read(fn(&Database, Arguments<'_>) -> Answer),
-    /// A read that may need both a profile's view and the whole repository.
+    Read(fn(&Database, Arguments<'_>) -> Result<Answer, Fault>),
+    /// A read that needs more than one database, such as a profile's view and the whole repository.
     Ask(fn(&mut Session<'_>, Arguments<'_>) -> Result<Answer, Fault>),
     Write(fn(&mut Database, Arguments<'_>) -> Written),
 }
@@ -65,7 +65,7 @@ impl Tool {
     pub(crate) fn call(&self, session: &mut Session<'_>, given: &Object) -> Value {
         let answer = Arguments::new(self.parameters, given).and_then(|it| {
             session.attempt(|session| match self.handler {
-                Handler::Read(read) => Ok(session.database()?.answer(|db| read(db, it))),
+                Handler::Read(read) => session.database()?.answer(|db| read(db, it)),
                 Handler::Ask(ask) => ask(session, it),
                 Handler::Write(write) => session.write(self.name, |db| write(db, it)),
             })

@@ -10,7 +10,8 @@ use crate::recall::targets;
 use crate::stats::Rate;
 use crate::verdict::Verdict;
 
-/// What came of the ways on that sessions were offered. One sufficed if its session was satisfied.
+/// What sessions did with the pointers or relations that they were offered. An offer is a hit if
+/// it was followed in a satisfied session.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Scent {

@@ -93,7 +93,7 @@ pub struct Config {
     pub answer_keys: IndexMap<String, Vec<String>>,
     pub(crate) sets: IndexMap<String, Vec<String>>,
     /// Unknown keys are legal, but these look like mistyped ones.
-    pub(crate) slips: Vec<Fault>,
+    pub(crate) typos: Vec<Fault>,
 }
 
 /// What a tier may spend, and on which arms.
@@ -171,7 +171,7 @@ fn parse(file: &Node) -> Result<Config, Fault> {
         folds: paths(file.get("folds"))?,
         answer_keys: path_lists(file.get("answer_keys"))?,
         sets: file.get("sets").map(sets).transpose()?.unwrap_or_default(),
-        slips: slips(file, KEYS).collect(),
+        typos: typos(file, KEYS).collect(),
         scenarios: Scenarios::read(file)?,
         ..Config::default()
     };
@@ -180,7 +180,7 @@ fn parse(file: &Node) -> Result<Config, Fault> {
     }
     for member in tiers {
         let tier = member.key.parse().map_err(|it: Fault| it.at(member.key_span))?;
-        config.slips.extend(slips(&member.value, TIER_KEYS));
+        config.typos.extend(typos(&member.value, TIER_KEYS));
         let mut envelope = envelope(tier, &member.value)?;
         for &arm in &envelope.arms {
             let Arm::Scenario(number) = arm else { continue };
@@ -195,7 +195,7 @@ fn parse(file: &Node) -> Result<Config, Fault> {
     Ok(config)
 }
 
-fn slips<'a>(node: &'a Node, keys: &'a str) -> impl Iterator<Item = Fault> + 'a {
+fn typos<'a>(node: &'a Node, keys: &'a str) -> impl Iterator<Item = Fault> + 'a {
     node.members().iter().filter_map(move |member| {
         let meant = suggest::nearest(&member.key, keys.split(' '))?;
         let message = format!("the key `{}` is unknown, and has no effect", member.key);

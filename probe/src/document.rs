@@ -121,8 +121,8 @@ impl Examines {
 pub struct Probes {
     /// Sorted by identifier.
     pub(crate) known: Vec<Probe>,
-    /// Of those that cannot be named or classed. A selection that passed over one would give a
-    /// rate over a denominator that nobody declared.
+    /// Errors of probes that cannot be identified or read. Skipping one would silently change the
+    /// denominator of a rate.
     pub(crate) faults: Vec<Fault>,
 }
 

@@ -125,9 +125,15 @@ pub fn plan(db: &dyn Db, config: &Config, request: &Request) -> Result<Plan, Vec
     if !unfit.is_empty() {
         return Err(unfit);
     }
-    let doubts = probes.iter().flat_map(|it| doubts(it, config));
+    let unknown = config.answer_keys.keys().filter(|id| all.known.iter().all(|it| it.id != **id));
+    let unknown = unknown.map(|id| {
+        let message =
+            format!("`{id}` under `answer_keys` is no probe, so its paths are not hidden");
+        Fault::new(message, "use the `id` of a probe").in_file(CONFIG_PATH)
+    });
+    let of_probes = probes.iter().flat_map(|it| warnings(it, config));
     let plan = Plan {
-        warnings: config.slips.iter().cloned().chain(doubts).collect(),
+        warnings: config.typos.iter().cloned().chain(unknown).chain(of_probes).collect(),
         identity: Identity {
             lock: db.lock().digest,
             tree: identity::tree(db),
@@ -207,17 +213,17 @@ fn select(all: &Probes, config: &Config, request: &Request) -> Result<Vec<Probe>
             Fault::new(format!("there is no set `{name}`"), remedy)
         })
     });
-    let members = members.transpose()?;
-    for id in members.into_iter().flatten() {
-        all.find(id).map_err(|it| it.in_file(CONFIG_PATH))?;
-    }
-    let excluded = request.exclude.iter().map(|it| all.find(it)).collect::<Result<Vec<_>, _>>()?;
+    let find =
+        |names: &[String]| names.iter().map(|it| all.find(it)).collect::<Result<Vec<_>, _>>();
+    let members = members.transpose()?.map(|it| find(it)).transpose();
+    let members = members.map_err(|it| it.in_file(CONFIG_PATH))?;
+    let excluded = find(&request.exclude)?;
     let mut probes = all.known.clone();
     if probes.is_empty() {
         return Err(Fault::new("the corpus has no probe", "write one with `headwater new probe`"));
     }
     probes.retain(|probe| {
-        members.is_none_or(|it| it.contains(&probe.id))
+        members.as_ref().is_none_or(|it| it.contains(&probe))
             && request.category.is_none_or(|it| it == probe.category)
             && !excluded.contains(&probe)
     });
@@ -227,8 +233,8 @@ fn select(all: &Probes, config: &Config, request: &Request) -> Result<Vec<Probe>
     }
 }
 
-/// What may spoil the sessions of a probe, and may also be meant.
-fn doubts(probe: &Probe, config: &Config) -> impl Iterator<Item = Fault> {
+/// What may spoil the sessions of a probe, but may be intended.
+fn warnings(probe: &Probe, config: &Config) -> impl Iterator<Item = Fault> {
     let unbound = probe.examines.unbound.iter().map(|&span| {
         Fault::new("this entry binds to nothing, so it is not examined", "correct it").at(span)
     });

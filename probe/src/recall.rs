@@ -1,7 +1,5 @@
 //! Makes the record of what a run saw: at the run, or for a transcript without one from git.
 
-use std::collections::BTreeMap;
-
 use headwater_engine::graph::outgoing;
 use headwater_engine::{Database, Db, Options, Source, Tree, git};
 use headwater_queries::route::{BUDGET, route};
@@ -80,6 +78,6 @@ pub fn at_present(db: &Database, transcript: &Transcript) -> Option<Recorded> {
         .ok()
         .filter(|it| it.is_recovered && !it.has_moved(db))?;
     let selection = Vec::from_iter(run.selection.into_iter().cloned());
-    let surroundings: BTreeMap<_, _> = identity::surroundings(db, &config);
+    let surroundings = identity::surroundings(db, &config);
     Some(Recorded { surroundings, ..observe(db, &config, &selection, transcript, |_| None) })
 }

@@ -36,7 +36,7 @@ impl Recorded {
             .lines()
             .map(str::trim_end)
             .skip_while(|it| it.strip_prefix("## ") != Some(HEADING));
-        let mut block = lines.skip_while(|it| !it.starts_with("```")).peekable();
+        let mut block = lines.skip_while(|it| !it.starts_with("```"));
         block.next()?;
         Some(serde_json::from_str(&String::from_iter(
             block.take_while(|it| !it.starts_with("```")),

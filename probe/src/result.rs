@@ -95,6 +95,7 @@ impl Grade<'_> {
         let claim = match self.identity.tier.as_str() {
             "campaign" => "The governance claim",
             "documentation" => "The documentation claim",
+            "additive" => "The layer claim",
             tier => {
                 return format!(
                     "Every claim is unmeasured: the {tier} tier has no counterfactual."

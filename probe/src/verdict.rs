@@ -1,4 +1,5 @@
-//! The five predicates. They read only tool calls, and give no verdict where a session could not have failed.
+//! The five predicates. They read only what the recorder observed, and give no verdict where a
+//! session could not have failed.
 
 use std::fmt;
 
@@ -110,7 +111,7 @@ impl Verdict {
         }
     }
 
-    /// `None` leaves the denominator of a rate.
+    /// `None` if the session does not count in a rate.
     pub(crate) fn is_satisfied(&self) -> Option<bool> {
         match self {
             Verdict::Satisfied { .. } => Some(true),

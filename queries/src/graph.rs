@@ -64,7 +64,7 @@ pub fn whole(db: &Database) -> Graph {
     for &page in pages(db) {
         let Some(pointer) = pointer_to(db, page).clone() else { continue };
         let state = outline(db, page).state.clone();
-        let stage = state.as_ref().and_then(|it| db.taxonomy().state(it)?.stage());
+        let stage = outline(db, page).stage(db.taxonomy());
         let findings = findings.remove(page.path(db)).unwrap_or_default();
         places.insert(Place::Page(page), nodes.len());
         nodes.push(Node::Document(Box::new(Document { pointer, state, stage, findings })));

@@ -96,11 +96,11 @@ pub fn loaded(db: &dyn Db, host: Host) -> Vec<Loaded> {
             &[".claude/skills"],
             &[".claude/agents", ".claude/commands"],
         ),
-        Host::Codex if text(db, "AGENTS.override.md").is_some() => {
-            (&["AGENTS.override.md"], ".codex/standards", &[".agents/skills"], &[".codex/agents"])
-        }
         Host::Codex => {
-            (&["AGENTS.md"], ".codex/standards", &[".agents/skills"], &[".codex/agents"])
+            let is_overridden = text(db, "AGENTS.override.md").is_some();
+            let file: &[&str] =
+                if is_overridden { &["AGENTS.override.md"] } else { &["AGENTS.md"] };
+            (file, ".codex/standards", &[".agents/skills"], &[".codex/agents"])
         }
         Host::Cursor => (
             &["AGENTS.md", ".cursorrules"],
@@ -128,7 +128,7 @@ pub fn loaded(db: &dyn Db, host: Host) -> Vec<Loaded> {
         }
         next += 1;
     }
-    // The session hook reads all of Codex's out.
+    // Codex loads no rule by its path, so the session hook prints them all.
     let rule_files = if host == Host::Codex { files_in(db, rules) } else { always_applied(db) };
     found.extend(
         rule_files

@@ -1,7 +1,7 @@
 //! A pointer says which document to open and why it may be worth it. It never holds content.
 
 use headwater_engine::page::{outline, role_value};
-use headwater_engine::taxonomy::{Role, Stage};
+use headwater_engine::taxonomy::Role;
 use headwater_engine::{Db, Id, Source};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,9 +32,6 @@ pub fn pointer_to(db: &dyn Db, page: Source) -> Option<Pointer> {
         purpose: db.taxonomy().purpose_of(kind).map(|(name, _)| name.to_owned()),
         summary: role_value(db, page, Role::Scent).map(str::to_owned),
         is_unwarranted: outline.is_unwarranted,
-        terminal_state: outline
-            .state
-            .clone()
-            .filter(|_| outline.stage(db.taxonomy()) == Some(Stage::Terminal)),
+        terminal_state: outline.state.clone().filter(|_| outline.is_retired(db.taxonomy())),
     })
 }

@@ -1,14 +1,13 @@
-//! Small readings of the documents that several answers share.
+//! Small facts about documents that several answers share.
 
 use headwater_engine::corpus::pages;
 use headwater_engine::graph::{Half, successors};
 use headwater_engine::page::outline;
-use headwater_engine::taxonomy::Stage;
 use headwater_engine::yaml::Node;
 use headwater_engine::{Database, Db, Source, read_day};
 use jiff::civil::Date;
 
-/// On threads, before an index asks for them one by one.
+/// Reads every outline in parallel, before an index asks for them one by one.
 pub(crate) fn read_outlines(db: &Database) {
     db.warm(pages(db), |db, &page| _ = outline(db, page));
 }
@@ -27,7 +26,7 @@ pub(crate) fn precedence(db: &dyn Db, half: Half) -> Option<(Source, Source)> {
 /// Its state, if it is out of force and nothing took its place, as when it was rejected.
 pub(crate) fn dead_end(db: &dyn Db, page: Source) -> Option<&str> {
     let outline = outline(db, page);
-    let is_over = outline.stage(db.taxonomy()) == Some(Stage::Terminal);
+    let is_over = outline.is_retired(db.taxonomy());
     outline.state.as_deref().filter(|_| is_over && successors(db, page).is_empty())
 }
 

@@ -24,6 +24,14 @@ impl Rehearsal<'_> {
         self.db.answer(ask)
     }
 
+    /// Stages one step of a longer plan, and adds it to that.
+    pub(crate) fn stage_step(&mut self, step: &Plan, whole: &mut Plan) -> Result<(), Fault> {
+        for (path, change) in step.files() {
+            whole.change(path, change.old.clone(), change.new.clone());
+        }
+        self.stage(step)
+    }
+
     pub(crate) fn stage(&mut self, plan: &Plan) -> Result<(), Fault> {
         self.staged.extend(plan.files().map(|(path, _)| path.to_owned()));
         self.db

@@ -114,16 +114,16 @@ impl Settings {
         let mut settings = Settings::default();
         for member in tree.members() {
             let outcome = settings.set(member);
-            settings.pass_over(outcome);
+            settings.skip_on_error(outcome);
         }
         if !settings.faults.is_empty() {
-            // A setting that was passed over could open the gate, so nothing may hide that.
+            // A skipped setting could let errors through, so this rule cannot be switched off.
             settings.rules.remove(Rule::SettingsInvalid.id());
         }
         settings
     }
 
-    fn pass_over(&mut self, outcome: Result<(), Fault>) {
+    fn skip_on_error(&mut self, outcome: Result<(), Fault>) {
         self.faults.extend(outcome.err().map(|it| it.in_file(SETTINGS_PATH)));
     }
 
@@ -133,14 +133,14 @@ impl Settings {
                 value.deserialize::<BTreeMap<String, IgnoredAny>>()?;
                 for rule in value.members() {
                     let outcome = level(rule).map(|it| _ = self.rules.insert(rule.key.clone(), it));
-                    self.pass_over(outcome);
+                    self.skip_on_error(outcome);
                 }
             }
             "citations" => {
                 value.deserialize::<Vec<IgnoredAny>>()?;
                 for item in value.list().unwrap_or_default() {
                     let outcome = glob(item).map(|it| self.citations.push(it));
-                    self.pass_over(outcome);
+                    self.skip_on_error(outcome);
                 }
             }
             "inline_stamps" => self.inline_stamps = Some(value.deserialize()?),

@@ -80,8 +80,8 @@ pub(crate) fn runs<'a>(
 pub fn commands(script: &str) -> Vec<Vec<String>> {
     let (mut scanner, mut lines) = (Scanner::default(), script.lines());
     while let Some(line) = lines.next() {
-        scanner.feed(line);
-        if line.ends_with('\\') {
+        let is_continued = scanner.feed(line);
+        if is_continued {
             continue;
         }
         if scanner.level.quote.is_some() {
@@ -151,7 +151,8 @@ impl Scanner {
         self.level.quote.is_none() && self.outer.iter().all(|it| !it.word.ends_with('$'))
     }
 
-    fn feed(&mut self, line: &str) {
+    /// Returns whether a backslash continues the line.
+    fn feed(&mut self, line: &str) -> bool {
         let mut rest = line.chars().peekable();
         while let Some(c) = rest.next() {
             if self.level.word.is_empty() {
@@ -161,6 +162,7 @@ impl Scanner {
                 (_, '\n') => self.line += 1,
                 (Some(quote), _) if c == quote => self.level.quote = None,
                 (Some('\''), _) => self.level.word.push(c),
+                (_, '\\') if rest.peek().is_none() => return true,
                 (_, '\\') => self.level.word.extend(rest.next_if(|&it| it != '\n')),
                 (_, '`') if self.level.closer == Some('`') => self.close(),
                 (_, '`') => self.open('`', Role::Program),
@@ -173,6 +175,7 @@ impl Scanner {
                 (None, _) => self.unquoted(c, &mut rest),
             }
         }
+        false
     }
 
     fn unquoted(&mut self, c: char, rest: &mut Peekable<Chars<'_>>) {
@@ -257,6 +260,13 @@ mod tests {
             Run::Unclosed => "?".to_owned(),
         });
         names.collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn only_an_unescaped_backslash_outside_a_comment_continues_a_line() {
+        assert_eq!(commands("a \\\n b"), [["a", "b"]]);
+        assert_eq!(commands("a # b \\\nc"), [["a"], ["c"]]);
+        assert_eq!(commands("a b\\\\\nc d"), [["a", "b\\"], ["c", "d"]]);
     }
 
     #[test]

@@ -12,8 +12,8 @@ pub(crate) fn with_others(count: usize) -> String {
     if count > 1 { format!(", with {} more", count - 1) } else { String::new() }
 }
 
-/// Among short words, such as `date` and `data`, one letter makes another word and no slip.
-pub(crate) fn is_slip(written: &str, meant: &str) -> bool {
+/// Among short words, such as `date` and `data`, one letter makes another word, not a typo.
+pub(crate) fn is_typo(written: &str, meant: &str) -> bool {
     written.eq_ignore_ascii_case(meant)
         || (meant.len() > 4
             && strsim::osa_distance(&suggest::fold(written), meant) <= 1 + meant.len() / 12)

@@ -3,7 +3,7 @@
 use headwater_queries::generate::Derived;
 use serde_json::{Value, json};
 
-use crate::{faults, one_line};
+use crate::{faults, one_per_line};
 
 pub fn text(derived: &Derived) -> String {
     let files = derived.files.iter().map(|it| match it.command {
@@ -11,7 +11,7 @@ pub fn text(derived: &Derived) -> String {
         None => format!("{} ({})", it.path, it.shape.name()),
     });
     let mismatches = derived.mismatches.iter().map(|it| format!("mismatch: {it}"));
-    files.chain(mismatches).map(|it| one_line(&it) + "\n").collect()
+    one_per_line(files.chain(mismatches))
 }
 
 pub fn value(derived: &Derived) -> Value {

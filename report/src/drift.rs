@@ -6,7 +6,7 @@ use headwater_queries::drift::{Code, Drift, Level, Passage, Reason};
 use serde_json::{Value, json};
 
 use crate::check::{github, sarif};
-use crate::{FAINT, Palette, STRONG, count, one_line};
+use crate::{FAINT, Palette, STRONG, and_more, count, one_line};
 
 const MOST_REASONS: usize = 3;
 /// A hook's output is read in passing, and an agent pays for each line.
@@ -57,9 +57,7 @@ fn text(db: &dyn Db, drift: &Drift, palette: Palette) -> String {
         text += &format!("{level} {}\n", palette.paint(STRONG, place(passage)));
         let reasons = distinct(passage);
         text.extend(reasons.iter().take(MOST_REASONS).map(|it| reason_text(it, &lines, palette)));
-        if reasons.len() > MOST_REASONS {
-            text += &format!("  and {} more\n", reasons.len() - MOST_REASONS);
-        }
+        text.extend(and_more(reasons.len(), MOST_REASONS));
         text += "\n";
     }
     let reasons = || drift.passages.iter().flat_map(|it| &it.because);
@@ -106,9 +104,7 @@ pub fn brief(drift: &Drift) -> String {
     let total = drift.passages.len();
     let mut text = format!("This change affects {} of the documents:\n", count(total, "passage"));
     text.extend(drift.passages.iter().take(MOST_BRIEF_LINES).map(line));
-    if total > MOST_BRIEF_LINES {
-        text += &format!("  and {} more\n", total - MOST_BRIEF_LINES);
-    }
+    text.extend(and_more(total, MOST_BRIEF_LINES));
     text += "Bring them up to date. `headwater drift` shows the code behind each.\n";
     if total == 0 { String::new() } else { text }
 }

@@ -7,7 +7,7 @@ use headwater_queries::author::supersede::Succession;
 use headwater_queries::author::unlink::Unlinked;
 use serde_json::{Value, json};
 
-use crate::one_line;
+use crate::{one_line, one_per_line};
 
 /// The two ways to govern a path: a command, and front matter to paste.
 pub(crate) fn declaration(relation: &str, pattern: &str) -> [String; 4] {
@@ -110,5 +110,5 @@ fn edges_value(edges: &[(String, String)]) -> Value {
 
 pub fn account(lines: Vec<String>, warnings: &[String]) -> String {
     let warnings = warnings.iter().map(|it| format!("New warning in {it}"));
-    lines.into_iter().chain(warnings).map(|it| one_line(&it) + "\n").collect()
+    one_per_line(lines.into_iter().chain(warnings))
 }

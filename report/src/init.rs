@@ -35,11 +35,11 @@ pub fn text(adoption: &Adoption, request: &Request<'_>) -> String {
     }
 
     if !adoption.held.is_empty() {
-        let (faults, owner) =
-            (count(adoption.held.values().sum(), "older fault"), one_line(request.owner));
+        let (held, owner) =
+            (count(adoption.held.values().sum(), "older finding"), one_line(request.owner));
         let _ = writeln!(
             text,
-            "\nAdoption tasks in the lock hold {faults} for {owner}, until {}:",
+            "\nAdoption tasks in the lock hold {held} for {owner}, until {}:",
             request.until
         );
         text.extend(adoption.held.iter().map(|(rule, number)| format!("  {number} {rule}\n")));

@@ -60,7 +60,7 @@ impl Palette {
         Palette { is_colored }
     }
 
-    pub fn paint(self, style: Style, text: impl Display) -> String {
+    fn paint(self, style: Style, text: impl Display) -> String {
         if self.is_colored { format!("{style}{text}{style:#}") } else { text.to_string() }
     }
 }
@@ -105,11 +105,21 @@ pub fn one_line(text: &str) -> String {
     text.trim().replace(char::is_control, " ")
 }
 
+/// Each item as [`one_line`], with a line end.
+pub fn one_per_line(items: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    items.into_iter().map(|it| one_line(it.as_ref()) + "\n").collect()
+}
+
 /// A title, one indented line for each item, and a blank line. Nothing, if there is no item.
 pub fn listing(title: &str, items: impl IntoIterator<Item = impl Display>) -> String {
     let line = |item: &dyn Display| format!("  {}\n", one_line(&item.to_string()));
     let lines: String = items.into_iter().map(|it| line(&it)).collect();
     if lines.is_empty() { lines } else { format!("{title}\n{lines}\n") }
+}
+
+/// The last line of a list that was cut short.
+fn and_more(all: usize, shown: usize) -> Option<String> {
+    (all > shown).then(|| format!("  and {} more\n", all - shown))
 }
 
 /// The least width of a label in [`facts`].

@@ -41,7 +41,7 @@ pub fn holder_text(it: &Holder, palette: Palette) -> String {
         None => format!("{} [has no kind]", one_line(&it.path)),
     };
     let rivals = it.rivals.iter().map(|it| format!("  also claimed by {}\n", one_line(it)));
-    format!("{first}\n{}", rivals.collect::<Vec<_>>().concat())
+    format!("{first}\n{}", String::from_iter(rivals))
 }
 
 pub fn holder_value(it: &Holder) -> Value {

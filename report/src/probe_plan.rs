@@ -90,12 +90,7 @@ pub fn delta_value(arm: Arm, delta: &Delta) -> Value {
 pub fn value(planned: &Result<Plan, Vec<Fault>>, config: &Config) -> Value {
     let plan = match planned {
         Ok(plan) => plan,
-        Err(faults) => {
-            let refusals = faults.iter().map(|it| {
-                json!({"message": it.message, "remedy": it.remedy, "path": it.path, "line": it.span.line})
-            });
-            return json!({"starts": false, "refusals": refusals.collect::<Value>()});
-        }
+        Err(faults) => return json!({"starts": false, "refusals": crate::faults(faults)}),
     };
     let identity = &plan.identity;
     let sessions = plan.sessions().map(|it| {

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 
 use crate::{count, listing};
 
-/// The JSON has all.
+/// The most entries of a list in the text. The JSON has all of them.
 const LISTED: usize = 10;
 
 pub fn text(log: &Log, report: &Report) -> String {

@@ -10,13 +10,13 @@ use crate::{Palette, one_line};
 /// The bytes of a long line that are shown on each side of where a span starts.
 const REACH: usize = 160;
 
-pub struct Diagnostic<'a> {
-    pub level: Level<'static>,
-    pub rule: Option<&'a str>,
-    pub message: &'a str,
-    pub remedy: &'a str,
-    pub path: Option<&'a str>,
-    pub span: Span,
+pub(crate) struct Diagnostic<'a> {
+    pub(crate) level: Level<'static>,
+    pub(crate) rule: Option<&'a str>,
+    pub(crate) message: &'a str,
+    pub(crate) remedy: &'a str,
+    pub(crate) path: Option<&'a str>,
+    pub(crate) span: Span,
 }
 
 pub fn fault(level: Level<'static>, fault: &Fault, text: Option<&str>, palette: Palette) -> String {
@@ -27,7 +27,7 @@ pub fn fault(level: Level<'static>, fault: &Fault, text: Option<&str>, palette: 
 }
 
 impl Diagnostic<'_> {
-    pub fn render(self, lines: Option<&Lines<'_>>, palette: Palette) -> String {
+    pub(crate) fn render(self, lines: Option<&Lines<'_>>, palette: Palette) -> String {
         let title = self.level.primary_title(one_line(self.message));
         let mut group =
             Group::with_title(self.rule.into_iter().fold(title, |it, rule| it.id(rule)));

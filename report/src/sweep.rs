@@ -25,7 +25,7 @@ pub fn briefing(slice: &Slice) -> String {
         return text
             + "\nThere is nothing to read. `--under` takes a folder or a document, and no glob.\n";
     }
-    text += "\nRead each one whole. Report only faults of the classes below, which `check` cannot \
+    text += "\nRead each one whole. Report only problems of the classes below, which `check` cannot \
              see. A person decides on each, so change nothing.\n\n## Documents\n\n";
     text.extend(slice.documents.iter().map(member));
     text += "\n## Edges that are declared already\n\n";

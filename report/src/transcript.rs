@@ -8,7 +8,7 @@ use headwater_probes::transcript::Transcript;
 use headwater_probes::{behaviour, grade, recall};
 use serde_json::{Value, json};
 
-use crate::{count, one_line};
+use crate::{count, one_per_line};
 
 /// An answer in both of its forms.
 pub struct Report {
@@ -34,7 +34,7 @@ pub fn record(db: &Database, file: &Named) -> Result<Report, Fault> {
     )];
     lines.extend(run.notes(db));
     let json = json!({"identity": identity, "sessions": run.sessions.len()});
-    Ok(Report { text: text(&lines), json: with_intake(db, &run, json) })
+    Ok(Report { text: one_per_line(lines), json: with_intake(db, &run, json) })
 }
 
 /// Grades the first file, against the others and those in the corpus.
@@ -71,7 +71,7 @@ pub fn grade(db: &Database, files: &[Named], as_page: bool) -> Result<Report, Fa
             .collect();
         return Ok(Report { text: grade.html(&notes, routing), json });
     }
-    let notes = text(&notes);
+    let notes = one_per_line(notes);
     let gap = if notes.is_empty() { "" } else { "\n" };
     Ok(Report { text: format!("{notes}{gap}{}", grade.markdown(Some(routing))), json })
 }
@@ -91,7 +91,7 @@ pub fn stale(db: &Database) -> Report {
                     "state": state,
                     "read_set_moved": it.read_set_moved,
                     "changed": it.changed,
-                "surroundings": it.surroundings,
+                    "surroundings": it.surroundings,
                 }));
             }
             Err(fault) => {
@@ -105,12 +105,12 @@ pub fn stale(db: &Database) -> Report {
     if lines.is_empty() {
         lines.push("the corpus has no transcript".to_owned());
     }
-    Report { text: text(&lines), json: json!({"transcripts": items}) }
+    Report { text: one_per_line(lines), json: json!({"transcripts": items}) }
 }
 
 pub fn refused(fault: &Fault) -> Report {
     Report {
-        text: text(&[format!("refused: {fault}")]),
+        text: one_per_line([format!("refused: {fault}")]),
         json: json!({"refusal": fault.to_string()}),
     }
 }
@@ -144,8 +144,4 @@ fn with_intake(db: &Database, run: &Run<'_>, mut json: Value) -> Value {
     json["read_set_moved"] = run.has_moved(db).into();
     json["dropped"] = json!(run.dropped);
     json
-}
-
-fn text(lines: &[String]) -> String {
-    lines.iter().map(|it| one_line(it) + "\n").collect()
 }

@@ -105,7 +105,7 @@ impl<'a> Editor<'a> {
                 let length = bytes.len();
                 (0..length / 200).for_each(|_| bytes[self.rng.usize(..length)] ^= 1);
             }
-            // A new file, since the resident database has the old one mapped.
+            // A new file, since a one-shot database may still have the old one mapped.
             fs::remove_file(&path).unwrap();
             fs::write(path, bytes).unwrap();
         }

@@ -6,7 +6,7 @@ use headwater_queries::explain::{corpus_file, typed_in};
 use headwater_report as report;
 use serde_json::json;
 
-use crate::context::{self, Context, Outcome};
+use crate::context::{Context, Outcome};
 use crate::flags::parse_path;
 
 #[derive(clap::Args)]
@@ -33,11 +33,10 @@ impl Args {
         let verified: Vec<_> = verified.iter().map(|(page, it)| (&**page, it.as_deref())).collect();
         manifest::record(&cx.root()?, &self.base, &self.out_dir, &verified)?;
         let manifest = self.out_dir.join("manifest");
-        cx.print(match self.json {
+        cx.succeed(match self.json {
             true => report::versioned(json!({"manifest": manifest.as_str()})),
             false => format!("{manifest}\n"),
-        })?;
-        Ok(context::status(true))
+        })
     }
 
     /// Each document that was re-read, by its path from the root, and perhaps one of its targets.
@@ -48,7 +47,7 @@ impl Args {
         if written.is_empty() {
             return Ok(Vec::new());
         }
-        let folder = cx.subfolder().unwrap_or_default();
+        let folder = cx.subfolder();
         cx.ask(|db| {
             let locate = |&(page, target): &(&String, Option<&String>)| {
                 // The reference engine records a document that it does not know, too.

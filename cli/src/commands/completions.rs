@@ -1,7 +1,5 @@
 //! `headwater completions`.
 
-use std::process::ExitCode;
-
 use clap::CommandFactory;
 
 use crate::Cli;
@@ -17,7 +15,6 @@ impl Args {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "headwater", &mut script);
-        cx.print(script)?;
-        Ok(ExitCode::SUCCESS)
+        cx.succeed(script)
     }
 }

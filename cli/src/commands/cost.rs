@@ -1,7 +1,5 @@
 //! `headwater cost`.
 
-use std::process::ExitCode;
-
 use headwater_queries::host::Host;
 use headwater_queries::loaded::{Loaded, loaded};
 use headwater_report::{self as report, one_line};
@@ -37,10 +35,9 @@ impl Args {
                 .map(|it| json!({"path": it.path, "layer": it.layer.name(), "bytes": it.bytes}));
             json!({"host": host, "bytes": total(items), "files": Vec::from_iter(files)})
         };
-        cx.print(match self.json {
+        cx.succeed(match self.json {
             true => report::versioned(json!({"hosts": Vec::from_iter(hosts.iter().map(value))})),
             false => hosts.iter().map(text).collect(),
-        })?;
-        Ok(ExitCode::SUCCESS)
+        })
     }
 }

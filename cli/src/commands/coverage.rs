@@ -1,7 +1,5 @@
 //! `headwater coverage`: how much of the governed scope has a document.
 
-use std::process::ExitCode;
-
 use headwater_queries::coverage::coverage;
 use headwater_report as report;
 
@@ -16,13 +14,12 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
-        cx.print(cx.ask(|db| {
+        cx.succeed(cx.ask(|db| {
             if self.json {
                 report::versioned(report::coverage::value(coverage(db)))
             } else {
                 report::coverage::text(coverage(db))
             }
-        })?)?;
-        Ok(ExitCode::SUCCESS)
+        })?)
     }
 }

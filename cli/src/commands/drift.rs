@@ -104,7 +104,7 @@ fn locate(
     before: Option<&Database>,
     written: &Utf8PathBuf,
 ) -> Result<String, Fault> {
-    let from_here = path::join(&cx.subfolder().unwrap_or_default(), written.as_str());
+    let from_here = path::join(&cx.subfolder(), written.as_str());
     let spellings = db.tree().locate(written.as_str()).into_iter().flatten();
     let spellings = Some(from_here).filter(|_| written.is_relative()).into_iter().chain(spellings);
     let was_there = |it: &String| {

@@ -1,7 +1,6 @@
 //! `headwater explain`: what one document is, owes and is tied to, or what governs a code path.
 
 use std::num::NonZeroUsize;
-use std::process::ExitCode;
 
 use clap::builder::PossibleValue;
 use headwater_engine::{Database, Db, Fault};
@@ -58,7 +57,7 @@ pub(super) fn ask_about<T>(
     written: &str,
     query: fn(&Database, &str) -> Result<T, Fault>,
 ) -> Result<T, Fault> {
-    let folder = cx.subfolder().unwrap_or_default();
+    let folder = cx.subfolder();
     cx.ask(|db| query(db, &typed_in(db, &folder, written)))?
 }
 
@@ -71,17 +70,16 @@ impl Args {
             return Err(Fault::new("`explain` takes one target", remedy).into());
         }
         let explanation = ask_about(cx, &self.target, explain)?;
-        cx.print(if self.json {
+        cx.succeed(if self.json {
             let paths_at_most = self.paths_at_most.map_or(usize::MAX, NonZeroUsize::get);
             report::explain::json(&explanation, paths_at_most)
         } else {
             report::explain::text(&explanation, cx.palette())
-        })?;
-        Ok(ExitCode::SUCCESS)
+        })
     }
 
     fn run_aspects(&self, cx: &Context) -> Outcome {
-        let folder = cx.subfolder().unwrap_or_default();
+        let folder = cx.subfolder();
         let (text, success) = cx.ask(|db| {
             let written = std::iter::once(&self.target).chain(&self.more);
             let paths: Vec<_> =

@@ -5,7 +5,7 @@ use headwater_engine::{Database, Db, Fault, suggest};
 use headwater_queries::export;
 use headwater_queries::generate::{Generated, plan_exports};
 use headwater_report::generated::changes;
-use headwater_report::{count, one_line};
+use headwater_report::{count, one_per_line};
 use jiff::civil::Date;
 
 use super::writing::Writing;
@@ -37,8 +37,7 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
         if let Some(format) = self.format.as_deref().or(self.json.then_some("json")) {
-            cx.print(cx.ask(|db| self.one(db, format))??)?;
-            return Ok(context::status(true));
+            return cx.succeed(cx.ask(|db| self.one(db, format))??);
         }
         let generated = cx.ask(|db| self.plan(db))??;
         let account = self.account(&generated);
@@ -72,7 +71,7 @@ impl Args {
         let changed = changes(plan, self.check, "export").into_iter();
         let declined = declined.iter().map(|it| format!("declined: {it}"));
         let current = plan.is_empty().then(|| count(outputs.len(), "export") + " up to date");
-        changed.chain(declined).chain(current).map(|it| one_line(&it) + "\n").collect()
+        one_per_line(changed.chain(declined).chain(current))
     }
 
     fn one(&self, db: &dyn Db, format: &str) -> Result<String, Fault> {

@@ -2,7 +2,7 @@
 
 use headwater_queries::generate::{self, Generated};
 use headwater_report::generated::changes;
-use headwater_report::{count, faults, one_line};
+use headwater_report::{count, faults, one_per_line};
 use serde_json::json;
 
 use super::writing::Writing;
@@ -71,6 +71,6 @@ impl Args {
         if generated.plan.is_empty() && !(self.check && self.rule_files) {
             lines.push(format!("{} up to date", count(generated.outputs.len(), "generated file")));
         }
-        lines.iter().map(|it| one_line(it) + "\n").collect()
+        one_per_line(lines)
     }
 }

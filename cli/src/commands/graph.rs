@@ -1,7 +1,5 @@
 //! `headwater graph`: the documents and their edges, as a diagram or a page.
 
-use std::process::ExitCode;
-
 use headwater_engine::Fault;
 use headwater_queries::drift;
 use headwater_queries::explain::typed_in;
@@ -34,7 +32,7 @@ const MERMAID_LIMITS: (usize, usize) = (500, 50_000);
 
 impl Args {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
-        let folder = cx.subfolder().unwrap_or_default();
+        let folder = cx.subfolder();
         let (output, edges) = cx.ask(|db| {
             let graph = match &self.target {
                 Some(target) => around(db, &typed_in(db, &folder, target), self.depth)?,
@@ -59,7 +57,6 @@ impl Args {
                 "name a target, lower `--depth`, or use `--format html`",
             ));
         }
-        cx.print(output)?;
-        Ok(ExitCode::SUCCESS)
+        cx.succeed(output)
     }
 }

@@ -1,7 +1,5 @@
 //! `headwater infer`.
 
-use std::process::ExitCode;
-
 use headwater_engine::{Fault, Options, Sweep};
 use headwater_queries::check::{check, infer};
 use headwater_report as report;
@@ -46,7 +44,6 @@ impl Args {
             plan?.commit(&cx.root()?)?;
         }
         let render = if self.json { report::infer::json } else { report::infer::text };
-        cx.print(render(&proposal, self.write))?;
-        Ok(ExitCode::SUCCESS)
+        cx.succeed(render(&proposal, self.write))
     }
 }

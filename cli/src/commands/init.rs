@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use headwater_engine::{Fault, Logged, git};
+use headwater_engine::{Fault, Logged, OWN_FOLDER, git};
 use headwater_install::starter;
 use headwater_queries::author::new::parse_pair;
 use headwater_queries::init::{Request, init};
@@ -42,7 +42,7 @@ impl Args {
         let root = cx.nearest_root()?;
         // A part of a checkout may be governed alone, but not by an accident of where the shell is.
         if !cx.has_root()
-            && !root.join(".headwater").is_dir()
+            && !root.join(OWN_FOLDER).is_dir()
             && let Some(folder) = git::prefix(&root).ok().filter(|it| !it.is_empty())
         {
             let message = format!("this is `{folder}`, not the top of the git checkout");

@@ -66,16 +66,16 @@ impl InstallArgs {
             return change(cx, &root, &targets, request, &self.writing);
         }
         let site = install::plan(&root, today(), &targets, request)?;
-        let drift = site.drift();
+        let stale = site.stale_files();
         cx.print(if self.writing.json {
-            report::versioned(json!({"targets": targets, "drift": drift}))
-        } else if drift.is_empty() {
+            report::versioned(json!({"targets": targets, "drift": stale}))
+        } else if stale.is_empty() {
             format!("Up to date: {}.\n", names(&targets, ", "))
         } else {
-            let paths: String = drift.iter().map(|it| format!("  {}\n", one_line(it))).collect();
+            let paths: String = stale.iter().map(|it| format!("  {}\n", one_line(it))).collect();
             format!("Out of date:\n{paths}Run `headwater install {}`.\n", names(&targets, " "))
         })?;
-        Ok(context::status(drift.is_empty()))
+        Ok(context::status(stale.is_empty()))
     }
 }
 
@@ -94,7 +94,8 @@ fn change(
 ) -> Outcome {
     let is_install = matches!(request, Request::Install(_));
     let site = install::plan(root, today(), targets, request)?;
-    let paths: String = site.drift().iter().map(|it| format!("  {}\n", one_line(it))).collect();
+    let paths: String =
+        site.stale_files().iter().map(|it| format!("  {}\n", one_line(it))).collect();
     let names = names(targets, ", ");
     let account = match is_install {
         _ if paths.is_empty() => format!("Nothing to change for {names}."),

@@ -1,16 +1,11 @@
 //! `headwater json`: the little of `jq` that a shell hook needs. It opens no repository.
 
-use std::io::{self, Read};
 use std::num::NonZeroUsize;
-use std::process::ExitCode;
 
-use headwater_engine::Fault;
 use headwater_report::select;
 
 use crate::context::{Context, Outcome};
 use crate::flags::parse_count;
-
-const MAX_MIB: usize = 64;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Action {
@@ -41,7 +36,7 @@ pub(crate) enum Action {
 }
 
 pub(crate) fn run(action: Action, cx: &Context) -> Outcome {
-    let input = read_input()?;
+    let input = crate::input::read()?;
     let output = match action {
         Action::Quote { max_bytes } => {
             let rest = "`headwater check`, `headwater drift` and `headwater explain PATH` have it";
@@ -52,18 +47,5 @@ pub(crate) fn run(action: Action, cx: &Context) -> Outcome {
         Action::Field { steps } => select::field(&input, &steps)?,
         Action::Count { steps } => select::count(&input, &steps)?,
     };
-    cx.print(output)?;
-    Ok(ExitCode::SUCCESS)
-}
-
-pub(super) fn read_input() -> Result<String, Fault> {
-    let (mut bytes, limit) = (Vec::new(), MAX_MIB << 20);
-    io::stdin().take(limit as u64 + 1).read_to_end(&mut bytes).map_err(|error| {
-        Fault::new(format!("cannot read standard input: {error}"), "pipe the text in")
-    })?;
-    if bytes.len() > limit {
-        return Err(Fault::new(format!("the input is over {MAX_MIB} MiB"), "send a part of it"));
-    }
-    String::from_utf8(bytes)
-        .map_err(|error| Fault::new(format!("the input is not UTF-8: {error}"), "convert it"))
+    cx.succeed(output)
 }

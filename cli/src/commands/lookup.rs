@@ -1,7 +1,5 @@
 //! `headwater related`, `resolve-identifier` and `governing-docs-for-path`: one fact each.
 
-use std::process::ExitCode;
-
 use headwater_queries::explain::{governing_docs, neighbours, resolve_identifier};
 use headwater_report::{self as report, Palette, lookup};
 use serde_json::Value;
@@ -69,11 +67,10 @@ impl Format {
         text: fn(&T, Palette) -> String,
         value: fn(&T) -> Value,
     ) -> Outcome {
-        cx.print(if self.json {
+        cx.succeed(if self.json {
             report::json(&value(answer))
         } else {
             text(answer, cx.palette())
-        })?;
-        Ok(ExitCode::SUCCESS)
+        })
     }
 }

@@ -1,7 +1,6 @@
 //! `headwater man`: one page, with a section for each verb.
 
 use std::io;
-use std::process::ExitCode;
 
 use clap::CommandFactory;
 use clap_mangen::Man;
@@ -10,8 +9,7 @@ use crate::Cli;
 use crate::context::{Context, Outcome};
 
 pub(crate) fn run(cx: &Context) -> Outcome {
-    cx.print(page().expect("a page can be written to memory"))?;
-    Ok(ExitCode::SUCCESS)
+    cx.succeed(page().expect("a page can be written to memory"))
 }
 
 fn page() -> io::Result<String> {

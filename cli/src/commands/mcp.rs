@@ -32,7 +32,7 @@ impl Args {
         let session = match &self.profile {
             Some(profile) => Session::over_profile(&open, today, profile)?,
             None if self.watch => {
-                // This is for its warnings. A failure is told to each call instead.
+                // Opened only to print its warnings. If that fails, each call reports the error.
                 drop(open(Options::new(today, false)));
                 Session::watching(&open, today, Resident::new(&cx.root()?, today, false))
             }

@@ -11,7 +11,6 @@ mod drift;
 mod edges;
 mod explain;
 mod export;
-mod fix;
 mod generate;
 mod graph;
 mod guard;
@@ -41,7 +40,6 @@ mod sweep;
 mod tasks;
 mod taxonomy;
 mod verify;
-mod watch;
 mod writing;
 
 use crate::compat;
@@ -159,7 +157,7 @@ pub(crate) enum Verb {
 }
 
 impl Verb {
-    /// Whether the inferred taxonomy will not do, because it writes what only a real one can hold.
+    /// Whether the verb needs `init` first, because an inferred taxonomy has nothing for it to use.
     fn needs_set_up(&self) -> bool {
         use Verb::*;
         matches!(

@@ -32,18 +32,15 @@ struct Members<T> {
 
 impl Args {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
-        let here = cx.subfolder().unwrap_or_default();
+        let here = cx.subfolder();
         let (rewrite, plan) = cx.ask(|db| {
             let (old, new) = self.operands(db, &here);
             mv::propose(db, &old, &new).map(|it| (it.clone(), it.plan(db)))
         })??;
-        let moved = rewrite
-            .renames
-            .iter()
-            .map(|it| one_line(&format!("Moved {} to {}.", it.from, it.to)) + "\n");
+        let moved = rewrite.renames.iter().map(|it| format!("Moved {} to {}.", it.from, it.to));
         let account = match rewrite.renames.is_empty() {
             true => one_line(&format!("Renamed {} to \"{}\".", self.old, self.new.trim())) + "\n",
-            false => moved.collect(),
+            false => report::one_per_line(moved),
         };
         finish(cx, &self.writing, &rewrite, &plan, account, ())
     }

@@ -1,7 +1,6 @@
 //! `headwater neighbors`: the documents whose summaries are nearest to a task in meaning.
 
 use std::num::NonZeroUsize;
-use std::process::ExitCode;
 
 use camino::Utf8PathBuf;
 use headwater_engine::Fault;
@@ -10,6 +9,8 @@ use headwater_report as report;
 use indicatif::ProgressBar;
 
 use crate::context::{Context, Outcome};
+use crate::flags::{parse_count, parse_path};
+use crate::input;
 
 pub(super) const TOP: NonZeroUsize = NonZeroUsize::new(10).unwrap();
 
@@ -19,10 +20,10 @@ pub(crate) struct Args {
     #[arg(required_unless_present = "fetch_script", value_name = "WORD")]
     words: Vec<String>,
     /// The folder of the model's files [default: $HEADWATER_MODEL_DIR, or .headwater/models]
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", value_parser = parse_path)]
     model: Option<Utf8PathBuf>,
     /// How many documents to list
-    #[arg(long, value_name = "N", default_value_t = TOP, value_parser = crate::flags::parse_count)]
+    #[arg(long, value_name = "N", default_value_t = TOP, value_parser = parse_count)]
     top: NonZeroUsize,
     /// Print a script that downloads the pinned model, to pipe into `sh`
     #[arg(long, conflicts_with_all = ["words", "json"])]
@@ -37,11 +38,9 @@ impl Args {
         let root = cx.root()?;
         let folder = self.model.unwrap_or_else(|| model_folder(&root));
         if self.fetch_script {
-            cx.print(Pin::of(&root)?.fetch_script(&folder))?;
-            return Ok(ExitCode::SUCCESS);
+            return cx.succeed(Pin::of(&root)?.fetch_script(&folder));
         }
-        let task =
-            if self.words == ["-"] { super::json::read_input()? } else { self.words.join(" ") };
+        let task = input::task(&self.words)?;
         if task.trim().is_empty() {
             return Err(Fault::new("the task is empty", "say it in a few words").into());
         }
@@ -53,7 +52,6 @@ impl Args {
         });
         bar.finish_and_clear();
         let print = if self.json { report::neighbors::json } else { report::neighbors::text };
-        cx.print(print(&ranking?, self.top.get()))?;
-        Ok(ExitCode::SUCCESS)
+        cx.succeed(print(&ranking?, self.top.get()))
     }
 }

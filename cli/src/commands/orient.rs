@@ -1,6 +1,5 @@
 //! `headwater orient`: the gate that has an agent read before it works.
 
-use std::process::ExitCode;
 use std::{env, io};
 
 use camino::Utf8Path;
@@ -54,13 +53,12 @@ pub(crate) struct Selection {
 
 impl Action {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
-        cx.print(match self {
+        cx.succeed(match self {
             Action::Required { paths, json } => required(cx, &paths, json)?,
             Action::Status(selection) => status(cx, &selection)?,
             Action::Open(selection) => open(cx, &selection)?,
             Action::Hook { host, event, .. } => hook(cx, host, event.as_deref())?,
-        })?;
-        Ok(ExitCode::SUCCESS)
+        })
     }
 }
 
@@ -68,7 +66,7 @@ fn required(cx: &Context, paths: &[String], json: bool) -> Result<String, Fault>
     let mut reads = cx.ask(|db| orient::required(db))??;
     let root = cx.root()?;
     for written in paths {
-        let full = root.join(cx.subfolder().unwrap_or_default()).join(written);
+        let full = root.join(cx.subfolder()).join(written);
         let inside = full.strip_prefix(&root).ok().and_then(|it| path::normalize(it.as_str()).ok());
         let mut more = match inside {
             Some(path) => cx.ask(|db| orient::area_reads(db, &path))?,
@@ -83,7 +81,7 @@ fn required(cx: &Context, paths: &[String], json: bool) -> Result<String, Fault>
     Ok(if json {
         report::versioned(json!({"required": reads}))
     } else {
-        reads.iter().map(|it| one_line(it) + "\n").collect()
+        report::one_per_line(&reads)
     })
 }
 

@@ -3,7 +3,7 @@
 use headwater_engine::worktrees::Turn;
 use headwater_queries::author::renumber;
 use headwater_queries::explain::typed_in;
-use headwater_report::one_line;
+use headwater_report::one_per_line;
 
 use super::writing::Writing;
 use crate::context::{Context, Outcome};
@@ -18,20 +18,15 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
-        let (root, here) = (cx.root()?, cx.subfolder().unwrap_or_default());
+        let (root, here) = (cx.root()?, cx.subfolder());
         let _turn = (!self.writing.dry_run).then(|| Turn::wait(&root)).transpose()?;
         let (plan, proposal) = cx.ask(|db| {
             let document = self.document.as_deref().map(|it| typed_in(db, &here, it));
             renumber::propose(db, document.as_deref()).map(|it| (it.rewrite.plan(db), it))
         })??;
-        let mut account = String::new();
-        for it in &proposal.documents {
-            let line = format!(
-                "{} in {} is now {} in {}.",
-                it.old_id, it.old_path, it.new_id, it.new_path
-            );
-            account += &(one_line(&line) + "\n");
-        }
+        let mut account = one_per_line(proposal.documents.iter().map(|it| {
+            format!("{} in {} is now {} in {}.", it.old_id, it.old_path, it.new_id, it.new_path)
+        }));
         if account.is_empty() {
             account += "No identifier is shared.";
         }

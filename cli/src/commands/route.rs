@@ -1,7 +1,6 @@
 //! `headwater route`: the documents to read before a task.
 
 use std::num::NonZeroUsize;
-use std::process::ExitCode;
 
 use headwater_engine::{Db, Fault};
 use headwater_queries::explain::typed_in;
@@ -11,6 +10,7 @@ use headwater_report as report;
 
 use crate::context::{Context, Outcome};
 use crate::flags::parse_count;
+use crate::input;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -42,9 +42,8 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
-        let task =
-            if self.words == ["-"] { super::json::read_input()? } else { self.words.join(" ") };
-        let (budget, folder) = (self.budget.get(), cx.subfolder().unwrap_or_default());
+        let task = input::task(&self.words)?;
+        let (budget, folder) = (self.budget.get(), cx.subfolder());
         let (route, pages) = cx.ask(|db| {
             let route = match self.profile.as_ref().map_or(Ok(None), |it| View::new(db, it))? {
                 Some(view) => view.route(db, &task, budget),
@@ -63,7 +62,7 @@ impl Args {
                 .transpose()?;
             Ok::<_, Fault>((route, pages))
         })??;
-        cx.print(match (self.json, pages) {
+        cx.succeed(match (self.json, pages) {
             _ if self.quiet => report::route::brief(&route, cx.palette()),
             (true, None) => report::route::json(&route),
             (true, Some(pages)) => report::route::why_json(&route, &pages),
@@ -71,7 +70,6 @@ impl Args {
                 report::route::text(&route, cx.palette())
                     + &report::route::why_text(&pages.unwrap_or_default(), cx.palette())
             }
-        })?;
-        Ok(ExitCode::SUCCESS)
+        })
     }
 }

@@ -1,7 +1,5 @@
 //! `headwater rule`: the rules of `check` and `guard`. It needs no repository.
 
-use std::process::ExitCode;
-
 use headwater_engine::{Fault, suggest};
 use headwater_queries::check::Rule;
 use headwater_report as report;
@@ -20,13 +18,12 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
         let rule = self.id.as_deref().map(find).transpose()?;
-        cx.print(match (rule, self.json) {
+        cx.succeed(match (rule, self.json) {
             (Some(rule), true) => report::rule::json(rule),
             (Some(rule), false) => report::rule::text(rule, cx.palette()),
             (None, true) => report::rule::list_json(),
             (None, false) => report::rule::list(cx.palette()),
-        })?;
-        Ok(ExitCode::SUCCESS)
+        })
     }
 }
 

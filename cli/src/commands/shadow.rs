@@ -11,6 +11,8 @@ use headwater_report as report;
 use serde_json::json;
 
 use crate::context::{Context, Outcome};
+use crate::flags::parse_path;
+use crate::input;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Action {
@@ -32,7 +34,7 @@ pub(crate) enum Action {
     /// Count silence, agreement between the two paths, and what was then opened
     Report {
         /// The log's folder [default: $HEADWATER_SHADOW_LOG_DIR, or the one in .git]
-        #[arg(long, value_name = "DIR")]
+        #[arg(long, value_name = "DIR", value_parser = parse_path)]
         log: Option<Utf8PathBuf>,
         /// Probe transcripts to join
         #[arg(long, value_name = "FILE", num_args = 1..)]
@@ -116,7 +118,7 @@ fn switch(root: &Utf8Path, on: bool, json: bool) -> Result<String, Fault> {
 
 fn append(cx: &Context, root: &Utf8Path, injected: bool) -> Result<(), Fault> {
     let log = Log::of(root)?;
-    let Some(prompt) = Prompt::parse(&super::json::read_input()?).filter(|_| log.is_on()) else {
+    let Some(prompt) = Prompt::parse(&input::read()?).filter(|_| log.is_on()) else {
         return Ok(());
     };
     log.append(Entry::new(prompt, root, injected), |entry| answer(cx, root, entry))

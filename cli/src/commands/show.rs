@@ -1,7 +1,5 @@
 //! `headwater show`: the bytes of one file of the corpus.
 
-use std::process::ExitCode;
-
 use headwater_engine::Fault;
 use headwater_queries::explain::corpus_file;
 
@@ -20,7 +18,6 @@ impl Args {
         let bytes = std::fs::read(cx.root()?.join(&path)).map_err(|error| {
             Fault::new(format!("cannot read `{path}`: {error}"), "check its permissions")
         })?;
-        cx.print(bytes)?;
-        Ok(ExitCode::SUCCESS)
+        cx.succeed(bytes)
     }
 }

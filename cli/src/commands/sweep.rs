@@ -1,13 +1,13 @@
 //! `headwater sweep`: brief an agent on a slice, and verify what it brings back.
 
-use std::process::ExitCode;
-
 use camino::Utf8PathBuf;
 use headwater_engine::Fault;
 use headwater_probes::sweep::{intake, slice};
 use headwater_report::{self as report, sweep};
 
 use crate::context::{Context, Outcome};
+use crate::flags::TextOrJson;
+use crate::input;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Action {
@@ -24,24 +24,14 @@ pub(crate) enum Action {
     Report {
         /// The YAML file. `-` reads standard input
         file: Utf8PathBuf,
-        /// The form of the report
-        #[arg(long, value_enum, default_value = "text")]
-        format: Format,
-        /// The same as --format json
-        #[arg(long, conflicts_with = "format")]
-        json: bool,
+        #[command(flatten)]
+        format: TextOrJson,
     },
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Format {
-    Text,
-    Json,
 }
 
 impl Action {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
-        cx.print(match self {
+        cx.succeed(match self {
             Action::Plan { under, json } => {
                 let under = under.map_or(".".into(), |it| cx.locate(it.as_ref()).unwrap_or(it));
                 let slice = cx.ask(|db| slice(db, &under))?;
@@ -51,20 +41,19 @@ impl Action {
                     sweep::briefing(&slice)
                 }
             }
-            Action::Report { file, format, json } => {
+            Action::Report { file, format } => {
                 let text = match file == "-" {
-                    true => super::json::read_input()?,
+                    true => input::read()?,
                     false => {
                         std::fs::read_to_string(&file).map_err(Fault::cannot("read", &file))?
                     }
                 };
                 let intake = cx.ask(|db| intake(db, &text))?;
-                match json || format == Format::Json {
+                match format.is_json() {
                     true => report::json(&sweep::intake_value(&intake)),
                     false => sweep::intake_text(&intake),
                 }
             }
-        })?;
-        Ok(ExitCode::SUCCESS)
+        })
     }
 }

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::writing::Writing;
 use crate::clock::Clock;
-use crate::context::{self, Context, Outcome};
+use crate::context::{Context, Outcome};
 use crate::flags::parse_date;
 
 #[derive(clap::Args)]
@@ -44,10 +44,9 @@ impl Args {
     fn list(&self, cx: &Context, id: Option<&str>) -> Outcome {
         let today = self.clock.today();
         let tasks = cx.with_database(today, |db| db.answer(|db| tasks::list(db, id)))??;
-        cx.print(match self.writing.json {
+        cx.succeed(match self.writing.json {
             true => report::tasks::json(&tasks),
             false => report::tasks::text(&tasks, today, cx.palette()),
-        })?;
-        Ok(context::status(true))
+        })
     }
 }

@@ -1,7 +1,5 @@
 //! `headwater taxonomy`: from the taxonomy's sources to the lock, and what the lock declares.
 
-use std::process::ExitCode;
-
 use headwater_engine::taxonomy::{self, LOCK_PATH, Resolution};
 use headwater_engine::{Database, Fault};
 use headwater_install::starter::BUNDLES;
@@ -54,16 +52,13 @@ impl Action {
             Action::Resolve { check, json } => write_lock(cx, check, json),
             Action::Validate { json } => validate(cx, json),
             Action::Add { bundle, writing } => add(cx, &bundle, &writing),
-            Action::Schema => {
-                cx.print(report::json(&taxonomy::overlay_schema())).map(|()| ExitCode::SUCCESS)
-            }
+            Action::Schema => cx.succeed(report::json(&taxonomy::overlay_schema())),
             Action::Kinds { json } => {
                 let kinds = cx.ask(|db| kinds(db))?;
-                cx.print(match json {
+                cx.succeed(match json {
                     true => report::json(&report::kinds::value(&kinds)),
                     false => report::kinds::text(&kinds, cx.palette()),
-                })?;
-                Ok(ExitCode::SUCCESS)
+                })
             }
         }
     }

@@ -5,7 +5,7 @@ use headwater_report as report;
 
 use super::writing::Writing;
 use crate::clock::Clock;
-use crate::context::{self, Context, Outcome};
+use crate::context::{Context, Outcome};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -34,8 +34,7 @@ impl Args {
             && !self.writing.json
             && std::io::IsTerminal::is_terminal(&std::io::stdout())
         {
-            cx.print(format!("Nothing was written. A real run would say:\n{account}\n"))?;
-            return Ok(context::status(true));
+            return cx.succeed(format!("Nothing was written. A real run would say:\n{account}\n"));
         }
         self.writing.report(
             cx,

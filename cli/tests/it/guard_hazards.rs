@@ -30,12 +30,15 @@ fn its_commands_exist() {
         "headwater guard plan",
         "headwater check --strict",
         "sh -c true",
+        "npm run build -w app",
+        "sh -o errexit bin/a.sh",
     ] {
         passes(with(code), "hazards");
     }
     for (code, expected) in [
         ("bin/b.sh", "no file `bin/b.sh`"),
         ("sh bin/b.sh", "no script `bin/b.sh`"),
+        ("sh -o errexit bin/b.sh", "no script `bin/b.sh`"),
         ("git log \\| no-such-program", "`no-such-program` is not on the PATH"),
         ("headwater guard plans", "no guard is called `plans`"),
         ("headwater chekc", "no verb `chekc`"),

@@ -119,7 +119,7 @@ fn a_claimed_number_has_to_equal_its_measurement() {
             format!("version: 1\nmeasurements:\n  tests: {{command: '{command}', timeout: 5}}\n");
         repo.write(".headwater/harness.yml", text)
     };
-    add_row(&repo, &ROW.replace("Charges", "Adds 3 tests for PAY-1 tests"));
+    add_row(&repo, &ROW.replace("Charges", "Adds 3 tests for PAY-1 tests, and fix 2 tests"));
     passes(&repo, "ledger");
     add_row(&repo, &ROW.replace("Charges", "All 1,204 Tests pass"));
     fails(&repo, "ledger", "no measurement is configured");

@@ -38,6 +38,7 @@ fn loopback_addresses_and_sockets_pass() {
         "host = localhost password='a s3cret' dbname=db",
         "Server=tcp:localhost,1433;User Id=app;Password=s3cret;",
         "sqlite:///test.db",
+        "sqlite://test.db?mode=rwc",
         "sqlite::memory:",
     ] {
         let output = guard(&repo, address);

@@ -57,12 +57,14 @@ fn bots_reverts_and_chosen_paths_need_no_row() {
     repo.replace(CONFIG, "reverts: false", "reverts: true").write("crates/b/x.lock", "");
     fails(&repo, "ledger", "x.lock");
     passes(repo.replace(CONFIG, "paths: []", "paths: ['**/*.lock']"), "ledger");
+    passes(repo.replace(CONFIG, "'**/*.lock'", "./crates/b/"), "ledger");
 }
 
 #[test]
 fn a_fresh_harness_is_proven_covers_nothing_and_says_what_it_did_not_judge() {
     let repo = installed();
     assert!(repo.ok(&["prove"]).ends_with("5 of 5 proven\n"));
+    assert!(repo.ok(&["prove", "map"]).contains("the-map-goes-stale"));
     assert!(repo.ok(&["guard"]).contains("nothing to judge: hazards, local."));
     assert!(!repo.ok(&["route", "change crates/a/src/lib.rs"]).contains("governs crates"));
     let coverage = || repo.json(&["coverage", "--json"]).to_string();

@@ -59,3 +59,11 @@ fn the_manual_has_the_same_help() {
         assert!(written == expected, "docs/commands.md is stale: run `{command}`");
     }
 }
+
+#[test]
+fn an_empty_folder_name_is_refused() {
+    let repo = Repo::empty();
+    repo.refuses(&["neighbors", "--fetch-script", "--model", ""], "the path is empty");
+    repo.refuses(&["probe", "run", "--journal", ""], "the path is empty");
+    repo.refuses(&["shadow", "report", "--log", ""], "the path is empty");
+}

@@ -365,3 +365,43 @@ fn the_action_annotates_what_a_change_broke_in_a_shallow_clone() {
         assert!(output.stdout.contains(&line), "{output}");
     }
 }
+
+#[test]
+fn codex_keeps_a_server_of_the_users_in_any_spelling() {
+    let (repo, file) = (governed("."), ".codex/config.toml");
+    repo.write(file, "mcp_servers = { other = { command = \"mine\" } }\n");
+    repo.refuses(&["install", "codex"], "nothing was written");
+    for text in
+        ["[mcp_servers]\nheadwater = { command = \"mine\" }\n", "[mcp_servers.'headwater']\n"]
+    {
+        repo.write(file, text).ok(&["install", "codex"]);
+        assert_eq!(repo.read(file), text);
+    }
+}
+
+#[test]
+fn a_raised_budget_outlasts_the_last_host() {
+    let (repo, settings) = (governed("."), ".headwater/settings.yml");
+    repo.ok(&["install", "cursor"]);
+    repo.replace(settings, "16000", "20000").ok(&["uninstall", "cursor"]);
+    let text = repo.read(settings);
+    assert!(text.contains("20000") && !text.contains("cursor"), "{text}");
+}
+
+#[test]
+fn a_byte_order_mark_stays_first() {
+    let repo = governed(".");
+    let files = [
+        ("AGENTS.md", format!("\u{feff}{}", "Mine.\n".repeat(6000))),
+        ("lefthook.yml", "\u{feff}colors: false\n".to_owned()),
+        (".vscode/settings.json", "\u{feff}{}\n".to_owned()),
+    ];
+    files.iter().for_each(|(path, text)| _ = repo.write(path, text));
+    repo.ok(&["install", "claude-code", "copilot", "git"]);
+    for (path, text) in &files {
+        let new = repo.read(path);
+        assert!(new != *text && new.rfind('\u{feff}') == Some(0), "{path}");
+    }
+    repo.ok(&["uninstall", "claude-code", "copilot", "git"]);
+    files.iter().for_each(|(path, text)| assert!(repo.read(path) == *text, "{path}"));
+}

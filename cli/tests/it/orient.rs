@@ -179,6 +179,28 @@ fn only_a_whole_read_of_the_very_file_counts() {
 }
 
 #[test]
+fn no_edit_in_an_area_passes_before_its_documents_are_read_whole() {
+    let repo = gated();
+    orient(&repo);
+    let documents = ["docs/overview.md", "docs/ledger.md"];
+    for path in documents {
+        assert_eq!(call(&repo, "Read", json!({"file_path": path, "limit": 1})), None);
+    }
+    let denials = || {
+        [
+            call(&repo, "Edit", json!({"file_path": "src/lib.rs"})),
+            call(&repo, "MultiEdit", json!({"file_path": "src/lib.rs"})),
+            call(&repo, "NotebookEdit", json!({"notebook_path": "src/a.ipynb"})),
+            call(&repo, "apply_patch", json!("*** Begin Patch\n*** Update File: src/lib.rs\n")),
+        ]
+        .map(|it| it.is_some())
+    };
+    assert_eq!(denials(), [true; 4]);
+    documents.iter().for_each(|it| read(&repo, it));
+    assert_eq!(denials(), [false; 4]);
+}
+
+#[test]
 fn parallel_reads_all_count() {
     let repo = &gated();
     for round in 0..5 {

@@ -177,6 +177,8 @@ fn a_result_claims_only_what_its_counterfactual_shows() {
         repo.read(RESULT)
     };
     let is_proved = || repo.run(&["generate", "--check"]).status == 0;
+    repo.write(RUN, finding(&repo, "scenario-1", 9).replace("campaign", "additive"));
+    assert!(result().contains("The layer claim is unmeasured."));
     repo.write(RUN, finding(&repo, "present", 9));
     assert!(result().contains("The governance claim is unmeasured."));
 

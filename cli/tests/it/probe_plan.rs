@@ -136,6 +136,16 @@ fn a_selection_that_is_undeclared_or_past_the_budget_does_not_start() {
 }
 
 #[test]
+fn no_name_of_a_probe_in_the_configuration_is_passed_over() {
+    let repo = repo();
+    repo.replace(CONFIG, "[PROBE-ask]", &format!("[PROBE-ask, {FIND}]"));
+    assert!(plan(&repo, "--set asking").contains("PROBE-find"));
+    repo.replace(CONFIG, "{PROBE-ask:", "{PROBE-aks:");
+    let output = repo.run(&["probe", "plan"]).to_string();
+    assert!(output.contains("`PROBE-aks` under `answer_keys` is no probe"), "{output}");
+}
+
+#[test]
 fn a_broken_probe_refuses_a_plan_that_leaves_it_out() {
     let repo = repo();
     for (path, from, to, reason) in [

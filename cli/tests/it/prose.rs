@@ -70,13 +70,13 @@ fn every_rule_fires_however_the_file_is_saved() {
 #[test]
 fn only_a_word_that_is_whole_in_the_source_is_fixable() {
     let repo = strict();
-    let notes =
-        "É *Patron*.\n\nA pat**ron**.\n\nWe don&apos;t.\n\nSee <https://a.example/licence>.\n";
+    let notes = "É *Patron*.\n\nA pat**ron**.\n\nWe don&apos;t.\n\nSee <https://a.example/licence>.\n\n\
+         See https://a.example/licence.\n";
     let report = repo.write("NOTES.md", notes).json(&["check", "--json"]);
     let findings = report["findings"].as_array().unwrap().iter();
     let in_notes: Vec<_> = findings.filter(|it| it["path"] == "NOTES.md").collect();
     let fixable: Vec<_> = in_notes.iter().map(|it| it["fixable"] == true).collect();
-    assert_eq!(fixable, [true, false, false, false]);
+    assert_eq!(fixable, [true, false, false, false, false]);
     assert_eq!(in_notes[0]["column"], 4);
     assert_eq!(in_notes[0]["remediation"], "write `Member`");
 }

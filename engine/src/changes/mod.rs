@@ -8,7 +8,7 @@ pub use renames::find_renames;
 
 use crate::files::{EntryKind, is_submodule, walk};
 use crate::tree::Form;
-use crate::{Db, Fault, Source, glob, path};
+use crate::{Db, Fault, Source, glob};
 
 /// By path. A renamed file is listed under its new one.
 pub type Changes = BTreeMap<String, Difference>;
@@ -39,15 +39,14 @@ pub fn all_changes(before: &dyn Db, after: &dyn Db) -> Result<Changes, Fault> {
 }
 
 /// The files that differ among those that some normalized patterns match.
-pub fn changes_matching(
+pub(crate) fn changes_matching(
     before: &dyn Db,
     after: &dyn Db,
     patterns: &[String],
 ) -> Result<Changes, Fault> {
     let mut all = Changes::new();
     for pattern in patterns {
-        let prefix = glob::literal_prefix(pattern);
-        let start = if prefix == pattern { path::parent(prefix) } else { prefix };
+        let start = glob::base_folder(pattern);
         all.extend(changes(before, after, start, |path, kind| match kind {
             EntryKind::Folder => glob::reaches_into(pattern, path),
             _ => glob::matches(pattern, path),

@@ -22,7 +22,7 @@ pub(super) struct Kept {
     pub(super) edited: FxHashMap<Source, Vec<Use>>,
     /// Only the process that ran the query has seen what it used.
     pub(super) was_run_here: bool,
-    /// Any write to an input moves salsa's revision, and only an edit moves this one with it.
+    /// Salsa's revision after the answer or the last edit. Any other write leaves this behind.
     revision: Revision,
 }
 

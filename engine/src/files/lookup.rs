@@ -52,7 +52,7 @@ fn holds_file(db: &dyn Db, folder: Folder) -> bool {
 }
 
 /// Whether a path is, or lies in, a submodule whose files this clone lacks.
-pub fn is_unavailable(db: &dyn Db, path: &str) -> bool {
+pub(crate) fn is_unavailable(db: &dyn Db, path: &str) -> bool {
     let folders =
         path::steps(path).take_while(|it| entry_kind(db, it).is_some_and(EntryKind::is_folder));
     folders.last().is_some_and(|it| lacks_files(db, Folder::at(db, it)))

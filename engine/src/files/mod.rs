@@ -27,9 +27,8 @@ use salsa::Durability;
 pub(crate) use attributes::is_in_lfs;
 pub use folder::Folder;
 pub use ignored::{is_ignored, is_ignored_in_every_clone};
-pub use lookup::{
-    entry_kind, follow_links, is_missing, is_submodule, is_unavailable, members, nearest_path,
-};
+pub(crate) use lookup::is_unavailable;
+pub use lookup::{entry_kind, follow_links, is_missing, is_submodule, members, nearest_path};
 pub(crate) use purity::{Reads, assert_in_key, assert_no_key, within_key};
 pub use source::Source;
 pub use trace::Fact;

@@ -71,6 +71,7 @@ impl Source {
     /// Records that a query sees more of the file than its stored values, so that any edit counts.
     pub(crate) fn use_whole(self, db: &dyn Db) -> &Content {
         let content = self.content(db);
+        // A stored value is recorded as a use of its own, and only a query can shape an answer.
         if !is_within_key() && salsa::with_attached_database(|_| ()).is_some() {
             content.uses.add_whole();
         }

@@ -12,7 +12,7 @@ use super::latest::Kept;
 use super::{Database, Db, Folder, Source};
 use crate::snapshot::{self, Snapshot, Storable};
 use crate::tree::Use;
-use crate::{Logged, git, path};
+use crate::{Logged, path};
 
 /// Asks for one stored value of a page.
 pub type Fact = fn(&dyn Db, Source);
@@ -20,56 +20,52 @@ pub type Fact = fn(&dyn Db, Source);
 /// Edited pages are compared one by one, so for more it is quicker to start afresh on all cores.
 const MOST_EDITED: usize = 64;
 
+/// The names under which the snapshot keeps the two.
+const TRACE: &str = "trace";
+const ANSWER: &str = "traced answer";
+
 #[derive(rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
 struct Trace {
-    setting: Setting,
+    /// See [`environment`].
+    environment: u64,
+    reads_index: bool,
     /// Each sorted, and joined by NULs.
     folders: String,
     sources: String,
     listings: u64,
     /// A hash for each source.
     contents: Vec<u64>,
-    /// By the place of their source.
+    /// Each with the index of its source, in that order.
     uses: Vec<(u32, Use)>,
     /// The answer is sealed with this, so that it can never be paired with other inputs.
     fingerprint: u64,
-}
-
-/// What queries read that is no file or folder of the tree.
-#[derive(Clone, Copy, PartialEq, Hash, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
-struct Setting {
-    general: u64,
-    /// `None` if no query has needed git's index.
-    index: Option<u64>,
 }
 
 impl Database {
     /// What `query` gave before, here or in an earlier process, if nothing that it used has changed.
     ///
     /// `facts` asks for each stored value that it may take from a page, the least stable last. One
-    /// that is missing costs time, and never the right answer.
+    /// that is missing only costs time. One answer is kept, so only one query may be traced.
     pub fn traced<T: Storable + Send + Sync + 'static>(
         &self,
-        name: &str,
         facts: &[Fact],
         query: impl FnOnce() -> Arc<T>,
     ) -> Arc<T> {
         let (db, files): (&dyn Db, _) = (self, &self.files);
-        // The snapshot serves only the first answer of a process.
-        let snapshot = files.snapshot().filter(|_| !files.latest.is_set());
-        let start = snapshot.and_then(|it| Some((it, setting(db)?)));
-        let known = match start {
-            Some((snapshot, now)) => recall(db, snapshot, name, now, facts).map(|it| (it, false)),
+        // The snapshot serves only the first answer of a process, and only one about the disk.
+        let is_traceable = db.tree().is_disk() && db.manifest().is_none();
+        let snapshot = files.snapshot().filter(|_| is_traceable && !files.latest.is_set());
+        let known = match snapshot {
+            Some(snapshot) => from_snapshot(db, snapshot, facts).map(|it| (it, false)),
             None => from_memory(db, facts),
         };
         let (answer, was_run_here) = known.unwrap_or_else(|| {
             let answer = query();
-            if let Some((snapshot, before)) = start.filter(|_| !files.is_resident)
-                && setting(db) == Some(before)
-                && let Some(trace) = Trace::of(db, before)
+            if let Some(snapshot) = snapshot.filter(|_| !files.is_resident)
+                && let Some(trace) = Trace::of(db)
             {
-                snapshot.keep(&answer_slot(name), trace.fingerprint, &*answer).logged();
-                snapshot.keep(name, 0, &trace).logged();
+                snapshot.keep(ANSWER, trace.fingerprint, &*answer).logged();
+                snapshot.keep(TRACE, 0, &trace).logged();
             }
             (answer, true)
         });
@@ -80,32 +76,23 @@ impl Database {
 
 fn from_memory<T: Send + Sync + 'static>(db: &dyn Db, facts: &[Fact]) -> Option<(Arc<T>, bool)> {
     let Kept { answer, edited, was_run_here, .. } = db.files().latest.get(db)?;
-    all_still_give(db, facts, edited.into_iter().collect()).then_some(())?;
-    Some((answer.downcast().ok()?, was_run_here))
+    let answer: Arc<T> = answer.downcast().ok()?;
+    all_still_give(db, facts, edited.into_iter().collect()).then_some((answer, was_run_here))
 }
 
-fn recall<T: Storable>(
-    db: &dyn Db,
-    snapshot: &Snapshot,
-    name: &str,
-    now: Setting,
-    facts: &[Fact],
-) -> Option<Arc<T>> {
-    let trace = snapshot.recall::<Trace>(name, 0).filter(|it| it.holds(db, now, facts))?;
-    snapshot.recall(&answer_slot(name), trace.fingerprint).map(Arc::new)
+fn from_snapshot<T: Storable>(db: &dyn Db, snapshot: &Snapshot, facts: &[Fact]) -> Option<Arc<T>> {
+    let trace = snapshot.recall::<Trace>(TRACE, 0).filter(|it| it.holds(db, facts))?;
+    snapshot.recall(ANSWER, trace.fingerprint).map(Arc::new)
 }
 
-fn answer_slot(name: &str) -> String {
-    format!("{name} answer")
-}
-
+/// A file with no uses was read whole, so it fails before any page is parsed.
 fn all_still_give(db: &dyn Db, facts: &[Fact], edited: Vec<(Source, Vec<Use>)>) -> bool {
     edited.len() <= MOST_EDITED
         && edited.iter().all(|(_, used)| !used.is_empty())
         && edited.iter().all(|(page, used)| still_gives(db, facts, *page, used))
 }
 
-/// It asks for no more than it must, since each fact is recorded as a use in its turn.
+/// It stops asking once it has each kind of value, since a fact that is asked for counts as used.
 fn still_gives(db: &dyn Db, facts: &[Fact], page: Source, used: &[Use]) -> bool {
     let given = || page.content(db).uses.facts();
     let has_each_kind =
@@ -115,31 +102,31 @@ fn still_gives(db: &dyn Db, facts: &[Fact], page: Source, used: &[Use]) -> bool 
     used.iter().all(|it| given.contains(it))
 }
 
-/// `None` if that cannot be told.
-fn setting(db: &dyn Db) -> Option<Setting> {
-    (db.tree().is_disk() && db.manifest().is_none()).then_some(())?;
-    let (mut hasher, mut index) = (Xxh3Default::new(), Xxh3Default::new());
+/// A hash of what queries read that is no file or folder of the tree.
+fn environment(db: &dyn Db, reads_index: bool) -> u64 {
+    let mut hasher = Xxh3Default::new();
     db.today().hash(&mut hasher);
     if let Some(repository) = db.tree().repository() {
         (repository.excludes(), repository.ignores_case(), db.tree().prefix()).hash(&mut hasher);
-        let [of_index, others @ ..] = git::state_files(db.root())?.map(|it| snapshot::stamp(&it));
-        others.hash(&mut hasher);
-        of_index.hash(&mut index);
+        reads_index.then(|| snapshot::stamp(&repository.note_index())).hash(&mut hasher);
     }
-    Some(Setting { general: hasher.finish(), index: Some(index.finish()) })
+    hasher.finish()
 }
 
 impl Trace {
     /// `None` if an input changed underneath a query, or another repository had a say.
-    fn of(db: &dyn Db, mut setting: Setting) -> Option<Trace> {
-        let files = db.files();
-        let has_raced = !files.raced.lock().expect("no panic while held").is_empty();
-        let has_submodule =
+    fn of(db: &dyn Db) -> Option<Trace> {
+        let (files, repository) = (db.files(), db.tree().repository());
+        let reads_index = repository.is_some_and(|it| it.has_read_index());
+        // Taken before the test for staleness, so that it is the stamp of the index that was read.
+        let environment = environment(db, reads_index);
+        let has_raced = repository.is_some_and(|it| it.is_stale())
+            || !files.raced.lock().expect("no panic while held").is_empty();
+        let has_checkout =
             files.folders.iter().any(|it| !it.key().is_empty() && it.listing(db).is_checkout);
-        if has_raced || has_submodule || db.ensure_readable().is_err() {
+        if has_raced || has_checkout || db.ensure_readable().is_err() {
             return None;
         }
-        setting.index.take_if(|_| !db.tree().repository().is_some_and(|it| it.has_read_index()));
         // A listing already says what is absent. Without this, each file that was ever deleted would stay.
         let is_unlisted = |path: &str| {
             let parent = files.folders.get(path::parent(path)).map(|it| *it);
@@ -159,16 +146,27 @@ impl Trace {
         });
         let contents = Vec::from_iter(sources.iter().map(|it| content(db, it.1)));
         let (listings, mut hasher) = (listings(db, &folders), Xxh3Default::new());
-        let joined = Vec::from_iter(sources.iter().map(|it| it.0)).join("\0");
-        (setting, listings, &joined, &contents).hash(&mut hasher);
-        let (uses, fingerprint) = (uses.collect(), hasher.finish());
-        Some(Trace { setting, folders, sources: joined, listings, contents, uses, fingerprint })
+        let uses = uses.collect();
+        let sources = Vec::from_iter(sources.iter().map(|it| it.0)).join("\0");
+        (environment, listings, &sources, &contents).hash(&mut hasher);
+        let fingerprint = hasher.finish();
+        Some(Trace {
+            environment,
+            reads_index,
+            folders,
+            sources,
+            listings,
+            contents,
+            uses,
+            fingerprint,
+        })
     }
 
     /// It reads through the inputs, so after a miss nothing is listed or hashed twice.
-    fn holds(&self, db: &dyn Db, now: Setting, facts: &[Fact]) -> bool {
-        let now = Setting { index: self.setting.index.and(now.index), ..now };
-        if now != self.setting || listings(db, &self.folders) != self.listings {
+    fn holds(&self, db: &dyn Db, facts: &[Fact]) -> bool {
+        if environment(db, self.reads_index) != self.environment
+            || listings(db, &self.folders) != self.listings
+        {
             return false;
         }
         let files = Source::all(db, &Vec::from_iter(self.sources.split_terminator('\0')));

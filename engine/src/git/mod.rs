@@ -1,8 +1,8 @@
 //! All that Headwater asks of git.
 //!
-//! The index, the objects and the configuration are read in this process, since every hook needs
-//! them. Revisions, history and every write go to the git binary, which alone knows each way to
-//! store a ref or to fetch what a partial clone lacks.
+//! The index, the objects, `HEAD` and the configuration are read in this process, since every hook
+//! needs them. Other revisions, history and every write go to the git binary, which alone knows
+//! each way to store a ref or to fetch what a partial clone lacks.
 
 #![expect(clippy::disallowed_methods, reason = "this is where git's files are read")]
 
@@ -30,6 +30,11 @@ pub fn top(folder: &Utf8Path) -> Option<Utf8PathBuf> {
     Location::around(folder).map(|it| it.top)
 }
 
+/// Whether a folder is in a repository whose `HEAD` is a commit.
+pub fn has_history(folder: &Utf8Path) -> Result<bool, Fault> {
+    Ok(top(folder).is_some() && commit(folder, "HEAD")?.is_some())
+}
+
 /// Who git says is working here.
 pub fn user_name(folder: &Utf8Path) -> Result<Option<String>, Fault> {
     Ok(text_if_any(folder, &["config", "user.name"])?.filter(|it| !it.trim().is_empty()))
@@ -48,15 +53,6 @@ pub fn own_path(folder: &Utf8Path, name: &str) -> Result<Utf8PathBuf, Fault> {
 /// The git folder that every worktree of a clone shares.
 pub fn common_folder(folder: &Utf8Path) -> Result<Utf8PathBuf, Fault> {
     Ok(Location::require(folder)?.common_dir)
-}
-
-/// The files of git's that decide what belongs to the repository, besides those that list what to
-/// ignore. `None` if a hook was given another index.
-pub(crate) fn state_files(folder: &Utf8Path) -> Option<[Utf8PathBuf; 3]> {
-    let Location { git_dir, common_dir, .. } = Location::around(folder)?;
-    let files =
-        [git_dir.join("index"), common_dir.join("config"), common_dir.join("info/attributes")];
-    std::env::var_os("GIT_INDEX_FILE").is_none().then_some(files)
 }
 
 /// The way from the top of the worktree to `folder`: empty, or with a final slash.

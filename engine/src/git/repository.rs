@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::SystemTime;
 
-use camino::Utf8Path;
+use camino::{Utf8Path, Utf8PathBuf};
 use gix_hash::ObjectId;
 use gix_object::tree::EntryKind;
 use gix_object::{CommitRefIter, Find, Kind, TreeRefIter};
@@ -99,11 +99,17 @@ impl Repository {
 
     pub(crate) fn index(&self) -> Result<&Index, Fault> {
         let index = self.index.get_or_init(|| {
-            let path = self.location.index_path();
-            self.seen.note(path.as_std_path());
+            let path = self.note_index();
             Index::read(&path, self.config.hash).map_err(|it| unreadable("index", self.top(), it))
         });
         index.as_ref().map_err(Fault::clone)
+    }
+
+    /// The path of the index. From now on, a change to that file makes this stale.
+    pub(crate) fn note_index(&self) -> Utf8PathBuf {
+        let path = self.location.index_path();
+        self.seen.note(path.as_std_path());
+        path
     }
 
     pub(crate) fn has_read_index(&self) -> bool {

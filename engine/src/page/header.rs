@@ -1,8 +1,8 @@
 //! Finds and parses the front matter, or says why there is none.
 
 use crate::text::without_bom;
-use crate::yaml::{self, Node, Value};
-use crate::{Db, Fault, Key, Lines, Source, Span, path};
+use crate::yaml::{self, Node};
+use crate::{Db, Fault, Key, Lines, Source, path};
 
 const MAX_BYTES: usize = 1 << 20;
 const GENERATED: &str = "headwater:generated";
@@ -32,7 +32,7 @@ pub fn fields(db: &dyn Db, file: Source) -> Option<&Node> {
 
 /// As [`fields`], where a page without front matter says nothing under any key.
 pub fn fields_or_empty(db: &dyn Db, file: Source) -> &Node {
-    static EMPTY: Node = Node { value: Value::Map(Vec::new()), span: Span::WHOLE_FILE };
+    static EMPTY: Node = Node::empty_map();
     fields(db, file).unwrap_or(&EMPTY)
 }
 

@@ -41,7 +41,7 @@ fn read_import(scan: &mut Scan<'_>, line: &str) {
     if !module.starts_with('.') && !module.starts_with("@site/") {
         return;
     }
-    let extension = &module[path::without_extension(module).len()..];
+    let extension = path::extension(module);
     match extension {
         _ if path::is_markdown(module) => scan.link(LinkForm::Include, module, ""),
         // A component of the site's own may draw headings.

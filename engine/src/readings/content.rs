@@ -16,8 +16,7 @@ pub(super) fn short(digest: Digest) -> String {
 #[salsa::tracked(returns(deref))]
 pub(super) fn parts(db: &dyn Db, file: Source) -> String {
     let name = path::file_name(file.path(db));
-    let extension = &name[path::without_extension(name).len()..];
-    Key::bytes(db, file).and_text(extension).get_or_compute(|| {
+    Key::bytes(db, file).and_text(path::extension(name)).get_or_compute(|| {
         let text = file.text(db).ok().filter(|it| it.len() <= code::MOST_BYTES);
         let parts = text.and_then(|it| fingerprints(name, without_bom(it))).unwrap_or_default();
         let spell = |(name, hash): (String, [u8; 32])| {

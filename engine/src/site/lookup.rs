@@ -161,7 +161,7 @@ pub(super) fn follow(from: &str, written: &str) -> (String, bool) {
 
 /// Whether the last segment of a path has an extension that no page has.
 pub(super) fn is_asset(written: &str) -> bool {
-    let extension = &written[path::without_extension(written).len()..];
+    let extension = path::extension(written);
     let is_extension =
         extension.get(1..).is_some_and(|it| it.chars().all(|c| c.is_ascii_alphanumeric()));
     is_extension && extension != ".html" && !path::is_markdown(written)

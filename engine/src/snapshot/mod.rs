@@ -7,11 +7,10 @@
 #![expect(clippy::disallowed_methods, reason = "a stored value is sealed against its inputs")]
 
 mod address;
+mod kept;
 mod segment;
 mod table;
 
-use std::io::Write;
-use std::time::Duration;
 use std::{fs, io};
 
 use camino::{Utf8Path, Utf8PathBuf};
@@ -31,7 +30,6 @@ use crate::{Logged, git, write};
 /// Where Headwater keeps its own files.
 pub const OWN_FOLDER: &str = ".headwater";
 pub(crate) const CACHE_PATH: &str = ".headwater/cache";
-const WEEK: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
 /// A value that the snapshot can hold: one that derives rkyv's three traits.
 pub trait Storable:
@@ -139,72 +137,6 @@ impl Snapshot {
             };
             segment.save(is_live).logged();
         }
-    }
-
-    /// Keeps a value in a file of its own for a week. Unlike a save, this never gives way.
-    pub(crate) fn keep<T: Storable>(&self, name: &str, version: u64, value: &T) -> io::Result<()> {
-        self.create_folder()?;
-        let path = self.kept_path(name);
-        self.destination("kept")?;
-        for old in fs::read_dir(path.with_file_name("")).into_iter().flatten().flatten() {
-            let is_ours = old.file_name().to_str().is_some_and(|it| it.ends_with(".kept"));
-            if is_ours && old.metadata()?.modified()?.elapsed().is_ok_and(|age| age > WEEK) {
-                fs::remove_file(old.path()).logged();
-            }
-        }
-        let bytes = to_bytes(value).ok_or(io::ErrorKind::InvalidData)?;
-        let seal = self.seal(version, xxh3_64(&bytes));
-        // The seal tells a torn file, so nothing waits for the disk.
-        let folder = path.with_file_name("");
-        fs::create_dir_all(&folder)?;
-        let mut draft = tempfile::Builder::new()
-            .suffix(".kept")
-            .make_in(folder, |it| fs::File::create_new(it))?;
-        [&seal.to_le_bytes(), &*bytes].iter().try_for_each(|it| draft.write_all(it))?;
-        // Renaming over a file would make ext4 write the new one out at once.
-        let _ = fs::remove_file(&path);
-        Ok(draft.into_temp_path().persist(path)?)
-    }
-
-    pub(crate) fn recall<T: Storable>(&self, name: &str, version: u64) -> Option<T> {
-        let bytes = fs::read(Some(self.kept_path(name)).filter(|it| it.is_file())?).logged()?;
-        let (seal, bytes) = bytes.split_first_chunk()?;
-        let is_sealed = u64::from_le_bytes(*seal) == self.seal(version, xxh3_64(bytes));
-        is_sealed.then(|| rkyv::from_bytes::<T, Failure>(bytes).logged())?
-    }
-
-    /// Notes a key under a name, for a week. Of those who note one key at once, one gets `true`.
-    pub(crate) fn note(&self, name: &str, key: &str) -> io::Result<bool> {
-        if !self.notes_path(name).is_dir() {
-            self.create_folder()?;
-            self.destination("kept")?;
-            let notes = fs::read_dir(self.notes_path(name).with_file_name(""));
-            for old in notes.into_iter().flatten().flatten() {
-                let is_ours = old.file_name().to_str().is_some_and(|it| it.ends_with(".notes"));
-                if is_ours && old.metadata()?.modified()?.elapsed().is_ok_and(|age| age > WEEK) {
-                    fs::remove_dir_all(old.path()).logged();
-                }
-            }
-            fs::create_dir_all(self.notes_path(name))?;
-        }
-        let file = format!("{:016x}", xxh3_64_with_seed(key.as_bytes(), self.build));
-        match fs::File::create_new(self.notes_path(name).join(file)) {
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
-            result => result.map(|_| true),
-        }
-    }
-
-    pub(crate) fn forget_notes(&self, name: &str) {
-        fs::remove_dir_all(self.notes_path(name)).logged();
-    }
-
-    /// The name is sealed too, so no folder or link that came with a clone can have it.
-    fn notes_path(&self, name: &str) -> Utf8PathBuf {
-        self.kept_path(&format!("{} {name}", self.build)).with_extension("notes")
-    }
-
-    fn kept_path(&self, name: &str) -> Utf8PathBuf {
-        self.folder.join(format!("kept/{:016x}.kept", xxh3_64(name.as_bytes())))
     }
 
     /// Never waits: another writer is most likely saving the same values.

@@ -7,7 +7,7 @@ use camino::Utf8Path;
 
 use super::content::{Content, Hashes, MAX_TEXT_BYTES, Unreadable};
 use super::listing::{EntryKind, Listing};
-use super::stat::{Stat, dates_its_folders};
+use super::stat::{Stat, has_reliable_folder_times};
 use crate::path;
 use crate::snapshot::{Address, Snapshot};
 
@@ -29,7 +29,7 @@ pub(super) fn list_unless_known(
     // What a link leads to can change, and leave the folder as it is.
     let is_plain = |it: &(_, _)| matches!(it.1, EntryKind::File | EntryKind::Folder);
     let is_whole = listing.error.is_none() && listing.entries.iter().all(is_plain);
-    if is_settled && is_whole && dates_its_folders(&full) {
+    if is_settled && is_whole && has_reliable_folder_times(&full) {
         cache.put(address, &(listing.entries.clone(), listing.is_checkout));
     }
     listing
@@ -42,8 +42,12 @@ pub(super) fn list(root: &Utf8Path, folder: &Utf8Path) -> Listing {
         Err(error) if folder != root && is_absent(&error) => return listing,
         Err(error) => return Listing { error: Some(error.to_string()), ..listing },
     };
-    for item in items.flatten() {
-        let Ok(file_type) = item.file_type() else { continue };
+    for item in items {
+        let (file_type, item) = match item.and_then(|it| Ok((it.file_type()?, it))) {
+            Ok(entry) => entry,
+            Err(error) if is_absent(&error) => continue,
+            Err(error) => return Listing { error: Some(error.to_string()), ..Listing::default() },
+        };
         match item.file_name().into_string() {
             Ok(name) if name == ".git" => listing.is_checkout = true,
             Ok(name) => {
@@ -97,7 +101,7 @@ fn real_path(root: &Utf8Path, full: &Utf8Path) -> Option<String> {
     Some(real.strip_prefix(root).ok()?.iter().collect::<Vec<_>>().join("/"))
 }
 
-/// Reads a file, unless its metadata is as it was for the `known` content or for the snapshot.
+/// Hashes a file, unless its metadata is as it was for the `known` content or for the snapshot.
 pub(super) fn observe(
     root: &Utf8Path,
     path: &str,

@@ -75,7 +75,7 @@ impl Stat {
 /// Whether the file system is known to change a folder's times with its entries. Network and
 /// virtual-machine mounts may not.
 #[cfg(target_os = "linux")]
-pub(super) fn dates_its_folders(folder: &Utf8Path) -> bool {
+pub(super) fn has_reliable_folder_times(folder: &Utf8Path) -> bool {
     /// ext4, XFS, Btrfs, ZFS, tmpfs and overlayfs.
     const KNOWN: [u32; 6] =
         [0xef53, 0x5846_5342, 0x9123_683e, 0x2fc1_2fc1, 0x0102_1994, 0x794c_7630];
@@ -83,7 +83,7 @@ pub(super) fn dates_its_folders(folder: &Utf8Path) -> bool {
 }
 
 #[cfg(not(target_os = "linux"))]
-pub(super) fn dates_its_folders(_: &Utf8Path) -> bool {
+pub(super) fn has_reliable_folder_times(_: &Utf8Path) -> bool {
     false
 }
 

@@ -4,8 +4,9 @@ mod de;
 mod parse;
 mod toml;
 
-pub use self::toml::from_toml;
-pub use parse::{parse, parse_part, parse_with_aliases};
+pub(crate) use self::toml::from_toml;
+pub(crate) use parse::parse_with_aliases;
+pub use parse::{parse, parse_part};
 
 use crate::Span;
 

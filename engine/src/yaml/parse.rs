@@ -24,7 +24,7 @@ pub fn parse_part(lines: &Lines<'_>, part: Range<usize>) -> Result<Node, Fault> 
 }
 
 /// As [`parse_part`], with each alias and merge key expanded. The taxonomy's formats forbid those.
-pub fn parse_with_aliases(lines: &Lines<'_>, part: Range<usize>) -> Result<Node, Fault> {
+pub(crate) fn parse_with_aliases(lines: &Lines<'_>, part: Range<usize>) -> Result<Node, Fault> {
     read(lines, part, Some(FxHashMap::default()))
 }
 

@@ -9,7 +9,7 @@ use super::{Member, Node, Style, Value};
 use crate::{Fault, Lines};
 
 /// Parses some lines of a file, with spans that point into the whole file.
-pub fn from_toml(lines: &Lines<'_>, part: Range<usize>) -> Result<Node, Fault> {
+pub(crate) fn from_toml(lines: &Lines<'_>, part: Range<usize>) -> Result<Node, Fault> {
     let reader = Reader { lines, start: part.start };
     let table = DeTable::parse(&lines.source()[part.clone()]).map_err(|error| {
         let message = format!("invalid TOML: {}", error.message().trim_end());

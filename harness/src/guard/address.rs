@@ -62,8 +62,7 @@ fn url(address: &str) -> Result<(), Doubt> {
     let (authority, tail) = rest.split_at(rest.find(['/', '?', ';']).unwrap_or(rest.len()));
     let hosts = authority.split_once('@').map_or(authority, |(_, hosts)| hosts);
     let path = tail.split('?').next().unwrap_or(tail);
-    let has_stray = |part: &str, strays: &[char]| part.contains(strays);
-    if has_stray(rest, &['#', ' ']) || has_stray(hosts, &['@']) || has_stray(tail, &['@']) {
+    if rest.contains(['#', ' ']) || hosts.contains('@') || tail.contains('@') {
         return Err(Doubt::Ambiguous);
     }
     if path.contains(',') || tail.contains("://") {
@@ -71,6 +70,10 @@ fn url(address: &str) -> Result<(), Doubt> {
     }
     if scheme.ends_with("+srv") {
         return Err(Doubt::Indirect);
+    }
+    // SQLite has no server, so in `sqlite://data.db` the name is a file's.
+    if matches!(scheme.as_str(), "sqlite" | "sqlite3") && !hosts.contains(',') {
+        return Ok(());
     }
 
     let decode = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();

@@ -1,12 +1,12 @@
 //! A branch that brings or edits a child plan is held to the paths under its `## Cut`.
 
-use headwater_engine::{Fault, OWN_FOLDER, Span, glob, path};
+use headwater_engine::{Fault, OWN_FOLDER, Span, path};
 use headwater_queries::check::{Finding, Rule};
 
 use super::Context;
 use super::branch::Branch;
 use super::record::Record;
-use crate::areas::{documents_of_kind, is_record};
+use crate::areas::{covers, documents_of_kind, is_record};
 
 pub(super) fn check(cx: &Context<'_>) -> Result<Vec<Finding>, Fault> {
     let (db, mut children) = (cx.db, documents_of_kind(cx.db, "child_plan"));
@@ -23,7 +23,7 @@ pub(super) fn check(cx: &Context<'_>) -> Result<Vec<Finding>, Fault> {
     }
     let Some(plan) = children.first().filter(|_| !cut.is_empty()) else { return Ok(Vec::new()) };
     let is_allowed = |file: &str| {
-        cut.iter().any(|it| glob::matches(it, file) || path::is_under(file, it))
+        cut.iter().any(|it| covers(it, file))
             || path::is_under(file, OWN_FOLDER)
             || is_record(db, file)
     };

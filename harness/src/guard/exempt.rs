@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 
 use headwater_engine::changes::all_changes;
-use headwater_engine::{Fault, Tree, git, glob, path};
+use headwater_engine::{Fault, Tree, git, path};
 
 use super::Context;
+use crate::areas::covers;
 
 #[derive(Default)]
 pub(super) struct Exemptions {
-    /// The paths that somebody has to answer for.
+    /// The changed paths that need a row.
     owed: BTreeSet<String>,
     /// Those that a revert changed. It may take rows out of a ledger.
     pub(super) reverted: BTreeSet<String>,
@@ -59,7 +60,7 @@ impl Exemptions {
     ) {
         let (exempt, author) = (&cx.config.exempt, author.to_lowercase());
         let is_chosen = |file: &String| {
-            exempt.paths.iter().any(|it| glob::matches(it, file) || path::is_under(file, it))
+            exempt.paths.iter().any(|it| path::normalize(it).is_ok_and(|it| covers(&it, file)))
         };
         if is_revert && exempt.reverts {
             self.reverted.extend(paths);

@@ -216,7 +216,7 @@ impl<'a> Plan<'a> {
         let shared = identifiers(&master).find_map(prefix);
         let named = |section| -> BTreeSet<String> {
             let all = self.record.section(section).flat_map(|it| words(&it.text.plain));
-            // Under the prefix `PAY`, `PAY-9` is a slip and `pay-per-view` is a word.
+            // Under the prefix `PAY`, `PAY-9` is a wrong identifier and `pay-per-view` is a word.
             let is_numbered = |it: &str| prefix(it) == shared && it.contains(char::is_numeric);
             all.map(str::to_uppercase).filter(|it| items.contains(it) || is_numbered(it)).collect()
         };

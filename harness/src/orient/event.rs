@@ -2,7 +2,7 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 use headwater_engine::Fault;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::action::{Action, Window};
 use super::shell;
@@ -44,7 +44,9 @@ fn tool_call(payload: &Value, cwd: &Utf8Path) -> Result<Action, Fault> {
     let input = match payload.get("tool_input").or(payload.get("toolArgs")) {
         Some(input @ Value::Object(_)) => input.clone(),
         // The text holds JSON, or a bare patch.
-        Some(Value::String(text)) => serde_json::from_str(text).unwrap_or_default(),
+        Some(Value::String(text)) => {
+            serde_json::from_str(text).unwrap_or_else(|_| json!({"input": text}))
+        }
         _ => return Err(malformed("has no input for its tool")),
     };
     Ok(match tool {
@@ -59,6 +61,8 @@ fn tool_call(payload: &Value, cwd: &Utf8Path) -> Result<Action, Fault> {
         }
         "Write"
         | "Edit"
+        | "MultiEdit"
+        | "NotebookEdit"
         | "create"
         | "edit"
         | "apply_patch"
@@ -68,7 +72,8 @@ fn tool_call(payload: &Value, cwd: &Utf8Path) -> Result<Action, Fault> {
             let patched = patch
                 .lines()
                 .filter_map(|it| Some(it.strip_prefix("*** ")?.split_once(" File: ")?.1));
-            let files = text(&input, &["file_path", "filePath", "path"]).into_iter().chain(patched);
+            let named = text(&input, &["file_path", "filePath", "path", "notebook_path"]);
+            let files = named.into_iter().chain(patched);
             Action::Write(files.map(|it| cwd.join(it)).collect())
         }
         // These speak to the person, and touch nothing.

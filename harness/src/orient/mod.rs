@@ -8,9 +8,9 @@ mod state;
 use camino::{Utf8Path, Utf8PathBuf};
 use headwater_engine::corpus::pages;
 use headwater_engine::page::unreadable_as;
-use headwater_engine::{Db, Fault, find_root, glob, path, shell_word};
+use headwater_engine::{Db, Fault, find_root, path, shell_word};
 
-use crate::areas::{Area, areas, documents_of_kind};
+use crate::areas::{Area, areas, covers, documents_of_kind};
 use crate::config::CONFIG_PATH;
 use action::Action;
 use event::Event;
@@ -24,7 +24,7 @@ pub const SWITCH: &str = "HEADWATER_ORIENT";
 pub fn required(db: &dyn Db) -> Result<Vec<String>, Fault> {
     let mut paths = Vec::new();
     for kind in ["map", "inventory", "hazards"] {
-        // A slip in its front matter does not excuse a page from being read.
+        // An error in its front matter does not excuse a page from being read.
         let broken = pages(db).iter().filter(|&&it| unreadable_as(db, it, kind).is_some());
         paths.extend(
             documents_of_kind(db, kind).iter().chain(broken).map(|it| it.path(db).to_owned()),
@@ -41,9 +41,7 @@ pub fn required(db: &dyn Db) -> Result<Vec<String>, Fault> {
 
 /// The overview and the ledger of the area that owns a path.
 pub fn area_reads(db: &dyn Db, path: &str) -> Vec<String> {
-    let owners = areas(db).into_iter().filter(|it| it.owns(path));
-    let documents = owners.flat_map(|it| [Some(it.overview), it.ledger]).flatten();
-    documents.map(|it| it.path(db).to_string()).collect()
+    areas(db).iter().filter(|it| it.owns(path)).flat_map(|it| it.documents(db)).collect()
 }
 
 /// All that the gate may ask a conversation to read.
@@ -54,14 +52,7 @@ pub struct Syllabus {
 
 impl Syllabus {
     pub fn of(db: &dyn Db) -> Result<Syllabus, Fault> {
-        let reads = |it: Area| AreaReads {
-            reads: [Some(it.overview), it.ledger]
-                .iter()
-                .flatten()
-                .map(|it| it.path(db).to_owned())
-                .collect(),
-            patterns: it.patterns,
-        };
+        let reads = |it: Area| AreaReads { reads: it.documents(db), patterns: it.patterns };
         Ok(Syllabus { required: required(db)?, areas: areas(db).into_iter().map(reads).collect() })
     }
 }
@@ -184,8 +175,8 @@ fn in_an_area(
     mut record: Record,
     action: &Action,
 ) -> Result<Verdict, Fault> {
-    let (files, is_read) = match action {
-        Action::Read { file, .. } => (std::slice::from_ref(file), true),
+    let (files, is_whole_read) = match action {
+        Action::Read { file, lines } => (std::slice::from_ref(file), lines.cover(file)),
         Action::Cat(files) => (&files[..], true),
         Action::Write(files) => (&files[..], false),
         _ => return Ok(Verdict::Pass),
@@ -193,12 +184,11 @@ fn in_an_area(
     let known = record.read.len();
     for path in files.iter().filter_map(|it| inside(root, it)) {
         if record.areas.iter().any(|it| it.reads.contains(&path)) {
-            record.read.extend(is_read.then_some(path));
+            record.read.extend(is_whole_read.then_some(path));
         } else if let Some(next) = owed(&record, &path).filter(|it| root.join(it).exists()) {
             return Ok(Verdict::Deny(format!(
-                "Denied: {path} lies in an area whose overview and ledger come before its code. Read {next} next, \
-                 with your read tool or with `cat {}`.",
-                shell_word(root.join(next).as_str())
+                "Denied: {path} lies in an area whose overview and ledger come before its code. {}",
+                next_read(root, next)
             )));
         }
     }
@@ -210,9 +200,7 @@ fn in_an_area(
 
 /// The first unread document of the areas that own a path.
 fn owed<'a>(record: &'a Record, file: &str) -> Option<&'a String> {
-    let owns = |it: &&AreaReads| {
-        it.patterns.iter().any(|it| glob::matches(it, file) || path::is_under(file, it))
-    };
+    let owns = |it: &&AreaReads| it.patterns.iter().any(|it| covers(it, file));
     record.areas.iter().filter(owns).flat_map(|it| &it.reads).find(|it| !record.read.contains(*it))
 }
 

@@ -2,11 +2,12 @@
 
 use std::fs;
 
-use headwater_engine::{Digest, glob, path};
+use headwater_engine::Digest;
 use serde_json::json;
 
 use super::manifest::{Hashes, MANIFEST_PATH};
 use super::tree::Tree;
+use crate::areas::covers;
 use crate::config::{Mutation, Prove};
 
 pub(super) struct Fitted<'a> {
@@ -64,8 +65,7 @@ fn witness_digest(tree: &Tree, patterns: &[String]) -> Result<Digest, String> {
         let before = listing.len();
         let wanted = pattern.trim_start_matches("./").trim_end_matches('/');
         for name in tree.files.iter().filter_map(|it| it.strip_prefix(&tree.prefix)) {
-            let is_match = glob::matches(wanted, name) || path::is_under(name, wanted);
-            if is_match && name != MANIFEST_PATH && tree.root().join(name).is_file() {
+            if covers(wanted, name) && name != MANIFEST_PATH && tree.root().join(name).is_file() {
                 let bytes = fs::read(tree.root().join(name)).map_err(|error| {
                     format!("cannot read `{name}`: {error}; check its permissions")
                 })?;

@@ -166,7 +166,9 @@ fn load(root: &Utf8Path, names: &[String]) -> Result<Config, Fault> {
     }
     let mutations = &config.prove.mutations;
     let is_known = |name: &String| {
-        mutations.contains_key(name) || mutations.values().any(|it| it.guard == *name)
+        mutations.contains_key(name)
+            || mutations.values().any(|it| it.guard == *name)
+            || guards_to_prove(&config).contains(name)
     };
     if let Some(name) = names.iter().find(|it| !is_known(it)) {
         let message = format!("no mutation has the name or the guard `{name}`");
@@ -204,8 +206,12 @@ fn survey<'a>(
             is_asked,
         });
     }
-    let built_in = || config.guards.iter().map(|it| it.name().to_owned()).collect();
-    let mut guards: Vec<String> = settings.guards.clone().unwrap_or_else(built_in);
+    let mut guards = guards_to_prove(config);
     guards.retain(|guard| proofs.iter().all(|it| it.guard != *guard));
     (Report { proofs, guards_without_mutation: guards }, due)
+}
+
+fn guards_to_prove(config: &Config) -> Vec<String> {
+    let built_in = || config.guards.iter().map(|it| it.name().to_owned()).collect();
+    config.prove.guards.clone().unwrap_or_else(built_in)
 }

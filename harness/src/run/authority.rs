@@ -1,5 +1,7 @@
-//! Which stage may run which command. It stops a slip, and not an agent that hides a command in a
+//! Which stage may run which command. It catches a mistake, not an agent that hides a command in a
 //! script: against that, only a commit that was reported, verified and ruled on ever lands.
+
+use headwater_queries::shell;
 
 /// The parent's alone.
 const RULINGS: [&str; 6] = ["start", "finish", "rule", "claim", "release", "supervise"];
@@ -20,11 +22,10 @@ const GIT_WRITES: [&str; 10] = [
 /// Why the agent of this name may not run a command line, if it may not.
 pub fn refusal(agent: &str, line: &str) -> Option<String> {
     let stage = agent.strip_prefix("hw-").unwrap_or(agent);
-    let commands = line.split([';', '|', '&', '(', ')', '`', '\n']);
-    let words = commands
-        .map(|it| Vec::from_iter(it.split_whitespace().map(|it| it.trim_matches(['"', '\'']))));
-    let (what, whose) =
-        words.into_iter().find_map(|words| owner(&words).filter(|it| it.1 != stage))?;
+    let commands = shell::commands(line);
+    let (what, whose) = commands.iter().find_map(|words| {
+        owner(&Vec::from_iter(words.iter().map(String::as_str))).filter(|it| it.1 != stage)
+    })?;
     Some(format!(
         "Denied: {what} is not for {agent}. It belongs to {}. Report what you need.",
         match whose {
@@ -77,6 +78,9 @@ mod tests {
             ("hw-verify", "git checkout --detach abc; echo git commit", false),
             ("hw-build", "git add -A && git commit -m 'Add it'", false),
             ("hw-build", "git push --force-with-lease", true),
+            ("hw-build", "git commit -m 'Treat -f as a file'", false),
+            ("hw-verify", "headwater run report verify <<'E'\nRAN: `git apply x`\nE", false),
+            ("hw-verify", "if true; then git commit -am fix; fi", true),
             ("hw-build", "headwater run report --issue 1 verify", true),
             ("hw-build", "A=1 /bin/headwater run claim --issue 1 --branch b src", true),
             ("hw-iterate", "headwater run rule --issue 1 merge", true),

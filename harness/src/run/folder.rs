@@ -95,7 +95,7 @@ impl Run {
         })
     }
 
-    /// Events are only ever appended, so the state stays as it is while this does.
+    /// Events are only appended, so an unchanged size means an unchanged state.
     pub(super) fn events_size(&self) -> u64 {
         self.folder.join(EVENTS).metadata().map_or(0, |it| it.len())
     }

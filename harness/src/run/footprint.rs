@@ -9,7 +9,7 @@ use crate::areas::is_record;
 
 impl Run {
     /// Says which files the built commit changes outside the issue's claims, if any. Derived files
-    /// and the harness's records are nobody's, and with no claims there is nothing to hold it to.
+    /// and the harness's records need no claim, and an issue without claims is not checked.
     pub fn trespass(&self, issue: &Issue, settings: &Settings) -> Result<Option<String>, Fault> {
         let Some(commit) = issue.commit.as_ref().filter(|_| !issue.claims.is_empty()) else {
             return Ok(None);

@@ -1,4 +1,4 @@
-//! The parts of a run that agents write in their own words. Each reads alone.
+//! The parts of a run that agents write in their own words.
 
 use std::fs;
 

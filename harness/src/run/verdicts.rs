@@ -74,7 +74,7 @@ impl Run {
     pub fn rule(&self, issue: u32, ruling: Ruling, reason: &str) -> Result<Issue, Fault> {
         if ruling == Ruling::Veto && reason.trim().is_empty() {
             return Err(Fault::new(
-                "a veto goes back to the builder as a finding",
+                "a veto needs a reason, which goes back to the builder as a finding",
                 "add `--reason`",
             ));
         }

@@ -2,12 +2,17 @@
 
 use std::ops::Range;
 
-use headwater_engine::Fault;
+use headwater_engine::{Fault, without_bom};
 
 pub(super) struct Markers([String; 2]);
 
 pub(super) fn line_end(text: &str) -> &'static str {
     if text.contains("\r\n") { "\r\n" } else { "\n" }
+}
+
+/// Where a text starts, after any byte order mark.
+pub(super) fn text_start(text: &str) -> usize {
+    text.len() - without_bom(text).len()
 }
 
 pub(super) fn has_same_words(a: &str, b: &str) -> bool {
@@ -57,7 +62,10 @@ impl Markers {
             (Some(old), _) if has_same_words(&text[old.clone()], &block) => text.to_owned(),
             (Some(old), _) => format!("{}{block}{}", &text[..old.start], &text[old.end..]),
             _ if text.is_empty() => block + eol,
-            (_, Some(0)) => format!("{block}{eol}{eol}{text}"),
+            (_, Some(0)) => {
+                let (mark, rest) = text.split_at(text_start(text));
+                format!("{mark}{block}{eol}{eol}{rest}")
+            }
             (_, Some(at)) => format!("{}{eol}{block}{eol}{}", &text[..at], &text[at..]),
             _ if text.ends_with('\n') => format!("{text}{eol}{block}{eol}"),
             // The missing line end stays missing, so that `take` can tell the two cases apart.
@@ -84,7 +92,9 @@ impl Markers {
         let (before, after) = (&text[..block.start], &text[block.end..]);
         let before = before.strip_suffix(eol).filter(|it| it.ends_with('\n')).unwrap_or(before);
         Ok(match after.strip_prefix(eol) {
-            Some(after) if block.start == 0 => after.strip_prefix(eol).unwrap_or(after).to_owned(),
+            Some(after) if block.start == text_start(text) => {
+                before.to_owned() + after.strip_prefix(eol).unwrap_or(after)
+            }
             Some(after) => format!("{before}{after}"),
             None => format!("{}{after}", before.strip_suffix(eol).unwrap_or(before)),
         })

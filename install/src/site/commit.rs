@@ -9,10 +9,10 @@ use headwater_engine::Fault;
 use super::Site;
 
 impl Site<'_> {
-    /// The files that a commit would change, be it only in their mode.
-    pub fn drift(&self) -> BTreeSet<&str> {
-        let lame = self.executables.iter().filter(|it| !is_executable(&self.root.join(it)));
-        self.plan.files().map(|(path, _)| path).chain(lame.map(String::as_str)).collect()
+    /// The files that [`Site::commit`] would change, even if only in their mode.
+    pub fn stale_files(&self) -> BTreeSet<&str> {
+        let wrong_mode = self.executables.iter().filter(|it| !is_executable(&self.root.join(it)));
+        self.plan.files().map(|(path, _)| path).chain(wrong_mode.map(String::as_str)).collect()
     }
 
     pub fn commit(&self) -> Result<(), Fault> {

@@ -4,7 +4,7 @@ use headwater_engine::{Fault, git, yaml};
 use headwater_report::one_line;
 
 use super::Site;
-use super::block::{Markers, line_end};
+use super::block::{Markers, line_end, text_start};
 
 const NAMES: [&str; 5] =
     ["lefthook.yml", ".lefthook.yml", "lefthook.yaml", ".lefthook.yaml", ".config/lefthook.yml"];
@@ -33,7 +33,7 @@ impl Site<'_> {
             Some((depth, tree.find(&keys[..depth])?.members().first()?.key_span.range().start))
         };
         let (depth, start) = (0..keys.len()).rev().find_map(first).unwrap_or((0, text.len()));
-        let line_start = text[..start].rfind('\n').map_or(0, |it| it + 1);
+        let line_start = text[..start].rfind('\n').map_or(text_start(&text), |it| it + 1);
         let indent = " ".repeat(start - line_start);
         let nested = |level: usize, line: &str| format!("{}{line}", "  ".repeat(level - depth));
         let mut lines = Vec::from_iter((depth..3).map(|it| nested(it, &format!("{}:", keys[it]))));

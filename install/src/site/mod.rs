@@ -42,7 +42,7 @@ impl<'a> Site<'a> {
 
     /// A file as the plan leaves it.
     pub(crate) fn read(&self, path: &str) -> Result<Option<String>, Fault> {
-        if let Some((_, change)) = self.plan.files().find(|(it, _)| *it == path) {
+        if let Some(change) = self.plan.file(path) {
             return Ok(change.new.clone());
         }
         read_file(self.root, path)

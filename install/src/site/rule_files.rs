@@ -48,9 +48,6 @@ impl Site<'_> {
         let Some(index) = items.iter().position(|it| it.scalar() == Some(host)) else {
             return Ok(());
         };
-        if items.len() == 1 && Markers::new(PATH, "").take(&text)? != text {
-            return self.take(&Piece::block(PATH, ""));
-        }
         let span = |index: usize| items[index].span.range();
         let gap = match index {
             0 if items.len() == 1 => span(0),
@@ -62,6 +59,11 @@ impl Site<'_> {
             }
         };
         text.replace_range(gap, "");
+        // The section goes with its last host, unless the user has changed a value or added one.
+        let words = text.replace(['{', '}', ','], "");
+        if items.len() == 1 && Markers::new(PATH, "").put(&words, SECTION, None)? == words {
+            return self.take(&Piece::block(PATH, ""));
+        }
         self.write_settings(text, host, false)
     }
 

@@ -22,10 +22,7 @@ impl Cache {
         let path = format!(".headwater/cache/embeddings/{}", model.replace("sha256:", ""));
         let path = write::destination(root, &path).logged();
         // The limit shapes a vector, but is no part of the model's digest.
-        let header = match pin.max_tokens() {
-            256 => format!("headwater-embed-cache 1 {model}\n"),
-            limit => format!("headwater-embed-cache 1 {model} {limit}\n"),
-        };
+        let header = format!("headwater-embed-cache 1 {model} {}\n", pin.max_tokens());
         let text = path.as_ref().and_then(|it| fs::read_to_string(it).logged()).unwrap_or_default();
         let lines = text.strip_prefix(&header).unwrap_or_default().lines();
         Cache { path, vectors: lines.filter_map(parse_line).collect(), header, has_news: false }

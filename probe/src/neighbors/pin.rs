@@ -138,7 +138,7 @@ mod tests {
     }
 
     #[test]
-    fn a_slip_in_the_pin_is_named() {
+    fn a_mistake_in_the_pin_is_named() {
         for (from, to, says) in [
             ("max_tokens: 256", "max_tokens: 1", "under 2"),
             ("  vocab.txt:", "  words.txt:", "no `vocab.txt`"),

@@ -19,17 +19,17 @@ const BUDGET: &str = "{budget_usd}";
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Agent {
-    /// It has a usual command, and the recorder holds it to a turn cap.
+    /// Supplies the default command. With it, the recorder can enforce a turn cap itself.
     host: Option<Host>,
     /// For a host whose events do not name it.
     pub(super) model: Option<String>,
     #[serde(default)]
     pub(super) command: Vec<String>,
-    #[serde(default = "a_quarter_of_an_hour")]
+    #[serde(default = "default_timeout")]
     timeout_seconds: u32,
 }
 
-fn a_quarter_of_an_hour() -> u32 {
+fn default_timeout() -> u32 {
     900
 }
 
@@ -68,7 +68,7 @@ impl Agent {
         if agent.command.is_empty() {
             refuse("command", "the command is empty", "name the program, then its arguments")
         } else if agent.timeout_seconds == 0 {
-            refuse("timeout_seconds", "no session ends in no time", "write 1 or more")
+            refuse("timeout_seconds", "`timeout_seconds` is 0", "write 1 or more")
         } else if max_turns.is_some() && !passes_cap {
             let message = "the tier has a turn cap, which this command does not pass on";
             refuse("command", message, "add `--max-turns, \"{max_turns}\"` to it")

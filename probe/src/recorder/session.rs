@@ -42,7 +42,8 @@ impl Scratch {
         let path = folder.path().canonicalize().map_err(failed)?;
         let path = Utf8PathBuf::try_from(path).map_err(|it| failed(it.into_io_error()))?;
         if path.starts_with(root) {
-            let message = "temporary files go inside the repository, where every arm would see it";
+            let message =
+                "temporary files go inside the repository, where every arm would see them";
             return Err(Fault::new(message, "set TMPDIR to a folder outside it"));
         }
         Ok(Scratch { path, _folder: folder })

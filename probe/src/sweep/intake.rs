@@ -120,8 +120,8 @@ fn items<'a>(db: &dyn Db, file: &'a Node) -> Result<&'a [Node], Fault> {
 
 /// Unknown keys are passed over, which must not lose a proposal under a mistyped one.
 fn spelled(item: &Node) -> Result<(), Fault> {
-    let is_slip = |key: &str| key != "proposal" && suggest::nearest(key, ["proposal"]).is_some();
-    match item.members().iter().find(|it| is_slip(&it.key)) {
+    let is_typo = |key: &str| key != "proposal" && suggest::nearest(key, ["proposal"]).is_some();
+    match item.members().iter().find(|it| is_typo(&it.key)) {
         Some(it) => Err(Fault::new(format!("`{}` is no key", it.key), "did you mean `proposal`?")),
         None => Ok(()),
     }

@@ -49,16 +49,15 @@ pub fn link(
                 Some(glob) => exclude(db, document, key, glob),
                 None => propose(db, document, key, target, cue),
             })?;
-            db.stage(&link.plan)?;
-            link.plan
-                .files()
-                .for_each(|(path, it)| plan.change(path, it.old.clone(), it.new.clone()));
+            db.stage_step(&link.plan, &mut plan)?;
             links.push(link);
         }
         Ok(())
     })?;
     let warnings = try_out(db, &plan)?;
-    links.last_mut().into_iter().zip([warnings]).for_each(|(link, it)| link.warnings.extend(it));
+    if let Some(last) = links.last_mut() {
+        last.warnings.extend(warnings);
+    }
     Ok((plan, links))
 }
 

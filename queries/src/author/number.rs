@@ -12,7 +12,8 @@ use headwater_engine::{
 };
 
 /// One more than the highest number that an identifier, a claim or a file name of the kind has, in
-/// any worktree or on any branch. Hold a [`worktrees::Turn`] until it is written, and call this outside any query.
+/// any worktree or on any branch. Hold a [`worktrees::Turn`] until it is written, and call this
+/// outside any query.
 pub(super) fn next_number(db: &dyn Db, kind: &str) -> Result<u64, Fault> {
     let taxonomy = db.taxonomy();
     let pattern = taxonomy.scheme_of(kind).and_then(|(_, scheme)| scheme.id_pattern().ok());
@@ -25,7 +26,7 @@ pub(super) fn next_number(db: &dyn Db, kind: &str) -> Result<u64, Fault> {
     })
 }
 
-/// One more than the highest that any worktree has. One that does not open has taken nothing.
+/// One more than the highest that any worktree has. One that does not open is skipped.
 pub(super) fn next_after(
     db: &dyn Db,
     highest: impl Fn(&dyn Db) -> Option<u64>,
@@ -45,7 +46,7 @@ fn on_other_branches(
     // A clone may know thousands, of which few are still alive.
     const NEWEST: &str = "--count=200";
     let root = db.root();
-    if git::top(root).is_none() || git::commit(root, "HEAD")?.is_none() {
+    if !git::has_history(root)? {
         return Ok(None);
     }
     let list = [

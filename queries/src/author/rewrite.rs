@@ -67,7 +67,7 @@ impl Rewrite {
         Some(edit::apply(file.text(db).unwrap_or_default(), self.edits.get(file.path(db))?))
     }
 
-    /// Adds an edit in place of any that it overlaps, and says whether that is news.
+    /// Adds an edit in place of any that it overlaps, and says whether anything changed.
     pub(super) fn edit(&mut self, path: &str, edit: TextEdit) -> bool {
         let edits = self.edits.entry(path.to_owned()).or_default();
         let start = edits.partition_point(|it| it.range.end <= edit.range.start);

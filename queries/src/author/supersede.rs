@@ -147,7 +147,10 @@ fn copy_edge(db: &dyn Db, plan: &mut Plan, half: Half, new: Document<'_>) -> Res
 /// Records often give their state in prose too, which only their author can reword.
 fn stale_prose(db: &dyn Db, old: Document<'_>, state: &str) -> Option<Fault> {
     let text = old.page.text(db).ok()?;
-    Some(status::restate(text, state)).filter(|it| it.range.is_empty())?;
+    // The plan rewrites a status of one word itself.
+    if !status::restate(text, state).range.is_empty() {
+        return None;
+    }
     let stated = state_in_body(db, old.page).filter(|it| !it.eq_ignore_ascii_case(state))?;
     let message = format!("the text still gives the status `{stated}`");
     Some(Fault::new(message, format!("make that `{state}` by hand")).in_file(old.page.path(db)))

@@ -32,9 +32,7 @@ pub fn unlink(
         for target in targets {
             let Unlinked { plan, restored, .. } =
                 db.answer(|db| propose(db, document, key, target.trim()))?;
-            db.stage(&plan)?;
-            plan.files()
-                .for_each(|(path, it)| all.plan.change(path, it.old.clone(), it.new.clone()));
+            db.stage_step(&plan, &mut all.plan)?;
             all.restored.extend(restored);
         }
         Ok(())

@@ -109,7 +109,7 @@ impl Finding {
         Finding { fix, ..self }
     }
 
-    pub fn is_held_by(&self, id: &str) -> bool {
+    pub(super) fn is_held_by(&self, id: &str) -> bool {
         matches!(&self.escape, Some(Escape::Adoption { task, .. }) if task == id)
     }
 

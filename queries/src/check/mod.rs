@@ -62,7 +62,7 @@ impl Report {
 
 /// If no rule has used anything that changed since the last answer, none runs.
 pub fn check(db: &Database) -> Arc<Report> {
-    db.traced("check", FACTS, || {
+    db.traced(FACTS, || {
         warm(db);
         Arc::clone(report(db))
     })

@@ -46,12 +46,13 @@ impl Moves {
                 false => edge.follow_path(db, moves, finding),
             };
         }
-        for (at, Dead { file, link, target, lack }) in dead {
-            let paths = Dead { file, link, target: target.clone(), lack }.paths();
+        for (at, dead) in dead {
+            let paths = dead.paths();
+            let Dead { file, link, mut target, .. } = dead;
             let Some((old, new)) = paths.iter().find_map(|it| moves.get_key_value(it)) else {
                 continue;
             };
-            let (mut target, text) = (target, file.text(db).unwrap_or_default());
+            let text = file.text(db).unwrap_or_default();
             target.path.clone_from(old);
             let after = |it: &str| if it == old { new } else { it }.to_owned();
             let Some(way) = site::respell(db, file.path(db), link, &target, after) else {

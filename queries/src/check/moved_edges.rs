@@ -44,7 +44,9 @@ pub(super) fn renamed_ids(head: &dyn Db, db: &dyn Db) -> BTreeMap<String, String
 
 impl<'db> DeadEdge<'db> {
     pub(super) fn of(db: &'db dyn Db, finding: &Finding) -> Option<Self> {
-        (finding.rule == Rule::TargetUnresolved && finding.escape.is_none()).then_some(())?;
+        if finding.rule != Rule::TargetUnresolved || finding.escape.is_some() {
+            return None;
+        }
         let half =
             outgoing(db, page_at(db, &finding.path)?).find(|it| it.span(db) == finding.span)?;
         let Target::Unbound(why) = half.target(db) else { return None };

@@ -36,7 +36,7 @@ impl Rule {
 /// The reference engine writes these projections, so a file of such a kind is no orphan.
 pub(crate) const PROJECTIONS_NOT_BUILT: [&str; 2] = ["verb_index", "consumer_surface"];
 
-/// The rule for a faulty link. The reference engine reads only plain links, and those as GitHub
+/// The rule for a broken link. The reference engine reads only plain links, and those as GitHub
 /// does, so the same error in an image, a quote, HTML or an admonition gets the rule that warns.
 pub(crate) fn link_rule(db: &dyn Db, page: Source, link: &Link, rule: Rule) -> Rule {
     let seen =

@@ -1,4 +1,4 @@
-//! Holds today's pages against history: what they name, the code once defined and no longer does.
+//! Finds the names in today's pages that the code once defined, and no longer does.
 //!
 //! To read every commit would take minutes. So a few revisions are searched for the names that
 //! today's code lacks, and bisection finds the commit that took each.
@@ -23,7 +23,7 @@ use super::page::{Page, occurrences};
 use super::present_pages;
 use super::rules::{Gone, Rules};
 
-/// A name that lived only between two of them is missed.
+/// How many revisions are searched. A name that lived only between two of them is missed.
 const SAMPLES: usize = 24;
 /// How often a name is followed into another file.
 const MOST_MOVES: usize = 6;

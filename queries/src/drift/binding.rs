@@ -29,7 +29,7 @@ impl<T> Index<T> {
 
     /// Those that a mention may mean, in any spelling.
     pub(super) fn get<'a>(&'a self, mention: &Mention) -> impl Iterator<Item = &'a T> + use<'a, T> {
-        let find = |name: &str| self.0.get(&fold(name)).filter(|_| !self.0.is_empty());
+        let find = |name: &str| self.0.get(&fold(name));
         find(&mention.name)
             .into_iter()
             .chain(without_prefix(&mention.name).and_then(find))
@@ -37,7 +37,7 @@ impl<T> Index<T> {
     }
 }
 
-/// A setting is often its field's name behind the product's, as `APP_MAX_RETRIES` is.
+/// A setting is often a field's name with the product's as a prefix, as in `APP_MAX_RETRIES`.
 pub(super) fn without_prefix(name: &str) -> Option<&str> {
     Some(name.split_once('_')?.1).filter(|it| it.contains('_'))
 }
@@ -137,7 +137,7 @@ fn by_name(mention: &Mention, definition: &Definition) -> Binding {
     );
     let is_distinctive = is_distinctive(&mention.name.replace(['-', '.'], "_"));
     let is_telling = match (mention.place, definition.kind) {
-        // Products and formats are written with humps too, and code has strings of their names.
+        // Products and formats are in camel case too, and code has strings of their names.
         (Place::Prose, kind) => {
             is_distinctive && matches!(kind, Kind::Type | Kind::Function | Kind::Variable)
         }

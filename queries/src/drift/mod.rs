@@ -45,12 +45,10 @@ pub fn base(db: &dyn Db, revision: Option<&str>) -> Result<Database, Fault> {
 pub fn drift(before: &Database, after: &Database, paths: &[String]) -> Result<Drift, Fault> {
     let mut changes = all_changes(before, after)?;
     find_renames(before, after, &mut changes);
-    let is_page = |it: &str| path::is_markdown(it);
     let mut drift = Drift::default();
-    if changes
-        .iter()
-        .any(|(path, it)| !is_page(path) || !matches!(it, Difference::Added | Difference::Modified))
-    {
+    if changes.iter().any(|(path, it)| {
+        !path::is_markdown(path) || !matches!(it, Difference::Added | Difference::Modified)
+    }) {
         let pages = read_ahead(before, after, &changes);
         let codebase = Codebase::new(after, &changes);
         let rules = rules::Rules::of_change(before, &codebase, &changes);

@@ -1,4 +1,4 @@
-//! One page under judgement, and the reasons that the rules have found in it.
+//! The page that is being checked, and the reasons that the rules have found in it.
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
@@ -7,7 +7,6 @@ use std::ops::Range;
 use headwater_code::words::is_word_char;
 use headwater_engine::mentions::{Form, Mention, Mentions, mentions};
 use headwater_engine::page::outline;
-use headwater_engine::taxonomy::Stage;
 use headwater_engine::{Db, Lines, Source, Span, code};
 
 use super::model::{Cause, Passage, Reason};
@@ -87,17 +86,17 @@ impl<'db> Page<'db> {
 
     pub(super) fn into_passages(mut self) -> Vec<Passage> {
         let reasons = std::mem::take(&mut self.reasons);
-        // A generated page is put right by its generator.
+        // A generated page is fixed by its generator.
         if reasons.is_empty()
             || code::says_generated(self.lines().source())
-            || outline(self.db, self.file).stage(self.db.taxonomy()) == Some(Stage::Terminal)
+            || outline(self.db, self.file).is_retired(self.db.taxonomy())
         {
             return Vec::new();
         }
         let earlier = self.earlier.map(unwrapped);
         let passage = |((first, last), mut because): ((u32, u32), Vec<Reason>)| {
             let text = self.text_of(first);
-            // Whoever edited it has read it, so only what is plainly wrong is still worth a word.
+            // Whoever edited it has read it, so only what is broken is still reported.
             let is_edited = earlier.as_ref().is_some_and(|it| {
                 !(first..=last).all(|at| it.contains(&unwrapped(self.text_of(at))))
             });

@@ -24,7 +24,7 @@ impl<'db> Touched<'db> {
         read_outlines(db);
         let db: &dyn Db = db;
         let spelled = target::from_root(db, written).ok();
-        let [_, real] = crate::target::readings(db, written.trim());
+        let [_, real] = target::readings(db, written.trim());
         let real = real.and_then(|it| target::from_root(db, &it).ok());
         let path = match spelled {
             Some(it) if real.as_ref() == Some(&it) || governing(db, &it).next().is_some() => it,

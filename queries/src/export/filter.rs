@@ -1,4 +1,4 @@
-//! Refuses a filter with a slip in it. Values are compared exactly, so a misspelt `exclude` would
+//! Refuses a filter with a typo in it. Values are compared exactly, so a misspelt `exclude` would
 //! let out what it is there to withhold.
 
 use std::collections::BTreeSet;
@@ -9,7 +9,7 @@ use headwater_engine::taxonomy::Filter;
 use headwater_engine::yaml::{Member, Node, Value};
 use headwater_engine::{Db, Fault, suggest};
 
-use crate::wording::is_slip;
+use crate::wording::is_typo;
 
 pub(crate) fn validate(db: &dyn Db, filter: &Filter) -> Result<(), Fault> {
     filter.validate(db.taxonomy())?;
@@ -106,7 +106,7 @@ fn near_miss(db: &dyn Db, filter: &Filter, facet: &str, listed: &[String]) -> Re
         let is_meant = |it: &&String| {
             let may_be_misspelt = !declared.is_empty() || !in_use.contains(it.as_str());
             suggest::fold(value.trim()) == suggest::fold(it)
-                || may_be_misspelt && is_slip(value, it)
+                || may_be_misspelt && is_typo(value, it)
         };
         if !declared.iter().any(|it| it.text() == value)
             && filter.withholds(fields).is_none()

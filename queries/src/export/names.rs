@@ -34,7 +34,7 @@ impl Names {
     /// Whether a withheld name stands in the text, and not as a piece of a longer word.
     pub(super) fn is_withheld_in(&self, text: &str) -> bool {
         let decoded = percent_decode_str(text).decode_utf8_lossy();
-        // A backslash may part folders, or be one of Markdown's escapes.
+        // A backslash may separate folders, or be one of Markdown's escapes.
         let mut spellings = vec![text.replace('\\', "/")];
         if text.contains(['%', '\\']) {
             spellings.extend(["/", ""].map(|it| decoded.replace('\\', it)));

@@ -8,8 +8,8 @@ use headwater_engine::graph::{Half, Target, outgoing};
 use headwater_engine::page::{
     FrontMatter, declared_entries, fields, fields_or_empty, front_matter, outline,
 };
-use headwater_engine::taxonomy::{Profile, Tombstone};
-use headwater_engine::yaml::{Member, Node, Value};
+use headwater_engine::taxonomy::{Profile, Role, Tombstone};
+use headwater_engine::yaml::{self, Member, Node, Value};
 use headwater_engine::{Db, Fault, Source};
 use indexmap::IndexMap;
 
@@ -38,7 +38,9 @@ impl<'a> Selection<'a> {
                 continue;
             }
             let is_judged = outline.kind.is_some() || fields(db, page).is_some();
-            let clause = profile.filter.withholds(fields_or_empty(db, page)).filter(|_| is_judged);
+            let by_prose = || profile.filter.withholds(&with_implied_state(db, page)?);
+            let clause = profile.filter.withholds(fields_or_empty(db, page)).or_else(by_prose);
+            let clause = clause.filter(|_| is_judged);
             // Front matter that does not load may be the very one that says `secret`.
             let is_broken = matches!(front_matter(db, page), FrontMatter::Broken(_));
             names.add(page.path(db), outline.id.as_deref(), clause.is_none() && !is_broken);
@@ -100,7 +102,8 @@ impl<'a> Selection<'a> {
         let items = declared_entries(taxonomy, all).entries;
         let mut by_key = IndexMap::<_, Vec<_>>::new();
         for half in outgoing(self.db, page).filter(|&it| self.keeps(it)) {
-            let item = items[half.index].1;
+            // An edge that the prose implies has no item.
+            let Some(&(_, item)) = items.get(half.index) else { continue };
             let target = item.get("to").unwrap_or(item).clone();
             by_key.entry(half.entry(self.db).key(taxonomy)).or_default().push(target);
         }
@@ -131,6 +134,16 @@ impl<'a> Selection<'a> {
         };
         Some(Node { value: value?, span: node.span })
     }
+}
+
+/// The front matter with the page's state added, if only the prose gives that.
+fn with_implied_state(db: &dyn Db, page: Source) -> Option<Node> {
+    let (all, key) = (fields_or_empty(db, page), db.taxonomy().key_of(Role::State)?);
+    let state = outline(db, page).state.as_deref().filter(|_| all.get(key).is_none())?;
+    let value = yaml::parse(&yaml::quote(state)).ok()?;
+    let member = Member { key: key.to_owned(), key_span: all.span, value };
+    let members = all.members().iter().cloned().chain([member]);
+    Some(Node { value: Value::Map(members.collect()), span: all.span })
 }
 
 fn remains<T>(items: &[T], keep: impl Fn(&T) -> Option<T>) -> Option<Vec<T>> {

@@ -51,11 +51,8 @@ fn settle(db: &mut Rehearsal<'_>) -> Result<Fixes, Fault> {
                 format!("two fixes may undo each other, so fix by hand: {}", first.message);
             return Err(Fault::new(message, remedy).in_file(&first.path));
         }
-        for (path, change) in plan.files() {
-            all.plan.change(path, change.old.clone(), change.new.clone());
-        }
         all.fixed.extend(fixed);
-        db.stage(&plan)?;
+        db.stage_step(&plan, &mut all.plan)?;
     }
     Ok(all)
 }

@@ -137,10 +137,9 @@ fn mismatch(db: &dyn Db, path: &str, shape: Option<Shape>, merge: &str) -> Optio
     shape.remedy(merge).map(|remedy| Fault::new(message, remedy))
 }
 
-/// Whether a line names the very file with `-merge`. A pattern, as for images, is the user's affair.
+/// Whether a line names the very file with `-merge`. A pattern, as for images, is not judged.
 fn is_named_unmergeable(db: &dyn Db, path: &str) -> bool {
-    let folders = std::iter::once("").chain(path.match_indices('/').map(|(at, _)| &path[..at]));
-    folders.into_iter().any(|folder| {
+    path::ancestors(path::parent(path)).any(|folder| {
         let text = existing(db, &path::join(folder, ".gitattributes")).unwrap_or_default();
         text.lines().map(str::split_whitespace).any(|mut words| {
             words.next().is_some_and(|it| path::join(folder, &output_path(it)) == path)

@@ -2,7 +2,7 @@
 
 use headwater_engine::corpus::page_at;
 use headwater_engine::page::{outline, role_value};
-use headwater_engine::taxonomy::{Projection, Role, Stage};
+use headwater_engine::taxonomy::{Projection, Role};
 use headwater_engine::{Db, Fault, Source, path};
 use rustc_hash::FxHashSet;
 
@@ -106,7 +106,7 @@ fn row(
 ) -> String {
     let outline = outline(db, page);
     let target = path::relative(path::parent(from), page.path(db));
-    let is_terminal = outline.stage(db.taxonomy()) == Some(Stage::Terminal);
+    let is_terminal = outline.is_retired(db.taxonomy());
     let spell = |text: fn(&str) -> String, target: &str| {
         let mut row = format!("{bullet}[{}]({target})", text(label));
         row.extend(

@@ -27,8 +27,8 @@ use crate::rehearsal::{Rehearsal, rehearse};
 pub use derived::{Derived, DerivedFile, Shape, derived, rebuilt_by};
 pub use exports::plan_exports;
 pub use results::{Grader, ProbeResult};
-pub use rule_files::budget_faults;
 pub(crate) use rule_files::overruns;
+pub use rule_files::{budget_faults, plan_rule_files};
 
 const MAX_PASSES: usize = 4;
 const DEFAULT_PROFILE: &str = "default";
@@ -47,7 +47,7 @@ pub struct Generated {
     /// What the rule files had to leave out.
     pub over_budget: Vec<Fault>,
     /// The declined files of filtered profiles.
-    unvouched: Vec<String>,
+    to_withdraw: Vec<String>,
 }
 
 /// An output path with its text, or with the reason that it is declined.
@@ -60,7 +60,7 @@ pub fn plan(db: &mut Database, grader: Grader) -> Result<Generated, Fault> {
 }
 
 /// Whether the repository has asked for any generated file.
-pub fn is_in_use(db: &dyn Db) -> bool {
+pub(crate) fn is_in_use(db: &dyn Db) -> bool {
     db.is_governed()
         && (db.taxonomy().projections.iter().any(Projection::is_committed)
             || crate::settings::settings(db).rule_files.is_some()
@@ -84,20 +84,15 @@ pub(crate) fn writes(db: &dyn Db, file: Source) -> bool {
         || path::is_markdown(file.path(db)) && table::is_host(db, file)
 }
 
-/// As [`plan`], for the rule files alone.
-pub fn plan_rule_files(db: &Database) -> Result<Generated, Fault> {
-    rule_files::plan(db)
-}
-
 /// Generated files can feed each other, so passes repeat until one changes nothing.
 fn settle(db: &mut Rehearsal<'_>, grader: Grader) -> Result<Generated, Fault> {
     let mut all = db.answer(plan_rule_files)?;
     for number in 1.. {
-        let Generated { plan, outputs, declined, unvouched, .. } =
+        let Generated { plan, outputs, declined, to_withdraw, .. } =
             db.answer(|db| pass(db, grader))?;
         let Some((first, _)) = plan.files().next() else {
             all.outputs.extend(outputs);
-            (all.declined, all.unvouched) = (declined, unvouched);
+            (all.declined, all.to_withdraw) = (declined, to_withdraw);
             break;
         };
         if number == MAX_PASSES {
@@ -105,10 +100,7 @@ fn settle(db: &mut Rehearsal<'_>, grader: Grader) -> Result<Generated, Fault> {
             let remedy = "look for projections that feed each other, and remove one";
             return Err(Fault::new(message, remedy).in_file(first));
         }
-        for (path, change) in plan.files() {
-            all.plan.change(path, change.old.clone(), change.new.clone());
-        }
-        db.stage(&plan)?;
+        db.stage_step(&plan, &mut all.plan)?;
     }
     all.outputs.sort();
     all.orphans = db.answer(|db| orphans::find(db, &all.outputs));
@@ -221,7 +213,7 @@ impl Generated {
     fn decline(&mut self, db: &dyn Db, projection: &Projection, path: String, why: Fault) {
         let old_kind = existing(db, &path).and_then(marker::kind);
         if is_filtered(db, projection) && old_kind == Some(&projection.kind) {
-            self.unvouched.push(path.clone());
+            self.to_withdraw.push(path.clone());
         }
         self.declined.push(why.in_file(path));
     }
@@ -229,7 +221,7 @@ impl Generated {
     /// Removes what a filtered profile can no longer produce, since the old text may tell of a
     /// document that has been withheld since.
     fn withdraw(&mut self, db: &dyn Db) {
-        for path in self.unvouched.iter().filter(|it| !self.outputs.contains(it)) {
+        for path in self.to_withdraw.iter().filter(|it| !self.outputs.contains(it)) {
             self.plan.change(path, existing(db, path).map(str::to_owned), None);
             self.orphans.retain(|it| it.path.as_deref() != Some(path));
         }

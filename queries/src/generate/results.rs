@@ -32,8 +32,7 @@ pub(super) fn render(db: &dyn Db, projection: &Projection, grader: Grader) -> Ve
 }
 
 fn file(db: &dyn Db, projection: &Projection, result: &ProbeResult) -> Output {
-    let name = path::file_name(result.transcript.path(db));
-    let run = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    let run = path::without_extension(path::file_name(result.transcript.path(db)));
     let fill = |text: &str| text.replace(PLACEHOLDER, run);
     let path = output_path(&fill(&projection.output));
     let head = match &projection.identity {

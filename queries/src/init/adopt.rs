@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use headwater_engine::claims::{claim_path, claims, is_claimed};
 use headwater_engine::corpus::{exclusion, page_at, pages};
+use headwater_engine::naming::{self, slug};
 use headwater_engine::page::{PAGE, classify, outline, states};
 use headwater_engine::taxonomy::{Piece, Placement, Role, Shelf, Stage};
 use headwater_engine::{Db, Fault, edit, glob, path};
@@ -13,7 +14,6 @@ use super::record::Record;
 use super::shelves::{STRAY, is_stray};
 use super::survey::Survey;
 use crate::author::may_write;
-use headwater_engine::naming::{self, slug};
 
 struct Shelved<'a> {
     record: &'a Record,

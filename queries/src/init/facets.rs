@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use headwater_engine::Fault;
+use headwater_engine::naming::slug;
 use headwater_engine::taxonomy::Role;
 use headwater_engine::yaml::Node;
 
 use super::record::Record;
 use crate::reading::day;
-use headwater_engine::naming::slug;
 
 /// For each role, the keys that it may have. The first is the starter's.
 const CANDIDATES: [(Role, &[&str]); 6] = [

@@ -127,7 +127,8 @@ pub fn init(
     stage(&mut db, adoption.plan.files().map(|(path, it)| (path, it.new.as_ref())))?;
 
     progress("Checking");
-    let Proposal { tasks, held, .. } = tasks_for_old_faults(&db, request, &mut adoption, &standing);
+    let Proposal { tasks, held, .. } =
+        tasks_for_old_findings(&db, request, &mut adoption, &standing);
     files.extend(held.map(|it| (HELD_PATH.to_owned(), it)));
     files.insert(
         LOCK_PATH.into(),
@@ -168,7 +169,7 @@ fn pair(finding: &Finding) -> (Rule, String) {
 
 /// Of the errors that were `standing` before a later run, it holds only those in the files that it
 /// changes, or it would excuse whatever has broken since.
-fn tasks_for_old_faults(
+fn tasks_for_old_findings(
     db: &Database,
     request: &Request<'_>,
     adoption: &mut Adoption,
@@ -176,7 +177,7 @@ fn tasks_for_old_faults(
 ) -> Proposal {
     let touched: BTreeSet<_> = adoption.plan.files().map(|(path, _)| path).collect();
     let report = check(db);
-    let old = report.findings.iter().filter(|it| it.escape.is_none()).filter(|it| {
+    let old = report.live().filter(|it| {
         it.severity != Severity::Info
             && (touched.contains(&*it.path) || !standing.contains(&pair(it)))
     });

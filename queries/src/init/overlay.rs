@@ -3,6 +3,7 @@
 use headwater_engine::edit::scalar;
 use headwater_engine::edit::settings::set_text;
 use headwater_engine::matches::glob_matches;
+use headwater_engine::page::{PAGE, states};
 use headwater_engine::taxonomy::{self, Role, Stage, Taxonomy};
 use headwater_engine::yaml::{self, quote};
 use headwater_engine::{Db, glob, path};
@@ -12,7 +13,6 @@ use super::record::Record;
 use super::shelves::{self, Kinds, Shelf};
 use super::survey::Survey;
 use super::{OVERLAY_PATH, PACKAGE};
-use headwater_engine::page::{PAGE, states};
 
 const SOURCE_FOLDERS: [&str; 11] = [
     "app", "apps", "cmd", "crates", "internal", "lib", "packages", "pkg", "services", "source",
@@ -77,9 +77,7 @@ pub(super) fn first(db: &dyn Db, root: &str, shelves: &[Shelf], records: &[Recor
         .iter()
         .filter(|(_, lines)| !lines.is_empty())
         .map(|(name, lines)| format!("{name}:\n{}", indented(lines)));
-    Some(blocks.collect::<String>())
-        .filter(|it| !it.is_empty())
-        .map_or(format!("{header}add: {{}}\n"), |it| format!("{header}{it}"))
+    format!("{header}{}", blocks.collect::<String>())
 }
 
 /// The overlay with shelves for folders that have appeared since, if there are any and it ends as

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use headwater_engine::foreign::MANUALS;
+use headwater_engine::naming::{self, Naming, slug};
 use headwater_engine::page::PAGE;
 use headwater_engine::taxonomy::{Placement, Taxonomy};
 use headwater_engine::{Db, Fault, Source, glob, path, suggest};
 
 use super::record::Record;
-use headwater_engine::naming::{self, Naming, slug};
 
 /// The starter's kinds, each with the words that folders of that kind are named by.
 const KINDS: [(&str, &str); 5] = [
@@ -139,8 +139,6 @@ fn shelf(folder: &str, records: &[&Record], kinds: &Kinds) -> Option<Shelf> {
     });
     let told = kinds.iter().rfind(|(it, _)| *it == folder || path::is_under(folder, it));
     let is_manual = |it: &&str| MANUALS.contains(&&*path::file_name(it).to_lowercase());
-    let ancestors =
-        std::iter::successors(Some(folder), |it| (!it.is_empty()).then(|| path::parent(it)));
     let (folder, family) = match (told, by_name) {
         (Some((_, &PAGE)), _) => return None,
         (Some((folder, family)), _) => (&**folder, *family),
@@ -154,7 +152,7 @@ fn shelf(folder: &str, records: &[&Record], kinds: &Kinds) -> Option<Shelf> {
         (_, Some(family)) => (folder, family),
         _ if model.is_some() && most(&|it| it.stated.state.is_some()) => (folder, "specification"),
         // The chapters of a manual are one shelf.
-        _ => (ancestors.into_iter().find(is_manual)?, "guide"),
+        _ => (path::ancestors(folder).find(is_manual)?, "guide"),
     };
     // The numbers of a guide's chapters give an order, and identify nothing.
     let model = model.filter(|_| matches!(family, "decision" | "specification"));

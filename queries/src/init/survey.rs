@@ -2,11 +2,11 @@
 
 use headwater_engine::corpus::{exclusion, page_at};
 use headwater_engine::files::{EntryKind, is_ignored, walk};
+use headwater_engine::naming;
 use headwater_engine::page::{FrontMatter, front_matter, has_generated_marker};
 use headwater_engine::{Database, Db, Source, foreign, path, without_bom};
 
 use super::record::Record;
-use headwater_engine::naming;
 
 const PROJECT_FILES: [&str; 12] = [
     "agents",
@@ -81,7 +81,7 @@ fn why_no_document(db: &dyn Db, file: Source) -> Option<&'static str> {
         Some("an index or a front page")
     } else if PROJECT_FILES.contains(&&*slug) && name == name.to_uppercase() {
         Some("a file about the project")
-    } else if exclusion(<dyn Db>::consumer(db), path).is_some() {
+    } else if exclusion(db.consumer(), path).is_some() {
         Some("excluded")
     } else {
         has_generated_marker(db, file).then_some("generated")

@@ -7,7 +7,7 @@ use std::time::Duration;
 use headwater_engine::corpus::pages;
 use headwater_engine::files::Unreadable;
 use headwater_engine::page::outline;
-use headwater_engine::{Change, Database, Options, Source, Sweep};
+use headwater_engine::{Change, Database, Options, Source, Sweep, git};
 use headwater_queries::check::check;
 use salsa::plumbing::AsId;
 use salsa::{Database as _, DatabaseKeyIndex, EventKind};
@@ -171,6 +171,21 @@ fn a_report_from_the_snapshot_does_not_outlast_an_edit_in_the_same_process() {
     repo.append(NO_FINES, "\n[Minutes](minutes.md)\n");
     db.apply([Change::Path(NO_FINES.to_owned())]).unwrap();
     assert!(check(&db).live().any(|it| it.message.contains("minutes.md")));
+}
+
+#[test]
+fn a_report_from_the_snapshot_does_not_outlast_a_change_to_the_index() {
+    let repo = Repo::empty();
+    repo.write(".gitignore", "out/\n").write("out/a.txt", "A\n");
+    repo.write("README.md", "# Read me\n\n[A](out/a.txt)\n");
+    git::text(repo.root(), &["init", "--quiet"]).unwrap();
+    check(&Observed::open(&repo, true).db);
+
+    let mut db = Observed::open(&repo, true).db;
+    assert!(check(&db).live().any(|it| it.message.contains("git ignores")));
+    git::text(repo.root(), &["add", "--force", "out/a.txt"]).unwrap();
+    db.apply([Change::Path(".git".to_owned())]).unwrap();
+    assert_eq!(check(&db).live().count(), 0);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use headwater_queries::check::{Finding, Report, Rule, Severity};
 
 use super::text::brief;
-use crate::{Palette, count, one_line};
+use crate::{Palette, and_more, count, one_line};
 
 /// A hook's output is read in passing, and an agent pays for each line.
 const MOST_ERRORS: usize = 12;
@@ -14,9 +14,7 @@ pub fn refusal(report: &Report, palette: Palette) -> Option<String> {
     let shown = errors.iter().take(MOST_ERRORS).map(|it| format!("  {}", brief(it, palette)));
     let mut text = format!("Headwater found {}:\n", count(errors.len(), "new error"));
     text.extend(shown);
-    if errors.len() > MOST_ERRORS {
-        text += &format!("  and {} more\n", errors.len() - MOST_ERRORS);
-    }
+    text.extend(and_more(errors.len(), MOST_ERRORS));
     text +=
         "`headwater check --fix` fixes what has one certain repair, and shows the rest in place.\n";
     (!errors.is_empty()).then_some(text)
@@ -29,7 +27,7 @@ pub fn stale_files(paths: &[String]) -> Option<String> {
         format!(
             "This commit leaves {} out of date:\n{}Run `headwater generate`, and stage what it writes.\n",
             count(paths.len(), "generated file"),
-            String::from_iter(shown)
+            String::from_iter(shown.chain(and_more(paths.len(), MOST_ERRORS)))
         )
     })
 }
@@ -48,9 +46,7 @@ pub fn suspects(report: &Report) -> Option<String> {
         let what = changes.or(message.split(" has changed").next()).unwrap_or_default();
         text += &format!("  {}\n", one_line(&format!("{path}: {what}")));
     }
-    if documents.len() > MOST_DOCUMENTS {
-        text += &format!("  and {} more\n", documents.len() - MOST_DOCUMENTS);
-    }
+    text.extend(and_more(documents.len(), MOST_DOCUMENTS));
     text += "`headwater verify DOC --dry-run` shows the change. If the document holds, run it without the flag.\n";
     (!documents.is_empty()).then_some(text)
 }

@@ -3,7 +3,7 @@
 use headwater_engine::{Db, git};
 use headwater_queries::check::{Finding, Severity};
 
-pub fn render(db: &dyn Db, findings: &[&Finding]) -> String {
+pub(crate) fn render(db: &dyn Db, findings: &[&Finding]) -> String {
     let prefix = prefix(db);
     let live = findings.iter().filter(|it| it.escape.is_none());
     let line = |it: &&Finding| {

@@ -51,7 +51,7 @@ struct RuleEntry {
 }
 
 #[derive(Serialize)]
-pub struct Finding<'a> {
+pub(crate) struct Finding<'a> {
     rule: &'static str,
     severity: &'static str,
     path: &'a str,
@@ -143,7 +143,7 @@ fn rule_entry(rule: Rule) -> RuleEntry {
     RuleEntry { rule: rule.id(), scope, constants: compat::RULE_MEMBERS }
 }
 
-pub fn finding(finding: &check::Finding) -> Finding<'_> {
+pub(crate) fn finding(finding: &check::Finding) -> Finding<'_> {
     Finding {
         rule: finding.rule.id(),
         severity: super::severity_id(finding.severity),

@@ -9,19 +9,19 @@ use crate::count;
 /// GitHub drops the whole summary of a step that is over 1 MiB.
 const MAX_BYTES: usize = 900_000;
 
-pub fn render(findings: &[&Finding], summary: &str) -> String {
-    let (live, escaped): (Vec<&Finding>, Vec<_>) =
+pub(crate) fn render(findings: &[&Finding], summary: &str) -> String {
+    let (live, suppressed): (Vec<&Finding>, Vec<_>) =
         findings.iter().partition(|it| it.escape.is_none());
     let mut out = format!("{}\n", prose(summary));
     if !live.is_empty() {
         out += "\n| Severity | Where | Rule | Finding |\n|---|---|---|---|\n";
         out.extend(live.into_iter().map(row));
     }
-    if !escaped.is_empty() {
-        let title = count(escaped.len(), "suppressed finding");
+    if !suppressed.is_empty() {
+        let title = count(suppressed.len(), "suppressed finding");
         out += &format!("\n<details>\n<summary>{title}</summary>\n\n");
         out += "| Severity | Where | Rule | Finding | Suppression |\n|---|---|---|---|---|\n";
-        out.extend(escaped.into_iter().map(row));
+        out.extend(suppressed.into_iter().map(row));
         out += "\n</details>\n";
     }
     crate::bounded(out, MAX_BYTES, "`headwater check` has all of it")

@@ -4,11 +4,11 @@
 
 mod change;
 pub mod gate;
-pub mod github;
-pub mod json;
-pub mod markdown;
-pub mod sarif;
-pub mod text;
+pub(crate) mod github;
+pub(crate) mod json;
+pub(crate) mod markdown;
+pub(crate) mod sarif;
+pub(crate) mod text;
 pub mod watch;
 
 use headwater_engine::Db;
@@ -68,7 +68,7 @@ pub fn render(db: &dyn Db, report: &Report, style: Style) -> String {
 }
 
 /// As JSON and the settings name it.
-pub(super) fn severity_id(severity: Severity) -> &'static str {
+pub(crate) fn severity_id(severity: Severity) -> &'static str {
     match severity {
         Severity::Error => "error",
         Severity::Warn => "warn",
@@ -77,7 +77,7 @@ pub(super) fn severity_id(severity: Severity) -> &'static str {
 }
 
 /// As a person or SARIF names it.
-pub(super) fn severity_word(severity: Severity) -> &'static str {
+pub(crate) fn severity_word(severity: Severity) -> &'static str {
     match severity {
         Severity::Error => "error",
         Severity::Warn => "warning",

@@ -14,7 +14,7 @@ use super::severity_word;
 const RESERVED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
-pub fn render(db: &dyn Db, rules: &[Rule], findings: &[&Finding]) -> String {
+pub(crate) fn render(db: &dyn Db, rules: &[Rule], findings: &[&Finding]) -> String {
     let mut files = Files { db, prefix: super::github::prefix(db), lines: HashMap::new() };
     let results = findings.iter().map(|it| result(&mut files, it)).collect();
     let fired: HashSet<_> = findings.iter().map(|it| it.rule.id()).collect();

@@ -24,7 +24,12 @@ pub(super) fn render(db: &dyn Db, report: &Report, detail: Detail, palette: Pale
 }
 
 /// Findings that are sorted by path.
-pub fn findings(db: &dyn Db, findings: &[&Finding], detail: Detail, palette: Palette) -> String {
+pub(crate) fn findings(
+    db: &dyn Db,
+    findings: &[&Finding],
+    detail: Detail,
+    palette: Palette,
+) -> String {
     if detail == Detail::Quiet {
         return findings.iter().map(|it| brief(it, palette)).collect();
     }

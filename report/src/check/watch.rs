@@ -8,7 +8,7 @@ use headwater_queries::check::Finding;
 
 use super::text::brief;
 use super::{Detail, Style};
-use crate::Palette;
+use crate::{Palette, and_more};
 
 const MOST_LISTED: usize = 8;
 
@@ -27,13 +27,9 @@ pub fn footer(before: Option<&[Finding]>, now: &[Finding], took: Duration, style
 }
 
 fn list(title: &str, findings: &[&Finding], palette: Palette) -> String {
-    let lines: String =
-        findings.iter().take(MOST_LISTED).map(|it| format!("  {}", brief(it, palette))).collect();
-    match findings.len() {
-        0 => lines,
-        1..=MOST_LISTED => format!("{title}\n{lines}"),
-        all => format!("{title}\n{lines}  and {} more\n", all - MOST_LISTED),
-    }
+    let shown = findings.iter().take(MOST_LISTED).map(|it| format!("  {}", brief(it, palette)));
+    let lines: String = shown.chain(and_more(findings.len(), MOST_LISTED)).collect();
+    if lines.is_empty() { lines } else { format!("{title}\n{lines}") }
 }
 
 /// The findings that are left once each of `others` has cancelled one like itself.

@@ -31,8 +31,8 @@ pub fn render(db: &Database, graph: &Graph, drift: Option<&Drift>) -> String {
     });
     let data = json!({
         "name": (db as &dyn Db).root().file_name().unwrap_or_default(),
-    "findings": findings,
-    "governors": governors(db, graph),
+        "findings": findings,
+        "governors": governors(db, graph),
         "nodes": Vec::from_iter(graph.nodes.iter().map(node)),
         "edges": Vec::from_iter(edges),
         "focus": graph.focus,

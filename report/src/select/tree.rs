@@ -1,4 +1,4 @@
-//! JSON and YAML behind one face. JSON is decoded a level at a time, so a number stays as it was
+//! JSON and YAML behind one interface. JSON is decoded a level at a time, so a number stays as it was
 //! written, and a large member that nobody asks for is only skipped.
 
 use std::collections::HashSet;

@@ -48,8 +48,7 @@ pub(super) fn run(cx: &Context, trees: Trees, options: impl Fn() -> Options) -> 
 
     let refusal = String::from_iter(refusal.into_iter().chain(stale_files(&stale)));
     if refusal.is_empty() {
-        cx.print(notice.filter(|_| trees.is_commit()).unwrap_or_default())?;
-        return Ok(ExitCode::SUCCESS);
+        return cx.succeed(notice.filter(|_| trees.is_commit()).unwrap_or_default());
     }
     cx.print(refusal)?;
     Ok(REFUSED.into())

@@ -1,7 +1,9 @@
 //! `headwater check`.
 
+mod fix;
 mod gate;
 mod trees;
+mod watch;
 
 use camino::Utf8PathBuf;
 use headwater_engine::manifest::Manifest;
@@ -38,7 +40,7 @@ pub(crate) struct Args {
     #[arg(long, conflicts_with_all = ["strict", "fix", "watch", "change", "format", "json", "verbose", "quiet"])]
     gate: bool,
     /// Print nothing, and keep the findings under this name for `--since`
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["gate", "base", "since", "strict", "fix", "watch", "no_cache"])]
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["gate", "base", "since", "strict", "fix", "watch", "no_cache", "format", "json"])]
     mark: Option<String>,
     /// Compare with the earlier versions that `headwater change` recorded
     #[arg(long, value_name = "MANIFEST", value_parser = parse_path)]
@@ -71,7 +73,7 @@ impl Args {
         options.manifest = self.change.as_ref().map(|it| Manifest::read(it, &root)).transpose()?;
         let mut db = cx.open(options)?;
         if self.watch {
-            return super::watch::run(cx, &root, !self.no_cache, style, self.clock);
+            return watch::run(cx, &root, !self.no_cache, style, self.clock);
         } else if let Some(name) = &self.mark {
             mark(&mut db, name)?;
             context::finish(db, Sweep::Whole)?;
@@ -79,9 +81,9 @@ impl Args {
         }
         let comparison = self.trees.compare(&mut db, &root)?;
         if self.diff {
-            return super::fix::preview(cx, &mut db, self.strict);
+            return fix::preview(cx, &mut db, self.strict);
         } else if self.fix {
-            super::fix::write(cx, &mut db)?;
+            fix::write(cx, &mut db)?;
         }
         let moves = Moves::default();
         let (output, passes) = db.answer(|db| {

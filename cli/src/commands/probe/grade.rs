@@ -1,7 +1,5 @@
 //! `headwater probe record`, `grade` and `stale`: the verbs that read transcripts back.
 
-use std::process::ExitCode;
-
 use camino::{Utf8Path, Utf8PathBuf};
 use headwater_engine::{Database, Fault, graph};
 use headwater_probes::config::config;
@@ -85,6 +83,5 @@ fn read(cx: &Context, file: &Utf8Path) -> Result<Named, Fault> {
 /// A refused transcript is an answer too, so the status is 0.
 fn print(cx: &Context, as_json: bool, answer: Result<Report, Fault>) -> Outcome {
     let report = answer.unwrap_or_else(|fault| transcript::refused(&fault));
-    cx.print(if as_json { report::versioned(report.json) } else { report.text })?;
-    Ok(ExitCode::SUCCESS)
+    cx.succeed(if as_json { report::versioned(report.json) } else { report.text })
 }

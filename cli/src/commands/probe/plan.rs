@@ -1,6 +1,5 @@
 //! `headwater probe plan`.
 
-use std::process::ExitCode;
 use std::str::FromStr;
 
 use headwater_engine::{Db, Fault};
@@ -81,8 +80,7 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, cx: &Context) -> Outcome {
-        cx.print(cx.ask(|db| self.answer(cx, db))??)?;
-        Ok(ExitCode::SUCCESS)
+        cx.succeed(cx.ask(|db| self.answer(cx, db))??)
     }
 
     fn answer(&self, cx: &Context, db: &dyn Db) -> Result<String, Refusal> {

@@ -1,7 +1,5 @@
 //! `headwater probe power`: how many sessions it takes to show an effect.
 
-use std::process::ExitCode;
-
 use headwater_engine::Fault;
 use headwater_probes::stats::sessions_per_arm;
 use headwater_report as report;
@@ -27,7 +25,7 @@ impl Args {
             let message = format!("{control} and {treated} are not two distinct rates from 0 to 1");
             Fault::new(message, "write 50% and 75% as `0.5 0.75`")
         })?;
-        cx.print(match json {
+        cx.succeed(match json {
             true => report::versioned(json!({
                 "control": control,
                 "treated": treated,
@@ -39,7 +37,6 @@ impl Args {
                 "{sessions} sessions per arm tell {control} from {treated}, \
                  with 80% power at a two-sided 5% level\n"
             ),
-        })?;
-        Ok(ExitCode::SUCCESS)
+        })
     }
 }

@@ -10,13 +10,14 @@ use headwater_report::{self as report, probe_run};
 use super::plan::Selection;
 use crate::clock;
 use crate::context::{self, Context, Outcome, Refusal};
+use crate::flags::parse_path;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     #[command(flatten)]
     selection: Selection,
     /// Where unfinished runs are kept [default: headwater-probe-runs in git's own folder]
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", value_parser = parse_path)]
     journal: Option<Utf8PathBuf>,
     /// Set the unfinished run aside, and pay for every session anew
     #[arg(long, conflicts_with = "finish")]
@@ -43,11 +44,10 @@ impl Args {
         if let Some(day) =
             db.answer(|db| due_later(db, &config, plan.tier))?.filter(|_| self.if_due)
         {
-            cx.print(match self.json {
+            return cx.succeed(match self.json {
                 true => report::versioned(serde_json::json!({"due": day.to_string()})),
                 false => format!("The next {} run is due on {day}.\n", plan.tier),
-            })?;
-            return Ok(context::status(true));
+            });
         }
         plan.warnings.iter().for_each(|it| cx.warn(it));
         let mut options = Options::default();

@@ -1,15 +1,13 @@
 //! The verbs that read and write the run directory.
 
-use std::process::ExitCode;
-
 use headwater_engine::Fault;
 use headwater_harness::run::{Issue, Note, Phase, Ruling, Run, Settings, Stage, authority};
 use headwater_report as report;
 use serde_json::{Value, json};
 
-use crate::commands::json::read_input;
 use crate::context::{Context, Outcome, status};
 use crate::flags::parse_prose;
+use crate::input;
 
 #[derive(clap::Args)]
 pub(crate) struct Plain {
@@ -20,8 +18,7 @@ pub(crate) struct Plain {
 
 impl Plain {
     pub(super) fn print(&self, cx: &Context, value: Value, text: &str) -> Outcome {
-        cx.print(if self.json { report::versioned(value) } else { text.to_owned() })?;
-        Ok(ExitCode::SUCCESS)
+        cx.succeed(if self.json { report::versioned(value) } else { text.to_owned() })
     }
 
     pub(super) fn start(self, cx: &Context) -> Outcome {
@@ -117,7 +114,7 @@ pub(crate) struct ReportArgs {
 
 impl ReportArgs {
     pub(super) fn run(self, cx: &Context) -> Outcome {
-        match self.issue.zip(open(cx)?.report(self.stage, self.issue, &read_input()?)?) {
+        match self.issue.zip(open(cx)?.report(self.stage, self.issue, &input::read()?)?) {
             Some((number, issue)) => self.output.moved(cx, number, &issue),
             None => self.output.done(cx),
         }
@@ -202,7 +199,7 @@ impl HandoverArgs {
             let text = run.handover(self.issue);
             return self.output.print(cx, json!({"handover": text}), &text.unwrap_or_default());
         }
-        run.hand_over(self.issue, &read_input()?)?;
+        run.hand_over(self.issue, &input::read()?)?;
         self.output.done(cx)
     }
 }
@@ -217,7 +214,7 @@ pub(crate) struct PermitArgs {
 
 impl PermitArgs {
     pub(super) fn run(self, cx: &Context) -> Outcome {
-        let refusal = authority::refusal(&self.agent, &read_input()?);
+        let refusal = authority::refusal(&self.agent, &input::read()?);
         let text = refusal.as_ref().map(|it| report::one_line(it) + "\n").unwrap_or_default();
         self.output.print(cx, json!({"refusal": refusal}), &text)?;
         Ok(status(refusal.is_none()))

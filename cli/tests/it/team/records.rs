@@ -122,6 +122,11 @@ fn an_index_is_a_table_in_a_page_and_the_gate_keeps_it_current() {
     assert_eq!(repo.read(README), page(table));
     repo.replace(README, "|---|---|", "| --- | ----- |").commit_all("Index");
     repo.ok(&["generate", "--check"]);
+    assert!(!repo.ok(&["check", "--verbose"]).contains("directive"));
+    // The index does not take the state of the first record that it lists.
+    repo.write(README, page("| ID | Title | Status |\n|--|--|--|\n")).ok(&["generate"]);
+    assert!(!repo.ok(&["explain", "--json", README]).contains("accepted"));
+    repo.write(README, page(table));
 
     assert!(
         repo.ok(&["new", "decision", "--title", "A | `b`"]).contains("run `headwater generate`")
@@ -150,4 +155,29 @@ fn what_resolve_accepts_new_can_write_and_validate_names_what_has_no_effect() {
     let schema = repo.json(&["taxonomy", "schema"]);
     let shelf = &schema["definitions"]["values"]["patternProperties"][r"^shelves\.[A-Za-z0-9_-]+$"];
     assert_eq!(shelf["required"], serde_json::json!(["path", "homogeneous"]));
+}
+
+#[test]
+fn a_filter_reads_what_records_state_in_prose() {
+    let export = "  projections:
+    - {kind: graph_export, output: out.json, filter: {exclude: {status: [draft]}}}
+";
+    let next = "---\nrelations:\n  governs: [src/fees.py]\n---\n# Use mills\n\n\
+                Status: Accepted\n\nSupersedes [1](0001-cents.md)\n";
+    let repo = shop();
+    repo.append(".headwater/overlay.yml", export).write(NEXT, next);
+    repo.replace(SPEC, "Accepted", "Superseded");
+    repo.write("docs/decisions/0003-merger.md", "# Merger\n\nStatus: Draft\n");
+    repo.ok(&["taxonomy", "resolve"]);
+    let exported = repo.ok(&["export", "--json"]);
+    assert!(exported.contains(NEXT) && !exported.contains("merger"), "{exported}");
+}
+
+#[test]
+fn a_blank_label_in_a_template_gets_its_value_after_a_space() {
+    let repo = shop();
+    repo.write(".headwater/templates/decision.md", "# Title\n\nStatus:\n\n**Date:**\n");
+    repo.ok(&["new", "decision", "--title", "Use mills", "--now", NOW]);
+    let text = repo.read(NEXT);
+    assert!(text.contains(&format!("Status: draft\n\n**Date:** {NOW}\n")), "{text}");
 }

@@ -38,6 +38,8 @@ pub(super) fn read(text: &str) -> Page {
     let (mut title, mut headings) = (None, Vec::new());
     // The names of a table's columns, if they label the cells below them.
     let (mut columns, mut column) = (Vec::<String>::new(), 0);
+    // Such a row gives the status of the record that it links to, and not that of this page.
+    let mut is_index_row = false;
     let (mut blocks, mut open, mut section) = (Vec::new(), Block::default(), String::new());
     // Inside code, an image or struck-out text, and inside anything but a top-level paragraph.
     let (mut hidden, mut nested) = (0, 0);
@@ -53,6 +55,7 @@ pub(super) fn read(text: &str) -> Page {
             }
             _ if hidden > 0 => {}
             Event::Start(Tag::Link { dest_url, .. }) => {
+                is_index_row |= columns.get(column).is_some_and(|it| names_a_record(it));
                 open.links.push((open.text.len(), dest_url.into_string()))
             }
             Event::Text(text) => open.text += &text,
@@ -70,6 +73,9 @@ pub(super) fn read(text: &str) -> Page {
             }
             Event::End(TagEnd::TableHead) if names_columns(&open.text) => {
                 columns = std::mem::take(&mut open).text.split('|').map(str::to_owned).collect();
+            }
+            Event::End(TagEnd::TableRow) if is_index_row => {
+                (open, is_index_row) = Default::default()
             }
             Event::End(TagEnd::Heading(level)) => {
                 let heading = std::mem::take(&mut open);
@@ -106,4 +112,10 @@ fn names_columns(head: &str) -> bool {
             .contains(&&**it)
     };
     cells.iter().any(|it| it == "status") && (cells.len() != 2 || cells.iter().all(is_label))
+}
+
+fn names_a_record(column: &str) -> bool {
+    const NAMES: [&str; 10] =
+        ["", "adr", "decision", "id", "name", "no", "number", "record", "rfc", "title"];
+    NAMES.contains(&&*naming::slug(column))
 }

@@ -170,7 +170,7 @@ impl Hugo {
         let is_content = path::is_markdown(within) || within.ends_with(".html");
         let stem =
             if is_content { path::without_extension(within) } else { within.trim_end_matches('/') };
-        let code = stem[path::without_extension(stem).len()..].trim_start_matches('.');
+        let code = path::extension(stem).trim_start_matches('.');
         let language =
             self.languages.iter().find(|it| it.0.eq_ignore_ascii_case(code)).map(|it| &*it.1);
         let stem = if language.is_some() { path::without_extension(stem) } else { stem };

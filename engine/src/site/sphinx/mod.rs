@@ -106,7 +106,7 @@ impl Sphinx {
             }
             // A name from the code, such as `pkg.Class`, or one that `autosectionlabel` makes.
             None => {
-                let extension = name[path::without_extension(name).len()..].trim_start_matches('.');
+                let extension = path::extension(name).trim_start_matches('.');
                 name.contains(|c: char| ".:_(".contains(c) || c.is_uppercase())
                     && !FILE_TYPES.split(' ').any(|it| it == extension)
             }

@@ -47,8 +47,11 @@ fn missing_from(cx: &Context<'_>, folder: &mut Utf8PathBuf, words: &[&str]) -> O
             return (!(cx.is_verb)(verb)).then(|| format!("Headwater has no verb `{verb}`"));
         }
         ["headwater", ..] => return None,
-        ["npm" | "pnpm" | "yarn", "run", name, ..] | ["npm", name @ "test", ..]
-            if is_literal(name) =>
+        // A flag may choose another package, as `-w` and `--prefix` do.
+        ["npm" | "pnpm" | "yarn", "run", name, ref rest @ ..]
+        | ["npm", name @ "test", ref rest @ ..]
+            if is_literal(name)
+                && rest.first().is_none_or(|it| *it == "--" || !it.starts_with('-')) =>
         {
             (!has_script(folder, name)).then(|| format!("package.json has no script `{name}`"))
         }
@@ -58,8 +61,11 @@ fn missing_from(cx: &Context<'_>, folder: &mut Utf8PathBuf, words: &[&str]) -> O
         [program, ref rest @ ..] if INTERPRETERS.contains(&program) => {
             // After one of these flags comes code or a module, and no file.
             let is_inline = |it: &&&str| it.starts_with('-') && it.ends_with(['c', 'm', 'e', 'p']);
-            let script =
-                rest.iter().take_while(|it| !is_inline(it)).find(|it| !it.starts_with('-'));
+            // After a flag, a word without a dot may be its value, as in `-o pipefail`.
+            let is_script = |it: &&&str| {
+                !it.starts_with('-') && (it.contains('.') || rest.first() == Some(*it))
+            };
+            let script = rest.iter().take_while(|it| !is_inline(it)).find(is_script);
             let script = script.filter(|it| is_literal(it) && !folder.join(it).exists());
             script.map(|it| format!("there is no script `{it}`"))
         }

@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::process::Command;
 use std::time::Duration;
 
-use headwater_engine::Fault;
 use headwater_engine::process::{Ending, stream_lines};
+use headwater_engine::{Fault, git};
 
 use super::{Context, Entry};
 use crate::config::CONFIG_PATH;
@@ -14,7 +14,7 @@ use crate::config::CONFIG_PATH;
 const TESTS: &str = "tests";
 /// Beside one of these words, a number is a difference and no total.
 const DIFFERENCES: &[&str] = &[
-    "add", "adds", "added", "new", "more", "fewer", "remove", "removes", "removed", "fixed",
+    "add", "adds", "added", "new", "more", "fewer", "remove", "removes", "removed", "fix", "fixed",
     "fixes",
 ];
 /// These may stand between a number and what it counts.
@@ -75,7 +75,7 @@ fn measure(cx: &Context<'_>, name: &str) -> Result<f64, String> {
     let mut command = Command::new("sh");
     command.args(["-c", script]).current_dir(cx.db.root());
     // In a commit hook these would point a suite's scratch repositories at the user's index.
-    for variable in ["GIT_INDEX_FILE", "GIT_DIR", "GIT_WORK_TREE"] {
+    for variable in git::LOCAL_VARIABLES {
         command.env_remove(variable);
     }
     let mut last = String::new();

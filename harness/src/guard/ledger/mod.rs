@@ -225,7 +225,7 @@ fn check_row(
     faults
 }
 
-/// Nobody can run a picture again, so it has to say what it is.
+/// An image or a recording cannot be reproduced, so its row has to say what, where and when.
 fn has_bare_recording(db: &dyn Db, ledger: Source, proof: &Text) -> bool {
     const RECORDINGS: [&str; 10] =
         ["png", "jpg", "jpeg", "gif", "webp", "mp4", "webm", "mov", "cast", "har"];

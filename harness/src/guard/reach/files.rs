@@ -101,15 +101,11 @@ pub(super) fn resolve(folder: &str, written: &str) -> String {
 
 /// The folders above a path, nearest first.
 pub(super) fn folders_above(path: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(path::parent(path)), |it| (!it.is_empty()).then(|| path::parent(it)))
+    path::ancestors(path::parent(path))
 }
 
 pub(super) fn extension(path: &str) -> &str {
     path::file_name(path).rsplit_once('.').map_or("", |(_, it)| it)
-}
-
-pub(super) fn without_extension(path: &str) -> &str {
-    path.strip_suffix(extension(path)).and_then(|it| it.strip_suffix('.')).unwrap_or(path)
 }
 
 /// Whether a file is a test or a test's data, by the names that test runners go by.
@@ -119,7 +115,7 @@ pub(super) fn is_test(path: &str) -> bool {
         matches!(last_word, "test" | "tests" | "fixtures" | "mocks" | "testdata" | "e2e")
             || matches!(name, "spec" | "cypress")
     };
-    let stem = without_extension(path::file_name(path));
+    let stem = path::without_extension(path::file_name(path));
     path::parent(path).split('/').any(is_test_folder)
         || match extension(path) {
             "rs" => false,

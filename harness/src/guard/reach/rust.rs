@@ -5,7 +5,7 @@
 use headwater_engine::path;
 
 use super::cargo::MANIFEST;
-use super::files::{Files, folders_above, is_test, resolve, without_extension};
+use super::files::{Files, folders_above, is_test, resolve};
 use super::syntax::{Syntax, unquote};
 use super::visit::{Role, Visit};
 
@@ -81,7 +81,7 @@ struct Attributes<'a> {
 impl Scan {
     fn of(files: &Files<'_>, visit: &Visit, tokens: &[&str]) -> Scan {
         let folder = path::parent(&visit.path);
-        let modules = if visit.nests { without_extension(&visit.path) } else { folder };
+        let modules = if visit.nests { path::without_extension(&visit.path) } else { folder };
         let mut scope = Scope { modules: modules.into(), paths: folder.into(), ..Scope::default() };
         let mut outer = Vec::new();
         let mut scan = Scan::default();

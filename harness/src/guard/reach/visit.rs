@@ -3,7 +3,7 @@
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Role {
     Runs,
-    /// Only a test leads here. That is no use, unless the file turns out to be test code itself.
+    /// Only a test leads here, which is a finding unless the file is test code itself.
     Tested,
     Test,
 }

@@ -13,7 +13,7 @@ use crate::author::rewrite::Rewrite;
 use crate::wording::offer;
 
 /// The heading of a page that an anchor names, on its site or on GitHub.
-pub fn heading_named(db: &dyn Db, page: Source, anchor: &str) -> Result<Heading, Fault> {
+pub(super) fn heading_named(db: &dyn Db, page: Source, anchor: &str) -> Result<Heading, Fault> {
     let (path, text) =
         (page.path(db), page.text(db).map_err(|it| it.fault().in_file(page.path(db)))?);
     let views = [site::site_of(db, path).map(|it| it.id()), None];

@@ -33,7 +33,7 @@ pub(super) fn follow(db: &dyn Db, file: Source, rewrite: &mut Rewrite) {
             rewrite.warn(page, link.span, message, format!("point it to `{way}`"));
             continue;
         };
-        // A text that shows the path would else show the old one.
+        // A link whose text is its path gets the new path there too.
         let shown = [(link.written_path(), &way), (&*target.path, &new)];
         if let Some((_, new)) = shown.iter().find(|(old, _)| *old == link.text)
             && link.span.range().contains(&edit.range.start)

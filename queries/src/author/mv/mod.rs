@@ -18,7 +18,7 @@ use headwater_engine::taxonomy::LOCK_PATH;
 use headwater_engine::yaml::{self, Node};
 use headwater_engine::{Db, Fault, Lines, Source, glob, path, site};
 
-pub use heading::{heading_named, title_range};
+pub use heading::title_range;
 
 use super::rewrite::Rewrite;
 use crate::check::HELD_PATH;
@@ -32,7 +32,7 @@ pub fn propose(db: &dyn Db, old: &str, new: &str) -> Result<Rewrite, Fault> {
         return propose_all(db, &[(old.to_owned(), new.to_owned())]);
     };
     let page = Source::at(db, &page);
-    retitle(db, page, &heading_named(db, page, anchor)?, new)
+    retitle(db, page, &heading::heading_named(db, page, anchor)?, new)
 }
 
 /// The page and the anchor that an operand names, unless it names a file with a `#`.

@@ -193,12 +193,12 @@ fn mint(
         }
         return Ok(None);
     };
-    let faulty = |why: String, remedy| Fault::new(format!("the scheme `{name}`: {why}"), remedy);
-    let pattern = scheme.id_pattern().map_err(|why| faulty(why, "correct its `pattern`"))?;
+    let invalid = |why: String, remedy| Fault::new(format!("the scheme `{name}`: {why}"), remedy);
+    let pattern = scheme.id_pattern().map_err(|why| invalid(why, "correct its `pattern`"))?;
     let is_numbered = pattern.pieces.iter().any(|it| matches!(it, Piece::Sequence(_)));
     let number = if is_numbered { number() } else { 0 };
     let id = pattern.fill(number, slug).ok_or_else(|| {
-        faulty(format!("the next number, {number}, does not fit `{pattern}`"), "widen its `{seq}`")
+        invalid(format!("the next number, {number}, does not fit `{pattern}`"), "widen its `{seq}`")
     })?;
     ensure_free(db, Some(name), id).map(Some)
 }

@@ -52,10 +52,11 @@ pub(super) fn fill(
     }
     let (state, today) = (with_role(db, fields, Role::State), db.today().to_string());
     for (label, value) in [("status", state.map(|it| &it.value)), ("date", Some(&today))] {
-        let place = value_of(text, label).zip(value);
-        edits.extend(
-            place.map(|(range, it)| TextEdit::new(range.clone(), in_case_of(&text[range], it))),
-        );
+        let Some((range, value)) = value_of(text, label).zip(value) else { continue };
+        let lacks_space = range.is_empty() && !text[..range.start].ends_with(' ');
+        let space = if lacks_space { " " } else { "" };
+        let value = format!("{space}{}", in_case_of(&text[range.clone()], value));
+        edits.push(TextEdit::new(range, value));
     }
     // A link that only shows where one would go must not be followed.
     for link in links(db, template).iter().filter(|it| !it.written_path().is_empty()) {

@@ -49,8 +49,8 @@ pub(super) fn follow(
                 continue;
             }
             let span = lines.span(at.clone());
-            let halves = page_at(db, path).into_iter().flat_map(|it| outgoing(db, it));
-            let half = halves.into_iter().find(|it| it.span(db).range().contains(&at.start));
+            let mut halves = page_at(db, path).into_iter().flat_map(|it| outgoing(db, it));
+            let half = halves.find(|it| it.span(db).range().contains(&at.start));
             let meant = match (half, link.and_then(|it| holder_at(rivals, file, it))) {
                 (Some(half), _) => match reciprocating(rivals, half)[..] {
                     [] => rivals.known_to(path, lines.text(span.line))?,

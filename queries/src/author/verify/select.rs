@@ -82,7 +82,7 @@ pub(super) fn select<'db>(
     chosen.chunk_by(|a, b| a.writer == b.writer).map(selection).collect()
 }
 
-/// Whether an operand that is no document can mean code. A slip in an identifier should say so.
+/// Whether an operand that is no document can mean code. A mistyped identifier must not.
 fn is_path(db: &dyn Db, operand: &str, follows_document: bool) -> bool {
     let file = Symbol::split(operand).0;
     let looks_like_one = file.contains(['/', '\\', '.', '*']) && !path::is_markdown(file);

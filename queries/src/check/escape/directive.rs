@@ -23,7 +23,7 @@ struct Directive {
     note: Option<String>,
 }
 
-/// Each directive of a file in order, or why it is void.
+/// Each directive of a file in order, or why it is invalid.
 #[salsa::tracked(returns(deref))]
 fn directives(db: &dyn Db, file: Source) -> Vec<Result<Directive, Fault>> {
     Key::bytes(db, file).get_or_compute(|| {
@@ -52,7 +52,7 @@ pub(in crate::check) fn warm(db: &dyn Db, file: Source) {
 fn after_opening(comment: &str) -> Option<&str> {
     let rest = comment.strip_prefix("<!--")?.trim_start().strip_prefix("headwater")?;
     rest.strip_prefix(|c: char| c == ':' || c.is_whitespace())
-        .filter(|_| !rest.starts_with(":generated"))
+        .filter(|_| !rest.starts_with(":generated") && !rest.starts_with(":index"))
 }
 
 impl Directive {
@@ -154,15 +154,16 @@ pub(super) fn hide(db: &dyn Db, file: Source, findings: &mut [Finding]) {
     }
 }
 
-/// The directives of a file that are void, have expired, or cover none of its findings.
+/// The directives of a file that are invalid, have expired, or cover none of its findings.
 pub(super) fn idle(db: &dyn Db, file: Source, findings: &[Finding]) -> Vec<Fault> {
     let in_force = InForce::new(db, file);
     let used: FxHashSet<_> =
         findings.iter().filter_map(|it| Some(in_force.covering(it)?.span)).collect();
     let cause = |directive: &Result<Directive, Fault>| match directive {
-        Err(fault) => {
-            Some(Fault { message: format!("void directive: {}", fault.message), ..fault.clone() })
-        }
+        Err(fault) => Some(Fault {
+            message: format!("invalid directive: {}", fault.message),
+            ..fault.clone()
+        }),
         Ok(it) if it.until() < db.today() => {
             let message = format!("expired directive: its last day was {}", it.until());
             Some(Fault::new(message, "move `until`, or remove it").at(it.span))

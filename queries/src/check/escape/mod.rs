@@ -1,4 +1,4 @@
-//! The two ways out of a finding: an adoption task holds it or, failing that, a directive hides it.
+//! Suppressions of a finding: an adoption task holds it or, failing that, a directive hides it.
 
 mod adoption;
 mod blocks;
@@ -20,7 +20,7 @@ pub use infer::{Proposal, infer};
 pub(super) use adoption::{expired, warnings};
 pub(super) use directive::warm;
 
-/// Sets the escape of each finding that has one. The findings are sorted by path.
+/// Marks each finding that is suppressed. The findings are sorted by path.
 pub(super) fn apply(db: &dyn Db, findings: &mut [Finding]) {
     adoption::hold(db, findings);
     for findings in findings.chunk_by_mut(|a, b| a.path == b.path) {

@@ -10,6 +10,7 @@ use jiff::civil::Date;
 use super::HELD_PATH;
 use super::adoption::tasks;
 use crate::check::{Finding, check};
+use crate::wording::offer;
 
 /// Each task, or the one with this id, and the findings that it holds today.
 pub fn list(db: &Database, id: Option<&str>) -> Result<Vec<(Task, Vec<Finding>)>, Fault> {
@@ -43,8 +44,7 @@ pub fn extend(db: &dyn Db, id: &str, until: Date) -> Result<Plan, Fault> {
 fn position(db: &dyn Db, id: &str) -> Result<usize, Fault> {
     tasks(db).iter().position(|it| it.as_ref().is_ok_and(|it| it.id == id)).ok_or_else(|| {
         let ids = tasks(db).iter().flatten().map(|it| it.id.as_str());
-        let remedy = suggest::nearest(id, ids).map(|it| format!("did you mean `{it}`?"));
-        let remedy = remedy.unwrap_or_else(|| "`headwater tasks` lists them".to_owned());
+        let remedy = offer(suggest::nearest(id, ids), "`headwater tasks` lists them");
         Fault::new(format!("no adoption task has the id `{id}`"), remedy)
     })
 }

@@ -6,7 +6,7 @@ use headwater_engine::taxonomy::Relation;
 use headwater_engine::yaml::{Member, Node};
 
 use super::{Document, Finding, Rule};
-use crate::wording::is_slip;
+use crate::wording::is_typo;
 
 const BUILT_IN: [&str; 3] = ["id", "provenance", "relations"];
 const PROVENANCE: [&str; 3] = ["warrant", "accepted_by", "evidence_basis"];
@@ -69,6 +69,6 @@ fn near_misses<'a>(
         }
         let meant =
             suggest::nearest(key, known.iter().copied()).filter(|it| map.get(it).is_none())?;
-        is_slip(key, meant).then_some((member, meant))
+        is_typo(key, meant).then_some((member, meant))
     })
 }

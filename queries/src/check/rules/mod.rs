@@ -27,7 +27,7 @@ mod suspect;
 mod unread;
 mod warrants;
 
-use headwater_engine::page::{PAGE, fields, outline};
+use headwater_engine::page::{PAGE, fields, fields_or_empty, outline};
 use headwater_engine::taxonomy::Taxonomy;
 use headwater_engine::yaml::Node;
 use headwater_engine::{Db, Key, Source, Span, graph};
@@ -47,14 +47,13 @@ struct Document<'db> {
 
 impl<'db> Document<'db> {
     fn new(db: &'db dyn Db, page: Source) -> Option<Self> {
-        static NO_FIELDS: Node = Node::empty_map();
         let kind = outline(db, page).typed_kind()?;
         Some(Document {
             db,
             taxonomy: db.taxonomy(),
             page,
             kind,
-            fields: fields(db, page).unwrap_or(&NO_FIELDS),
+            fields: fields_or_empty(db, page),
         })
     }
 
@@ -81,17 +80,16 @@ pub(super) fn own_findings(db: &dyn Db, page: Source) -> Vec<Finding> {
         unread::check_page(db, page, &mut found);
         shelves::check_discriminator(db, page, &mut found);
         let Some(document) = Document::new(db, page) else { return found };
+        edges::check_declarations(&document, &mut found);
         // The other keys of an ordinary page belong to its site, or to nobody.
-        if db.infers() && (document.kind == PAGE || !db.is_governed()) {
-            edges::check_declarations(&document, &mut found);
-        } else {
+        let is_ordinary = db.infers() && (document.kind == PAGE || !db.is_governed());
+        if !is_ordinary {
             facets::check(&document, &mut found);
             keys::check(&document, &mut found);
             dates::check(&document, &mut found);
             sections::check(&document, &mut found);
             shelves::check_placement(&document, &mut found);
             identifiers::check(&document, &mut found);
-            edges::check_declarations(&document, &mut found);
             edges::check_cardinality(&document, &mut found);
             lifecycle::check_state(&document, &mut found);
             warrants::check(&document, &mut found);

@@ -71,11 +71,8 @@ fn cycle(db: &dyn Db, half: Half, members: &[Source]) -> Finding {
     let mut names: Vec<_> = members.iter().take(SHOWN).map(|&it| label(db, it)).collect();
     names.extend((members.len() > SHOWN).then_some("…"));
     names.push(names[0]);
-    let message = format!(
-        "{} documents succeed each other in a circle: {}",
-        members.len(),
-        names.join(" → ")
-    );
+    let message =
+        format!("{} documents succeed each other in a cycle: {}", members.len(), names.join(" → "));
     let remedy = "remove the edge that points from an older document to a newer one";
     Finding::new(Rule::SuccessionCycle, half.writer.path(db), half.span(db), message, remedy)
 }

@@ -20,7 +20,7 @@ pub(super) struct Removed<'a, 'db> {
     index: Index<usize>,
 }
 
-/// What is dear to find out waits until a page names the definition.
+/// The costly facts are computed only once a page names the definition.
 struct Entry<'db> {
     removal: Removal<'db>,
     is_lacking: OnceCell<bool>,

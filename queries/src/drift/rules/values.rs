@@ -49,8 +49,10 @@ impl<'a, 'db> Values<'a, 'db> {
         let is_shown = mention.role == Role::Parameter || is_constant;
         let within = match form {
             Form::Example if !is_shown => return None,
-            Form::Example => after_name
-                .map(|at| at..at + text[at..].find(['\n', ',']).unwrap_or(text.len() - at))?,
+            Form::Example => {
+                let at = after_name?;
+                at..at + text.get(at..)?.split(['\n', ',']).next()?.len()
+            }
             _ => 0..text.len(),
         };
         let found = stated(&text[within.clone()], from)

@@ -36,8 +36,9 @@ struct Rendered {
     overruns: Vec<Fault>,
 }
 
-pub(super) fn plan(db: &Database) -> Result<Generated, Fault> {
-    // The setting that was passed over may be `rule_files`, which would remove every rule file.
+/// Works out the rule files alone, and writes nothing.
+pub fn plan_rule_files(db: &Database) -> Result<Generated, Fault> {
+    // The invalid setting may be `rule_files`, which would remove every rule file.
     if let Some(fault) = settings(db).faults.first() {
         return Err(fault.clone());
     }

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use headwater_engine::path;
 use serde_json::Value;
 
-use super::files::{Files, extension, folders_above, is_test, without_extension};
+use super::files::{Files, extension, folders_above, is_test};
 use super::javascript;
 use tsconfig::TsConfig;
 
@@ -58,7 +58,7 @@ impl<'a> Packages<'a> {
                 .as_ref()
                 .is_some_and(|it| path::is_under(it, folder) && path::is_under(file, it))
         };
-        matches!(extension(without_extension(file)), "d" | "min")
+        matches!(extension(path::without_extension(file)), "d" | "min")
             || folders_above(file).any(|folder| {
                 self.configs
                     .get(folder)
@@ -72,7 +72,7 @@ impl<'a> Packages<'a> {
         let (folder, name) = (path::parent(file), path::file_name(file).to_lowercase());
         let is_named = name.starts_with('.')
             || name.split('.').skip(1).any(|it| matches!(it, "config" | "conf" | "workspace"))
-            || matches!(without_extension(&name), "gulpfile" | "gruntfile" | "knexfile");
+            || matches!(path::without_extension(&name), "gulpfile" | "gruntfile" | "knexfile");
         let is_placed = self.manifests.contains_key(folder) || self.configs.contains_key(folder);
         (is_named && is_placed) || path::file_name(folder).starts_with('.')
     }

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::tsconfig::TsConfig;
 use super::{Packages, frameworks, strings};
-use crate::guard::reach::files::{extension, folders_above, resolve, without_extension};
+use crate::guard::reach::files::{extension, folders_above, resolve};
 use crate::guard::reach::javascript::{EXTENSIONS, is_script};
 
 /// Where bundlers put what they make of `src`, when no tsconfig says.
@@ -91,7 +91,7 @@ impl<'a> Packages<'a> {
 
     /// A place may leave out its extension or `/index`, or say `.js` for a TypeScript file.
     fn modules(&self, place: &str) -> Vec<String> {
-        let stem = if is_script(extension(place)) { without_extension(place) } else { place };
+        let stem = if is_script(extension(place)) { path::without_extension(place) } else { place };
         let stem = stem.strip_suffix(".d").unwrap_or(stem);
         let with_extension = |stem: &str| -> Vec<String> {
             EXTENSIONS

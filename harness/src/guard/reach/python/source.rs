@@ -3,7 +3,6 @@
 use headwater_engine::path;
 use tree_sitter::Node;
 
-use crate::guard::reach::files::without_extension;
 use crate::guard::reach::syntax::{Syntax, arguments, children, unquote};
 
 pub(super) fn parse(source: &str) -> Syntax<'_> {
@@ -19,7 +18,7 @@ pub(super) fn is_script(source: &str) -> bool {
 
 /// Dotted names, with leading dots if they are relative and `*` for a part that is computed.
 pub(super) fn imported_names(file: &str, syntax: &Syntax<'_>) -> Vec<String> {
-    let is_package = without_extension(path::file_name(file)) == "__init__";
+    let is_package = path::without_extension(path::file_name(file)) == "__init__";
     let mut names = Vec::new();
     syntax.visit(|node| {
         match node.kind() {

@@ -48,8 +48,10 @@ impl Block {
         locate(first, range.start, first.source.start)..locate(last, range.end, last.source.end)
     }
 
+    /// Whether a byte is in an autolink or in a bare URL, which the parser takes for text.
     pub(super) fn is_address(&self, at: usize) -> bool {
-        self.piece(at).is_address
+        let before = self.text[..at].rsplit(char::is_whitespace).next().unwrap_or_default();
+        self.piece(at).is_address || before.contains("://") || before.contains("www.")
     }
 
     fn piece(&self, at: usize) -> &Piece {
