@@ -4,7 +4,7 @@ use std::any::type_name;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::files::{Reads, within_key};
+use crate::files::{Reads, is_in_query, within_key};
 use crate::path::{is_markdown, is_mdx};
 use crate::snapshot::{Address, Storable, hash_of};
 use crate::tree::Use;
@@ -59,7 +59,8 @@ impl<'db> Key<'db> {
     pub fn get_or_compute<T: Storable, F: FnOnce() -> T>(self, compute: F) -> T {
         let Key { db, file, reads, variant, taxonomy, is_recorded } = self;
         let (content, path, table) = (file.content(db), file.path(db), type_name::<F>());
-        let is_recorded = is_recorded && db.files().keeps_answers() && is_markdown(path);
+        let is_recorded =
+            is_recorded && db.files().keeps_answers() && is_markdown(path) && is_in_query();
         let place = db.files().snapshot().zip(content.hashes).map(|(snapshot, hashes)| {
             (snapshot, Address::of_content(path, hashes.exact, table, variant, taxonomy))
         });

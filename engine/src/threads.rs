@@ -23,10 +23,11 @@ pub(crate) fn worth_threads(items: usize) -> bool {
 }
 
 /// Runs one of many queries that are spread over the pool.
-pub(crate) fn as_job(query: impl FnOnce()) {
+pub(crate) fn as_job<T>(query: impl FnOnce() -> T) -> T {
     IS_IN_JOB.set(true);
-    query();
+    let answer = query();
     IS_IN_JOB.set(false);
+    answer
 }
 
 /// For work that asks no query.

@@ -29,7 +29,7 @@ pub use folder::Folder;
 pub use ignored::{is_ignored, is_ignored_in_every_clone};
 pub(crate) use lookup::is_unavailable;
 pub use lookup::{entry_kind, follow_links, is_missing, is_submodule, members, nearest_path};
-pub(crate) use purity::{Reads, assert_in_key, assert_no_key, within_key};
+pub(crate) use purity::{Reads, assert_in_key, assert_no_key, is_in_query, within_key};
 pub use source::Source;
 pub use trace::Fact;
 pub(crate) use update::{refresh, switch};
@@ -64,6 +64,19 @@ impl dyn Db + '_ {
     /// The files of another tree, with the same snapshot behind them.
     pub fn beside(&self, tree: Tree) -> Database {
         Database::new(tree, self.files().snapshot.clone(), None, false)
+    }
+
+    /// What a function gives for each item, on threads if they pay. No query may call it.
+    pub fn map<T: Sync, U: Send>(
+        &self,
+        items: &[T],
+        f: impl Fn(&dyn Db, &T) -> U + Send + Sync,
+    ) -> Vec<U> {
+        let job = |db: &mut Database, it| as_job(|| f(db, it));
+        match worth_threads(items.len()) {
+            true => items.par_iter().with_min_len(16).map_with(self.fork(), job).collect(),
+            false => items.iter().map(|it| f(self, it)).collect(),
+        }
     }
 
     /// Fails if git did under a query, which makes every answer since then void.
@@ -186,8 +199,7 @@ impl Database {
     /// Runs a query for each item ahead of the query that gathers them, on threads if they pay.
     pub fn warm<T: Sync>(&self, items: &[T], query: impl Fn(&dyn Db, &T) + Send + Sync) {
         if worth_threads(items.len()) {
-            let job = |db: &mut Database, it| as_job(|| query(db, it));
-            items.par_iter().with_min_len(16).for_each_with(self.clone(), job);
+            <dyn Db>::map(self, items, query);
         }
     }
 

@@ -29,6 +29,10 @@ pub(crate) fn within_key<T>(reads: Reads, compute: impl FnOnce() -> T) -> T {
     compute()
 }
 
+pub(crate) fn is_in_query() -> bool {
+    salsa::with_attached_database(|_| ()).is_some()
+}
+
 pub(super) fn is_within_key() -> bool {
     KEY.get().is_some()
 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use salsa::Durability;
 
 use super::Db;
-use super::purity::{assert_no_key, is_within_key};
+use super::purity::{assert_no_key, is_in_query, is_within_key};
 use crate::snapshot::OWN_FOLDER;
 use crate::threads::worth_threads;
 use crate::tree::{Content, Hashes, Unreadable};
@@ -72,7 +72,7 @@ impl Source {
     pub(crate) fn use_whole(self, db: &dyn Db) -> &Content {
         let content = self.content(db);
         // A stored value is recorded as a use of its own, and only a query can shape an answer.
-        if !is_within_key() && salsa::with_attached_database(|_| ()).is_some() {
+        if !is_within_key() && is_in_query() {
             content.uses.add_whole();
         }
         content

@@ -38,7 +38,7 @@ pub fn fields_or_empty(db: &dyn Db, file: Source) -> &Node {
 
 impl FrontMatter {
     pub fn parse(text: &str) -> FrontMatter {
-        let lines = Lines::new(text);
+        let lines = Lines::new(without_body(text));
         let closer = match lines.text(1).trim_end() {
             fence @ ("---" | "+++") => fence,
             "{" if lines.text(2).trim_start().starts_with('"') => "}",
@@ -92,6 +92,13 @@ impl FrontMatter {
             _ => text.len() - without_bom(text).len(),
         }
     }
+}
+
+/// A start of the text that holds all of its front matter. Finding each line of a long body is slow.
+fn without_body(text: &str) -> &str {
+    const FENCE: &str = "---\n";
+    let closing = text.starts_with(FENCE).then(|| text.find("\n---\n")).flatten();
+    closing.map_or(text, |at| &text[..at + 1 + FENCE.len()])
 }
 
 fn why_absent(lines: &Lines<'_>) -> Fault {

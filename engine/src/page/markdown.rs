@@ -1,4 +1,4 @@
-//! One pass over the Markdown of a page, for its headings, anchors, links and inline code.
+//! One pass over the Markdown of a page, for its headings, anchors and links.
 
 use std::ops::Range;
 
@@ -16,7 +16,7 @@ use crate::{Db, Key, Lines, Source, Span, path};
 const OPTIONS: Options =
     Options::ENABLE_TABLES.union(Options::ENABLE_STRIKETHROUGH).union(Options::ENABLE_FOOTNOTES);
 
-/// Longer link text is no identifier, and longer inline code is no name.
+/// Longer link text is no identifier.
 const LONGEST_NAME: usize = 200;
 
 #[derive(
@@ -24,8 +24,6 @@ const LONGEST_NAME: usize = 200;
 )]
 pub struct Body {
     pub headings: Vec<Heading>,
-    /// The distinct code spans, sorted.
-    pub code: Vec<String>,
     /// Those that stay inside the repository, in order.
     pub links: Vec<Link>,
     /// Each such reference definition, whether or not it is used.
@@ -252,7 +250,7 @@ impl<'a> Reader<'a> {
         for links in [&mut body.links, &mut body.definitions] {
             links.sort_by_key(|it| it.span.start);
         }
-        for names in [&mut body.code, &mut body.ids, &mut body.with_markup.0] {
+        for names in [&mut body.ids, &mut body.with_markup.0] {
             names.sort_unstable();
             names.dedup();
         }
@@ -289,13 +287,9 @@ impl<'a> Reader<'a> {
                 self.close_link(range, definitions);
             }
             Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) => self.read_html(self.text, range),
-            Event::Code(code) => {
-                self.add_text(&code);
-                if code.len() <= LONGEST_NAME {
-                    self.body.code.push(code.into_string());
-                }
+            Event::Text(text) | Event::Code(text) | Event::FootnoteReference(text) => {
+                self.add_text(&text)
             }
-            Event::Text(text) | Event::FootnoteReference(text) => self.add_text(&text),
             Event::SoftBreak | Event::HardBreak => self.add_text(" "),
             _ => {}
         }

@@ -1,5 +1,7 @@
 //! The ways in which a heading becomes an anchor.
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::FxHashMap;
 use unicode_general_category::{GeneralCategory, get_general_category};
 use unicode_normalization::UnicodeNormalization;
@@ -26,7 +28,9 @@ impl Slugs {
         let hyphenated = |text: &str, is_kept: &dyn Fn(char) -> bool| -> String {
             let lower = text.to_lowercase();
             let spell = |c| if c == ' ' { Some('-') } else { is_kept(c).then_some(c) };
-            lower.chars().filter_map(spell).collect()
+            let mut slug = String::with_capacity(lower.len());
+            slug.extend(lower.chars().filter_map(spell));
+            slug
         };
         let ascii = || heading.nfkd().filter(char::is_ascii).collect::<String>();
         let python = |text: &str| {
@@ -104,6 +108,12 @@ impl Slugger {
 
     pub(super) fn next(&mut self, heading: &str) -> String {
         let mut slug = self.style.of(heading);
+        if !slug.is_empty()
+            && let Entry::Vacant(free) = self.taken.entry(slug.clone())
+        {
+            free.insert(0);
+            return slug;
+        }
         let numbered = slug.rsplit_once('_').filter(|it| it.1.parse::<u32>().is_ok());
         let (base, joint) = match self.is_python() {
             true => (numbered.map_or(&*slug, |it| it.0).to_owned(), '_'),

@@ -125,12 +125,20 @@ impl Snapshot {
     pub(crate) fn save(&self, sweep: Sweep, known: impl Fn() -> FxHashSet<Owner>) {
         // Versions of files pile up where no run sees them all, so past this size they go anyway.
         const MOST_UNSWEPT_BYTES: usize = 64 << 20;
-        if !self.segments.iter().any(Segment::has_news) {
+        // Parsing one ordinary page again takes less time than writing a table.
+        let is_due = |(index, segment): &(usize, &Segment)| match segment.news_size() {
+            (0, _) => false,
+            (values, bytes) => {
+                *index != Part::Documents as usize || values > 12 || bytes > 32 << 10
+            }
+        };
+        let due = Vec::from_iter(self.segments.iter().enumerate().filter(is_due));
+        if due.is_empty() {
             return;
         }
         let Some(_lock) = self.try_lock() else { return };
         let known = std::cell::LazyCell::new(known);
-        for (index, segment) in self.segments.iter().enumerate().filter(|(_, it)| it.has_news()) {
+        for (index, segment) in due {
             let sweeps = sweep == Sweep::Whole && index != Part::Objects as usize;
             let is_live = |slot, size| {
                 !sweeps && size <= MOST_UNSWEPT_BYTES || known.contains(&Owner::of_slot(slot))

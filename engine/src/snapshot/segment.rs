@@ -50,8 +50,10 @@ impl Segment {
         self.news().retain(|slot, _| keep(*slot));
     }
 
-    pub(super) fn has_news(&self) -> bool {
-        !self.news().is_empty()
+    /// How many values are not saved yet, and their bytes.
+    pub(super) fn news_size(&self) -> (usize, usize) {
+        let news = self.news();
+        (news.len(), news.values().map(|it| it.1.len()).sum())
     }
 
     /// The caller holds the writer's lock. `is_live` says whether an old slot is worth keeping in

@@ -20,7 +20,10 @@ pub(crate) struct Uses {
 
 impl Uses {
     pub(crate) fn add(&self, fact: Use) {
-        self.facts.lock().expect("no panic while held").push(fact);
+        let mut facts = self.facts.lock().expect("no panic while held");
+        if !facts.contains(&fact) {
+            facts.push(fact);
+        }
     }
 
     pub(crate) fn add_whole(&self) {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::fields::Field;
 use super::keys::{self, TermKey};
 use super::question::{Question, Shape};
-use super::terms::{Posting, Terms, pairs_of, terms_of};
+use super::terms::{Posting, Terms, pairs_of, terms_of, words_of};
 
 #[derive(Clone, Copy)]
 pub(super) struct Document<'db> {
@@ -54,10 +54,16 @@ pub(super) fn search(
     let mut hits = vec![Vec::new(); question.needles.len()];
     let links = links_by_target(documents, |it| words.find(it));
     let has_sites = !site::sites(db).is_empty();
-    for (document, Document { page, terms, .. }) in (0..).zip(documents) {
+    let root = &db.consumer().root;
+    let found = db.map(documents, |db, it| {
+        let mut found = Vec::new();
+        words.each_in(&words_of(db, it.page, root), |needle, it| found.push((needle, it)));
+        found
+    });
+    for ((document, Document { page, terms, .. }), found) in (0..).zip(documents).zip(found) {
         let mut add =
             |needle: usize, count, is_cue| add(&mut hits[needle], Hit { document, count, is_cue });
-        words.each_in(&terms.words, |needle, it| add(needle, it.count(), it.is_cue()));
+        found.into_iter().for_each(|(needle, it)| add(needle, it.count(), it.is_cue()));
         for label in if has_sites { site::navigation_labels(db, *page) } else { &[] } {
             keys::read(label, false, |key, _| {
                 words.find(key).inspect(|&it| add(it, Field::Navigation.weight(3), true));

@@ -63,8 +63,6 @@ impl Posting {
 
 #[derive(Clone, Debug, PartialEq, Eq, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
 pub(super) struct Terms {
-    /// Its words and names, sorted.
-    pub(super) words: Vec<Posting>,
     /// Each word in the text of a link, with the [`link_name`] of where that leads.
     pub(super) links: Vec<(TermKey, u32)>,
     pub(super) link_name: u32,
@@ -83,8 +81,9 @@ pub(super) fn terms_of(db: &dyn Db, page: Source) -> Option<Terms> {
     let root = &db.consumer().root;
     key(db, page, root).get_or_compute(|| {
         outline(db, page).kind.as_ref()?;
-        let Counted { words, length, .. } = counted(db, page, root.clone());
+        let Counted { length, .. } = counted(db, page, root.clone());
         // Stored now, while the page is at hand.
+        words_of(db, page, root);
         pairs_of(db, page, root);
         let says_so = || {
             let text = page.text(db).unwrap_or_default().to_lowercase();
@@ -92,7 +91,6 @@ pub(super) fn terms_of(db: &dyn Db, page: Source) -> Option<Terms> {
         };
         let path = page.path(db);
         Some(Terms {
-            words: words.clone(),
             links: words_of_links(db, page),
             link_name: link_name(path),
             name: role_value(db, page, Role::Name).and_then(Phrase::of_name),
@@ -104,6 +102,12 @@ pub(super) fn terms_of(db: &dyn Db, page: Source) -> Option<Terms> {
             is_placeholder: *length < FEW_WORDS && says_so(),
         })
     })
+}
+
+/// Its words and names, sorted. This is no query: a copy that is searched at once and dropped stays
+/// in the processor's cache, where those of all pages would not.
+pub(super) fn words_of(db: &dyn Db, page: Source, root: &str) -> Vec<Posting> {
+    key(db, page, root).get_or_compute(|| counted(db, page, root.to_owned()).words.clone())
 }
 
 /// Sorted. They are twice as many as the words, so they are loaded only for the best documents.
