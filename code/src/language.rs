@@ -65,6 +65,13 @@ impl Language {
             .get_or_init(|| Query::new(&(self.grammar)(), self.source).expect("a test reads it"))
     }
 
+    /// Starts to compile its query on another thread, for a caller that has other work to do first.
+    pub fn prepare(&'static self) {
+        if self.query.get().is_none() {
+            std::thread::spawn(|| _ = self.query());
+        }
+    }
+
     /// Recovery from errors can take very long. Steps are counted, not time, so that the answer is
     /// the same on every machine.
     pub fn parse(&self, text: &str) -> Option<Tree> {

@@ -14,6 +14,7 @@ mod page;
 mod renames;
 mod rules;
 
+use headwater_code::Language;
 use headwater_engine::changes::{Changes, Difference, all_changes, find_renames};
 use headwater_engine::corpus::{pages, pages_outside};
 use headwater_engine::mentions::vocabulary;
@@ -43,6 +44,8 @@ pub fn base(db: &dyn Db, revision: Option<&str>) -> Result<Database, Fault> {
 /// What the way from `before` to `after` did to the pages of `after`. Where `paths` names files or
 /// folders, only the changes to that code and the passages of those pages count.
 pub fn drift(before: &Database, after: &Database, paths: &[String]) -> Result<Drift, Fault> {
+    // A file that is named has most likely just been edited.
+    paths.iter().find_map(|it| Language::of(it)).inspect(|it| it.prepare());
     let mut changes = all_changes(before, after)?;
     find_renames(before, after, &mut changes);
     let mut drift = Drift::default();
