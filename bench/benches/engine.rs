@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 use std::time::{Duration, Instant};
 
 use criterion::{BatchSize, Bencher, Criterion, criterion_group, criterion_main};
-use headwater_bench::{Corpus, document, words};
+use headwater_bench::{Corpus, document, walk, words};
 use headwater_engine::{Database, Sweep};
 use headwater_queries::check::check;
 use headwater_queries::route::route;
@@ -68,7 +68,7 @@ fn documents(criterion: &mut Criterion) {
         let pages = Vec::from_iter((0..100).map(document));
         criterion
             .benchmark_group(format!("{size} documents"))
-            .bench_function("bare walk", |it| it.iter(|| corpus.walk()))
+            .bench_function("bare walk", |it| it.iter(|| walk(corpus.root().as_ref())))
             .bench_function("cold check", |it| one_shot(it, &corpus, false, |db| _ = check(db)))
             .bench_function("check from the snapshot", |it| {
                 one_shot(it, &corpus, true, |db| _ = check(db))

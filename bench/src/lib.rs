@@ -78,7 +78,7 @@ impl Corpus {
         corpus
     }
 
-    fn root(&self) -> &Utf8Path {
+    pub fn root(&self) -> &Utf8Path {
         Utf8Path::from_path(self.folder.path()).unwrap()
     }
 
@@ -97,20 +97,6 @@ impl Corpus {
         Database::open(self.root(), options).unwrap()
     }
 
-    /// Lists each folder and reads the metadata of each file, on all cores. No answer can be sure of
-    /// the files with less.
-    pub fn walk(&self) {
-        fn walk(folder: &Path) {
-            let entries = Vec::from_iter(fs::read_dir(folder).unwrap().map(Result::unwrap));
-            entries.par_iter().filter(|it| it.file_name() != "cache").for_each(|it| {
-                if it.metadata().unwrap().is_dir() {
-                    walk(&it.path());
-                }
-            });
-        }
-        walk(self.folder.path());
-    }
-
     pub fn read(&self, path: &str) -> String {
         fs::read_to_string(self.root().join(path)).unwrap()
     }
@@ -120,6 +106,13 @@ impl Corpus {
         fs::create_dir_all(full.parent().unwrap()).and_then(|()| fs::write(full, text)).unwrap();
         Change::Path(path.to_owned())
     }
+}
+
+/// Lists each folder and reads the metadata of each file, on all cores, as any answer has to.
+pub fn walk(folder: &Path) {
+    let mut entries = Vec::from_iter(fs::read_dir(folder).unwrap().map(Result::unwrap));
+    entries.retain(|it| it.file_name() != ".git" && it.file_name() != "cache");
+    entries.par_iter().filter(|it| it.metadata().unwrap().is_dir()).for_each(|it| walk(&it.path()));
 }
 
 pub fn document(number: usize) -> String {
