@@ -94,6 +94,13 @@ fn a_parameter_that_went_or_came() {
         "`send(verify=False)`",
         &[],
     );
+    let code = "def count(⟦field→⟧): pass\ndef count_all(⟦field→⟧): pass\nx.field\n";
+    check(
+        "a.py",
+        code,
+        "`field` and `count` are verbs.\n\n`count_all` takes `field`.\n",
+        &["3 removed field"],
+    );
     let code = "def send(url, body⟦→, retries=0⟧): pass\n";
     check("a.py", code, "`send(url, body)`\n\n`send('a', b)`\n", &["1 signature retries"]);
     check("a.py", code, "```py\ndef send(url, body): ...\n```\n", &["2 signature retries"]);

@@ -125,9 +125,15 @@ fn is_about(page: &Mentions, mention: &Mention, definition: &Definition) -> bool
     let is_entry = !matches!(page.passage_of(mention).form, Form::Paragraph | Form::Example);
     let leads = page.within(mention.passage).first().is_some_and(|it| it.start == mention.start);
     let is_under_owner = || page.headings_over(mention.passage).take(2).any(names_owner);
+    // Two plain words, such as `count` and `field`, meet in one passage by chance.
+    let is_telling = |it: &str| is_distinctive(it) || it.starts_with(char::is_uppercase);
+    let is_pair_telling =
+        is_telling(&definition.name) || definition.owner.rsplit('.').next().is_some_and(is_telling);
     mention.place == Place::Span
         && (is_entry && leads && is_under_owner()
-            || definition.kind == Kind::Parameter && names_owner(mention.passage))
+            || definition.kind == Kind::Parameter
+                && is_pair_telling
+                && names_owner(mention.passage))
 }
 
 fn by_name(mention: &Mention, definition: &Definition) -> Binding {
