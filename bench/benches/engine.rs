@@ -12,6 +12,9 @@ use headwater_queries::route::route;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+/// A test run only shows that each benchmark still works, which a smaller corpus does too.
+const SHRINK: usize = if cfg!(debug_assertions) { 9 } else { 1 };
+
 /// As a new process would answer. Freeing the database is not timed, since a process never does.
 fn one_shot(bencher: &mut Bencher<'_>, corpus: &Corpus, cache: bool, ask: impl Fn(&Database)) {
     let answer = |()| {
@@ -58,7 +61,7 @@ fn append(text: &str, round: u64) -> String {
 
 fn documents(criterion: &mut Criterion) {
     for size in [949, 9_490] {
-        let corpus = LazyCell::new(|| Corpus::of_documents(size));
+        let corpus = LazyCell::new(|| Corpus::of_documents(size / SHRINK));
         let task = words(&mut fastrand::Rng::with_seed(3), 6);
         let prompt =
             Vec::from_iter((0..100).map(|it| words(&mut fastrand::Rng::with_seed(it), 20)))
@@ -97,7 +100,7 @@ fn huge(criterion: &mut Criterion) {
 fn globs(criterion: &mut Criterion) {
     const FILE: &str = "src/0/0/0.rs";
     for (files, documents) in [(5_000, 1), (50_000, 1), (5_000, 1_000), (50_000, 1_000)] {
-        let corpus = LazyCell::new(|| Corpus::of_code(files, documents));
+        let corpus = LazyCell::new(|| Corpus::of_code(files / SHRINK, documents.div_ceil(SHRINK)));
         criterion
             .benchmark_group(format!("{files} files under {documents} globs"))
             .bench_function("check from the snapshot", |it| {
