@@ -100,7 +100,8 @@ fn huge(criterion: &mut Criterion) {
 fn globs(criterion: &mut Criterion) {
     const FILE: &str = "src/0/0/0.rs";
     for (files, documents) in [(5_000, 1), (50_000, 1), (5_000, 1_000), (50_000, 1_000)] {
-        let corpus = LazyCell::new(|| Corpus::of_code(files / SHRINK, documents.div_ceil(SHRINK)));
+        let corpus =
+            LazyCell::new(|| Corpus::of_code(files / SHRINK, usize::div_ceil(documents, SHRINK)));
         criterion
             .benchmark_group(format!("{files} files under {documents} globs"))
             .bench_function("check from the snapshot", |it| {
