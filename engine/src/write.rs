@@ -54,8 +54,13 @@ fn real_path(path: &Utf8Path) -> io::Result<Utf8PathBuf> {
 
 /// Replaces or creates a file of our own in one step. A symbolic link there is replaced too.
 pub fn atomically(path: &Utf8Path, bytes: &[u8]) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    into_existing_folder(path, bytes)
+}
+
+/// The same, but it fails if the folder is gone.
+pub(crate) fn into_existing_folder(path: &Utf8Path, bytes: &[u8]) -> io::Result<()> {
     let folder = path.parent().unwrap_or(Utf8Path::new("."));
-    fs::create_dir_all(folder)?;
     // Creating the file ourselves gives it the user's default mode, not a private one.
     let mut draft = tempfile::Builder::new()
         .prefix(".headwater-")

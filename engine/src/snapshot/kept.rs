@@ -9,7 +9,7 @@ use camino::Utf8PathBuf;
 use rkyv::rancor::Failure;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::{Snapshot, Storable, to_bytes};
+use super::{Snapshot, Storable, ensure_folder, to_bytes};
 use crate::Logged;
 
 const WEEK: Duration = Duration::from_secs(7 * 24 * 60 * 60);
@@ -23,7 +23,6 @@ impl Snapshot {
         let seal = self.seal(version, xxh3_64(&bytes));
         // The seal tells a torn file, so nothing waits for the disk.
         let folder = path.with_file_name("");
-        fs::create_dir_all(&folder)?;
         let mut draft = tempfile::Builder::new()
             .suffix(".kept")
             .make_in(folder, |it| fs::File::create_new(it))?;
@@ -44,7 +43,7 @@ impl Snapshot {
     pub(crate) fn note(&self, name: &str, key: &str) -> io::Result<bool> {
         if !self.notes_path(name).is_dir() {
             self.expire(".notes", fs::remove_dir_all)?;
-            fs::create_dir_all(self.notes_path(name))?;
+            ensure_folder(&self.notes_path(name))?;
         }
         let file = format!("{:016x}", xxh3_64_with_seed(key.as_bytes(), self.build));
         match fs::File::create_new(self.notes_path(name).join(file)) {
@@ -60,7 +59,9 @@ impl Snapshot {
     /// Makes sure that `kept/` may be written, and removes what has lain there for a week.
     fn expire(&self, suffix: &str, remove: impl Fn(PathBuf) -> io::Result<()>) -> io::Result<()> {
         self.create_folder()?;
-        for old in fs::read_dir(self.destination("kept")?).into_iter().flatten().flatten() {
+        let folder = self.destination("kept")?;
+        ensure_folder(&folder)?;
+        for old in fs::read_dir(folder).into_iter().flatten().flatten() {
             let is_ours = old.file_name().to_str().is_some_and(|it| it.ends_with(suffix));
             // Another process may just have removed it.
             let age = || old.metadata().ok()?.modified().ok()?.elapsed().ok();

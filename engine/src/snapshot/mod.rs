@@ -157,12 +157,14 @@ impl Snapshot {
     /// Nothing else is written until git is sure to ignore it.
     fn create_folder(&self) -> io::Result<()> {
         const EVERYTHING: &[u8] = b"*\n";
-        let ignore_file = self.destination("")?.join(".gitignore");
+        let folder = self.destination("")?;
+        let ignore_file = folder.join(".gitignore");
         let is_whole = |it: fs::Metadata| it.is_file() && it.len() >= EVERYTHING.len() as u64;
-        match ignore_file.symlink_metadata().is_ok_and(is_whole) {
-            true => Ok(()),
-            false => write::atomically(&ignore_file, EVERYTHING),
+        if ignore_file.symlink_metadata().is_ok_and(is_whole) {
+            return Ok(());
         }
+        ensure_folder(&folder)?;
+        write::into_existing_folder(&ignore_file, EVERYTHING)
     }
 
     fn destination(&self, name: &str) -> io::Result<Utf8PathBuf> {
@@ -173,6 +175,11 @@ impl Snapshot {
     fn seal(&self, version: u64, hash: u64) -> u64 {
         xxh3_64_with_seed(&hash.to_le_bytes(), version ^ self.build)
     }
+}
+
+/// It makes no folder above, or a late save would bring back a root that was moved away.
+fn ensure_folder(folder: &Utf8Path) -> io::Result<()> {
+    fs::create_dir(folder).or_else(|error| if folder.is_dir() { Ok(()) } else { Err(error) })
 }
 
 pub(crate) fn hash_of<T: Storable>(value: &T) -> Option<u64> {

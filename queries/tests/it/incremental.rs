@@ -201,3 +201,15 @@ fn a_file_that_changes_between_its_hash_and_its_text_is_asked_about_again() {
     let id = db.answer(|db| outline(db, page).id.clone());
     assert_eq!(id.as_deref(), Some("LIB-SPEC-lending"));
 }
+
+#[test]
+#[expect(clippy::disallowed_methods, reason = "the test looks at the disk")]
+fn a_late_save_does_not_bring_back_a_root_that_was_moved_away() {
+    let (repo, aside) = (Repo::library(), Repo::empty());
+    let db = Observed::open(&repo, true).db;
+    check(&db);
+    std::fs::rename(repo.root(), aside.root().join("moved")).unwrap();
+    db.save(Sweep::Whole);
+    assert!(<dyn headwater_engine::Db>::keep(&db, "mark", &0u8).is_err());
+    assert!(!repo.root().exists());
+}
