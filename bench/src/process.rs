@@ -24,13 +24,15 @@ pub fn forget_cache() {
 
 /// Prints the median of each column, and its ratio to the first.
 pub fn print_medians(names: &[impl AsRef<str>], rounds: &[Vec<Duration>]) {
-    let median = |column: usize| {
-        let mut times = Vec::from_iter(rounds.iter().map(|it| it[column]));
-        times.sort();
-        times[times.len() / 2].as_secs_f64()
-    };
+    let median = |column: usize| median(rounds.iter().map(|it| it[column].as_secs_f64()));
     for (column, name) in names.iter().enumerate() {
         let (time, name) = (median(column), name.as_ref());
         println!("{:7.1} ms  {:5.2}x  {name}", time * 1000.0, time / median(0));
     }
+}
+
+pub fn median(values: impl Iterator<Item = f64>) -> f64 {
+    let mut values: Vec<_> = values.collect();
+    values.sort_by(f64::total_cmp);
+    values.get(values.len() / 2).copied().unwrap_or(f64::NAN)
 }

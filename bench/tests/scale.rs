@@ -8,7 +8,7 @@ use headwater_queries::check::check;
 use salsa::EventKind;
 
 /// How many queries run for an edit, and how many more are only found to be still right.
-fn work(documents: usize, edit: fn(&str) -> String) -> [usize; 2] {
+fn work(documents: usize) -> [usize; 2] {
     let (corpus, counts) = (Corpus::of_documents(documents), Arc::<[AtomicUsize; 2]>::default());
     let seen = Arc::clone(&counts);
     let mut db = corpus.open_resident(move |event| match event {
@@ -18,15 +18,15 @@ fn work(documents: usize, edit: fn(&str) -> String) -> [usize; 2] {
     });
     check(&db);
     counts.iter().for_each(|it| it.store(0, Relaxed));
-    db.apply([corpus.write(&document(7), &edit(&corpus.read(&document(7))))]).unwrap();
+    let edited = corpus.read(&document(7)).replacen("\n## ", "\nNew.\n\n## ", 1);
+    db.apply([corpus.write(&document(7), &edited)]).unwrap();
     check(&db);
     counts.each_ref().map(|it| it.load(Relaxed))
 }
 
 #[test]
 fn an_edit_to_prose_costs_the_same_at_949_and_at_9490_documents() {
-    let [small, large] =
-        [949, 9_490].map(|it| work(it, |text| text.replacen("\n## ", "\nNew.\n\n## ", 1)));
+    let [small, large] = [949, 9_490].map(work);
     assert_eq!(small, large);
     assert!(small[0] > 0, "the edit was not seen");
 }

@@ -61,5 +61,5 @@ pub use id::Id;
 pub use shell::shell_word;
 pub use snapshot::{OWN_FOLDER, Storable, Sweep};
 pub use stored::Key;
-pub use text::{BYTE_ORDER_MARK, Lines, Span, without_bom};
+pub use text::{BYTE_ORDER_MARK, Lines, Span, text_start, without_bom};
 pub use tree::Tree;

@@ -75,11 +75,12 @@ impl<'db> Key<'db> {
                 (value, hash)
             }
         };
-        let kind = xxh3_64_with_seed(table.as_bytes(), variant) as u32;
-        match hash {
-            _ if !is_recorded => {}
-            Some(value) => content.uses.add(Use { kind, value }),
-            None => content.uses.add_whole(),
+        if is_recorded {
+            let kind = xxh3_64_with_seed(table.as_bytes(), variant) as u32;
+            match hash {
+                Some(value) => content.uses.add(Use { kind, value }),
+                None => content.uses.add_whole(),
+            }
         }
         value
     }

@@ -43,6 +43,11 @@ impl Span {
     }
 }
 
+/// Where a text starts, after any byte order mark.
+pub fn text_start(text: &str) -> usize {
+    text.len() - without_bom(text).len()
+}
+
 /// Turns byte offsets into lines and columns. LF, CRLF and a lone CR each end a line.
 pub struct Lines<'a> {
     text: &'a str,
@@ -57,7 +62,7 @@ const BLOCK: usize = 256;
 impl<'a> Lines<'a> {
     pub fn new(text: &'a str) -> Self {
         let bytes = text.as_bytes();
-        let first = text.len() - without_bom(text).len();
+        let first = text_start(text);
         let ends = memchr::memchr2_iter(b'\n', b'\r', bytes)
             .filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'));
         let starts = std::iter::once(first).chain(ends.map(|at| at + 1)).map(|at| at as u32);

@@ -6,7 +6,7 @@ use std::process::{Command, ExitCode};
 use std::time::Duration;
 use std::{env, io, thread};
 
-use headwater_bench::process::{forget_cache, time};
+use headwater_bench::process::{forget_cache, median, time};
 
 const COMMITS: &str = "-n31";
 const CODE: [&str; 5] = ["*.rs", "*.py", "*.ts", "*.js", "*.go"];
@@ -47,10 +47,4 @@ fn median_time(command: &[&str], prepare: fn()) -> io::Result<f64> {
         time(command).map(|it| it.as_secs_f64())
     };
     Ok(median((0..5).map(run).collect::<io::Result<Vec<_>>>()?.into_iter()))
-}
-
-fn median(values: impl Iterator<Item = f64>) -> f64 {
-    let mut values: Vec<_> = values.collect();
-    values.sort_by(f64::total_cmp);
-    values.get(values.len() / 2).copied().unwrap_or(f64::NAN)
 }

@@ -5,7 +5,7 @@ use headwater_code::{Definition, Facts, Kind, Phrase};
 
 use super::manifests;
 use crate::yaml::{self, Member, Node, Value};
-use crate::{Lines, without_bom};
+use crate::{Lines, text_start};
 
 /// A file with one of these in its name holds settings. In any other, a key is only data.
 const OF_SETTINGS: [&str; 6] = ["config", "default", "option", "setting", "values", "action."];
@@ -26,7 +26,7 @@ pub(super) fn read(name: &str, text: &str) -> Option<Facts> {
         ));
     }
     let parse = if name.ends_with(".toml") { yaml::from_toml } else { yaml::parse_with_aliases };
-    let root = parse(&lines, text.len() - without_bom(text).len()..text.len()).ok()?;
+    let root = parse(&lines, text_start(text)..text.len()).ok()?;
     let mut reader = Reader { definitions: manifests::read(name, &root), ..Reader::default() };
     let is_schema = root.get("$schema").is_some() && root.get("properties").is_some();
     let holds_settings = !is_schema

@@ -272,18 +272,19 @@ impl Files {
 
     /// Git's id for each of some sorted entries, unless only its bytes can tell.
     pub(crate) fn ids(&self, entries: &[(&str, EntryKind)]) -> Vec<Option<ObjectId>> {
-        let (tree, batches) = (self.tree(), source::batches(entries, |it| it.0));
-        let of_siblings = |it: &&[_]| tree.ids(it, self.snapshot());
-        let mut ids: Vec<_> = match worth_threads(entries.len()) {
-            true => batches.par_iter().flat_map_iter(of_siblings).collect(),
-            false => batches.iter().flat_map(of_siblings).collect(),
+        let tree = self.tree();
+        // What has been read counts as it was then, so the tree is not asked about it.
+        let is_held = |&(path, kind): &(&str, _)| {
+            tree.is_disk() && kind == EntryKind::File && self.sources.contains_key(path)
+                || self.buffers.holds(path)
         };
-        // What has been read counts as it was then.
-        let is_read = |path| tree.is_disk() && self.sources.contains_key(path);
-        for (id, &(path, kind)) in ids.iter_mut().zip(entries) {
-            id.take_if(|_| kind == EntryKind::File && is_read(path) || self.buffers.holds(path));
-        }
-        ids
+        let of_siblings = |siblings: &[(&str, EntryKind)]| {
+            let held = Vec::from_iter(siblings.iter().map(is_held));
+            let asked = siblings.iter().zip(&held).filter(|it| !it.1).map(|it| *it.0);
+            let mut ids = tree.ids(&Vec::from_iter(asked), self.snapshot()).into_iter();
+            held.iter().map(|&is_held| if is_held { None } else { ids.next().flatten() }).collect()
+        };
+        source::map_siblings(entries, |it| it.0, of_siblings)
     }
 
     fn list(&self, folder: &str) -> Listing {

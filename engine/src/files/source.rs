@@ -121,10 +121,23 @@ impl Source {
 }
 
 /// Sorted items in runs that share a folder, each short enough to be one job of many.
-pub(super) fn batches<T>(items: &[T], path: impl Fn(&T) -> &str) -> Vec<&[T]> {
+fn batches<T>(items: &[T], path: impl Fn(&T) -> &str) -> Vec<&[T]> {
     const LONGEST: usize = 128;
     let siblings = items.chunk_by(|a, b| path::parent(path(a)) == path::parent(path(b)));
     siblings.flat_map(|it| it.chunks(LONGEST)).collect()
+}
+
+/// Joins what `f` gives for each of those runs, on threads if they pay. It may ask no query.
+pub(super) fn map_siblings<T: Sync, U: Send>(
+    items: &[T],
+    path: impl Fn(&T) -> &str,
+    f: impl Fn(&[T]) -> Vec<U> + Sync,
+) -> Vec<U> {
+    let batches = batches(items, path);
+    match worth_threads(items.len()) {
+        true => batches.par_iter().flat_map_iter(|it| f(it)).collect(),
+        false => batches.into_iter().flat_map(f).collect(),
+    }
 }
 
 fn observe_siblings(db: &dyn Db, paths: &[impl AsRef<str>]) -> Vec<Source> {

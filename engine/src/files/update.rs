@@ -3,16 +3,15 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use salsa::Setter;
 
 use super::folder::Folder;
-use super::source::{Source, batches};
+use super::source::{Source, map_siblings};
 use super::{Database, Files, Table};
 use crate::path::{self, ancestors};
 use crate::snapshot::Owner;
-use crate::threads::{map_on_threads, worth_threads};
+use crate::threads::map_on_threads;
 use crate::tree::EntryKind;
 use crate::{Fault, Tree};
 
@@ -102,13 +101,9 @@ fn set_contents(
     // Inputs were made folder by folder, so their ids bring siblings together.
     sources.sort_unstable_by_key(|(_, source)| *source);
     let known: Vec<_> = sources.iter().map(|(path, it)| (&**path, Some(it.content(db)))).collect();
-    let batches = batches(&known, |(path, _)| path);
-    let contents: Vec<_> = match worth_threads(known.len()) {
-        true => batches.par_iter().map(|it| files.observe(it)).collect(),
-        false => batches.iter().map(|it| files.observe(it)).collect(),
-    };
+    let contents = map_siblings(&known, |(path, _)| path, |it| files.observe(it));
     let mut gone = FxHashSet::default();
-    for ((_, source), content) in sources.into_iter().zip(contents.into_iter().flatten()) {
+    for ((_, source), content) in sources.into_iter().zip(contents) {
         if content == *source.content(db) {
             source.content(db).restamp(&content);
         } else {

@@ -1,6 +1,6 @@
 //! Finds and parses the front matter, or says why there is none.
 
-use crate::text::without_bom;
+use crate::text::{text_start, without_bom};
 use crate::yaml::{self, Node};
 use crate::{Db, Fault, Key, Lines, Source, path};
 
@@ -89,7 +89,7 @@ impl FrontMatter {
     pub fn body_start(&self, text: &str) -> usize {
         match self {
             FrontMatter::Parsed { body_start, .. } => *body_start as usize,
-            _ => text.len() - without_bom(text).len(),
+            _ => text_start(text),
         }
     }
 }

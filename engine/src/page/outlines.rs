@@ -1,12 +1,14 @@
 //! The small summary of a page that the graph is built from. It has no spans, so an edit to the
 //! prose, or to a facet that the graph does not read, wakes nothing beyond the page itself.
 
+use jiff::civil::Date;
+
 use super::header::is_generated;
 use super::implied;
 use super::{Entry, FrontMatter, declared_entries, front_matter, role_value};
 use crate::taxonomy::{FacetValue, Placement, Role, Shelf, Stage, Taxonomy};
 use crate::yaml::Node;
-use crate::{Db, Fault, Id, Key, Source};
+use crate::{Db, Fault, Id, Key, Source, StoredDay};
 
 pub const WARRANTS: [&str; 4] = ["accepted", "asserted", "regenerated", "transcribed"];
 
@@ -25,8 +27,9 @@ pub struct Outline {
     pub warrant: Option<String>,
     /// Whether it says that nobody accepted it, or says something unknown.
     pub is_unwarranted: bool,
-    /// The year, month and day of its freshness facet.
-    pub verified_on: Option<(i16, i8, i8)>,
+    /// The day in its freshness facet.
+    #[rkyv(with = rkyv::with::Map<StoredDay>)]
+    pub verified_on: Option<Date>,
     /// Whether `provenance.evidence_basis` is `evidenced`.
     pub claims_evidence: bool,
     /// What it declares under `relations:`. Only a node declares anything.
@@ -87,7 +90,7 @@ pub fn outline(db: &dyn Db, page: Source) -> Outline {
                 Some("asserted") => state != Some("accepted") || db.is_shared(),
                 other => other.is_some_and(|it| !WARRANTS.contains(&it)),
             },
-            verified_on: verified_on.map(|it| (it.year(), it.month(), it.day())),
+            verified_on,
             claims_evidence: provenance("evidence_basis") == Some("evidenced"),
             entries,
         }

@@ -2,17 +2,12 @@
 
 use std::ops::Range;
 
-use headwater_engine::{Fault, without_bom};
+use headwater_engine::{Fault, text_start};
 
 pub(super) struct Markers([String; 2]);
 
 pub(super) fn line_end(text: &str) -> &'static str {
     if text.contains("\r\n") { "\r\n" } else { "\n" }
-}
-
-/// Where a text starts, after any byte order mark.
-pub(super) fn text_start(text: &str) -> usize {
-    text.len() - without_bom(text).len()
 }
 
 pub(super) fn has_same_words(a: &str, b: &str) -> bool {

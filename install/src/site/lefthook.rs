@@ -1,10 +1,10 @@
 //! The gate as a command in lefthook's configuration.
 
-use headwater_engine::{Fault, git, yaml};
+use headwater_engine::{Fault, git, text_start, yaml};
 use headwater_report::one_line;
 
 use super::Site;
-use super::block::{Markers, line_end, text_start};
+use super::block::{Markers, line_end};
 
 const NAMES: [&str; 5] =
     ["lefthook.yml", ".lefthook.yml", "lefthook.yaml", ".lefthook.yaml", ".config/lefthook.yml"];

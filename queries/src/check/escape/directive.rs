@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use headwater_engine::page::front_matter;
-use headwater_engine::{Db, Fault, Key, Lines, Source, Span, suggest};
+use headwater_engine::{Db, Fault, Key, Lines, Source, Span, StoredDay, suggest};
 use jiff::civil::Date;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -18,7 +18,8 @@ struct Directive {
     rule: String,
     /// The first and last line of its block. `None` for the whole file.
     block: Option<(u32, u32)>,
-    until: (i16, i8, i8),
+    #[rkyv(with = StoredDay)]
+    until: Date,
     reason: String,
     note: Option<String>,
 }
@@ -85,15 +86,10 @@ impl Directive {
             span,
             rule,
             block,
-            until: (until.year(), until.month(), until.day()),
+            until,
             reason: choice("reason", ["false_positive", "accepted_deviation"])?.to_owned(),
             note: fields.get("note").filter(|it| !it.is_empty()).map(|it| it.to_string()),
         })
-    }
-
-    fn until(&self) -> Date {
-        let (year, month, day) = self.until;
-        jiff::civil::date(year, month, day)
     }
 }
 
@@ -125,7 +121,7 @@ struct InForce<'db>(BTreeMap<(&'db str, Option<u32>), &'db Directive>);
 impl<'db> InForce<'db> {
     fn new(db: &'db dyn Db, file: Source) -> Self {
         let mut index = BTreeMap::new();
-        for it in directives(db, file).iter().flatten().filter(|it| it.until() >= db.today()) {
+        for it in directives(db, file).iter().flatten().filter(|it| it.until >= db.today()) {
             index.entry((it.rule.as_str(), it.block.map(|(first, _)| first))).or_insert(it);
         }
         InForce(index)
@@ -148,7 +144,7 @@ pub(super) fn hide(db: &dyn Db, file: Source, findings: &mut [Finding]) {
         finding.escape = in_force.covering(finding).map(|it| Escape::Directive {
             line: it.span.line,
             reason: it.reason.clone(),
-            until: it.until(),
+            until: it.until,
             note: it.note.clone(),
         });
     }
@@ -164,8 +160,8 @@ pub(super) fn idle(db: &dyn Db, file: Source, findings: &[Finding]) -> Vec<Fault
             message: format!("invalid directive: {}", fault.message),
             ..fault.clone()
         }),
-        Ok(it) if it.until() < db.today() => {
-            let message = format!("expired directive: its last day was {}", it.until());
+        Ok(it) if it.until < db.today() => {
+            let message = format!("expired directive: its last day was {}", it.until);
             Some(Fault::new(message, "move `until`, or remove it").at(it.span))
         }
         Ok(it) if used.contains(&it.span) => None,

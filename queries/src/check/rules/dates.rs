@@ -4,7 +4,6 @@ use headwater_engine::page::outline;
 use headwater_engine::readings::read_by;
 use headwater_engine::taxonomy::{Role, ValueType};
 use headwater_engine::{Db, Source, shell_word};
-use jiff::civil::Date;
 
 use super::{Document, Finding, Rule, key_span, label};
 use crate::reading::day;
@@ -35,10 +34,7 @@ pub(super) fn check_freshness(db: &dyn Db, page: Source) -> Option<Finding> {
     outline
         .typed_kind()
         .filter(|it| !taxonomy.forbids(it, key) && !outline.is_retired(taxonomy))?;
-    let latest = outline
-        .verified_on
-        .and_then(|it| Date::new(it.0, it.1, it.2).ok())
-        .max(read_by(db, page).latest)?;
+    let latest = outline.verified_on.max(read_by(db, page).latest)?;
     let age = db.today().duration_since(latest).as_hours() / 24;
     (age > allowed).then(|| {
         let message = format!("this was last verified on {latest}, more than {allowed} days ago");
